@@ -1,0 +1,183 @@
+"""Who may see what, and the world as one player sees it."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import attrs
+
+from turnlog.engine.fields.data import Component, Data, per_class
+from turnlog.engine.fields.markers import SECRET
+from turnlog.engine.names import fold
+from turnlog.engine.world import Census, Entity, Spelling, World, Write
+
+Audience = tuple[str | None, str | None] | None
+"""None for everyone. Otherwise the one actor and the one side that a viewer must be; either may be None."""
+
+GM_ONLY = ("", None)
+
+
+class Concealed(Component):
+    """An actor hidden from other sides. It outlasts the actor's removal, so that the name stays secret."""
+
+    gm_only = True
+    name: str
+    side: str
+
+
+class Veil(Component):
+    """How a row looked to everyone else before a secret action changed it."""
+
+    gm_only = True
+    component: type[Component]
+    key: str
+    seen_by: tuple[str, ...]
+    before: Component | None
+    changed: tuple[str, ...]
+
+
+def concealed_key(name: str) -> str:
+    return f"\n{fold(name)}"
+
+
+def may_see(audience: Audience, viewer: str, side: str | None) -> bool:
+    return audience is None or (audience[0] in (None, viewer) and audience[1] in (None, side))
+
+
+def audience_of(world: World, value: Any, only: str | None) -> Audience:
+    """The audience of a value, which `only` may already confine to one actor."""
+    sides = {hidden.side for hidden in hidden_in(world, value)}
+    if len(sides) > 1:
+        return GM_ONLY
+    return (only, sides.pop() if sides else None) if sides or only is not None else None
+
+
+def hidden_in(world: World, value: Any) -> Iterator[Concealed]:
+    """The hidden actors that a value names, in a field or in the middle of free text."""
+    if not world.count(Concealed):
+        return
+    pattern = world.derived(Concealed, _any_hidden_name)
+    for text in _texts(value):
+        names = [fold(text)] if world.kind_of(text) else pattern.findall(fold(text))
+        yield from (hidden for name in names if (hidden := world.find(Concealed, concealed_key(name))))
+
+
+def _any_hidden_name(hidden: dict[str, Concealed]) -> re.Pattern[str]:
+    names = sorted((fold(each.name) for each in hidden.values()), key=len, reverse=True)
+    # The word boundaries are for Latin letters only, because some scripts put no spaces between words.
+    return re.compile(f"(?<![a-z0-9])(?:{'|'.join(map(re.escape, names))})(?![a-z0-9])")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Data):
+        yield from _texts(tuple(value.__dict__.values()))
+    elif isinstance(value, dict):
+        yield from _texts(tuple(value.items()))
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _texts(item)
+
+
+def veil(world: World, writes: list[Write], only: str | None) -> None:
+    """Remembers what a secret event changed, and forgets it once an open event changes the same field."""
+    for component, key, before in writes:
+        if component.gm_only or component.overt:
+            continue
+        slot = f"\n{component.__module__}.{component.__qualname__}\n{key}"
+        old, after = world.find(Veil, slot), world.find(component, key)
+        if old is None and only is None:
+            continue
+        whole_row = before is None or after is None
+        changed = {name for name in vars(before or after) if whole_row or _differs(before, after, name)}
+        if only is not None:
+            old = old or Veil(component, key, (), before, ())
+            seen_by, fields = tuple(sorted({*old.seen_by, only})), tuple(sorted({*old.changed, *changed}))
+            world.put(Veil(component, key, seen_by, _last_seen(old, before), fields), slot)
+        elif old is not None and old.before is not None and (left := set(old.changed) - changed):
+            world.update(Veil, slot, changed=tuple(sorted(left)))
+        else:
+            world.drop(Veil, slot)
+
+
+def _differs(before: Component | None, after: Component | None, name: str) -> bool:
+    return bool(getattr(before, name) != getattr(after, name))
+
+
+def _last_seen(old: Veil, row: Component | None) -> Component | None:
+    if old.before is None or row is None:
+        return old.before
+    return row.but(**{name: getattr(old.before, name) for name in old.changed})
+
+
+def redact(world: World, viewer: str, side: str | None) -> World:
+    """The world without what the viewer may not know. It is good until `world` next changes."""
+    guarded = [component for component, rows in world.tables.items() if rows and _guarded(component)]
+    if not guarded:
+        return world
+    seen = World()
+    seen.tables = dict(world.tables)
+    for veiled in world.all(Veil).values():
+        if viewer not in veiled.seen_by and veiled.key != viewer:
+            if row := _last_seen(veiled, world.find(veiled.component, veiled.key)):
+                seen.put(row, veiled.key)
+            else:
+                seen.drop(veiled.component, veiled.key)
+    for component in guarded:
+        if component.gm_only:
+            del seen.tables[component]
+        else:
+            for key, row in seen.all(component).items():
+                seen.put(without_secrets(row), key)
+    if unseen := [hidden.name for hidden in world.all(Concealed).values() if hidden.side != side]:
+        _forget(seen, world, unseen, side)
+    return seen
+
+
+def _forget(seen: World, world: World, unseen: list[str], side: str | None) -> None:
+    def names_one(value: Any) -> bool:
+        return any(hidden.side != side for hidden in hidden_in(world, value))
+
+    for name in unseen:
+        seen.delete(name)
+    for component in [each for each in seen.tables if each not in (Entity, Spelling, Census)]:
+        for key, row in seen.all(component).items():
+            if names_one(key) or (not component.overt and world.kind_of(key) is None and key and names_one(row)):
+                seen.drop(component, key)
+            elif leaks := {name: value for name, value in row.__dict__.items() if names_one(value)}:
+                seen.put(row.but(**{name: _scrubbed(value, names_one) for name, value in leaks.items()}), key)
+    for name in seen.all(Entity):
+        if names_one(name):
+            seen.delete(name)
+
+
+def _scrubbed(value: Any, names_one: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(item for item in value if not names_one(item))
+    if isinstance(value, dict):
+        return {key: item for key, item in value.items() if not names_one((key, item))}
+    return "" if isinstance(value, str) else None
+
+
+def without_secrets(value: Any) -> Any:
+    """A component or event with None in each Secret field."""
+    fields = secret_fields(type(value))
+    return value.but(**dict.fromkeys(fields)) if fields else value
+
+
+@per_class
+def _guarded(component: type[Component]) -> bool:
+    return component.gm_only or bool(secret_fields(component))
+
+
+@per_class
+def secret_fields(cls: Any) -> tuple[str, ...]:
+    hints = get_type_hints(cls, include_extras=True)
+    return tuple(field.name for field in attrs.fields(cls) if _is_secret(hints[field.name]))
+
+
+def _is_secret(hint: Any) -> bool:
+    if get_origin(hint) is Annotated and SECRET in hint.__metadata__:
+        return True
+    return any(map(_is_secret, get_args(hint)))

@@ -1,0 +1,1 @@
+"""The ruleset under every other: what all games share."""

@@ -1,0 +1,85 @@
+"""The verbs that need no ruleset: `roll`, `do` and `rewind`."""
+
+from typing import Annotated
+
+from turnlog.engine.core.vocabulary import DO, REWIND, ROLL, rules
+from turnlog.engine.expressions import parse_expression
+from turnlog.engine.fields.data import Action, Event, GmAction
+from turnlog.engine.fields.markers import Count, Name, Reads, Words
+from turnlog.engine.turn import Turn
+
+
+def read_dice(text: str) -> str:
+    parse_expression(text)
+    return text
+
+
+DiceExpression = Annotated[str, Reads(read_dice, "DICE")]
+"""A field that holds a dice expression, checked when the line is read."""
+
+
+@rules.action("roll", rolls={"roll": None}, anytime=True)
+class RollDice(GmAction):
+    """Roll dice on the record: 3d6+2, 4d6kh3, 2d20kl1, 1d6!, 8d10>=7, 6d6x40, d%, 4dF."""
+
+    expression: Annotated[Words, Reads(read_dice, "DICE")]
+
+
+@rules.event("rolled", "{expression} comes to {total}{working?: {working}|, as reported}.")
+class Rolled(Event):
+    expression: str
+    total: int
+    working: str
+
+
+@rules.decide
+def roll(turn: Turn, action: RollDice) -> None:
+    reported = turn.reported_total("roll")
+    if reported is None:
+        reported = turn.reported_successes("roll")
+    total, working = turn.roll_expression("roll", action.expression) if reported is None else (reported, "")
+    turn.emit(Rolled(action.expression, total, working), ROLL)
+
+
+@rules.action("do")
+class Do(Action):
+    """Spend an action on something that the ruleset has no verb for."""
+
+    what: Words
+    cost: Annotated[Count | None, "in the ruleset's own units, if not the usual"] = None
+
+
+@rules.event("did", "{actor} does this: {what}.")
+class Did(Event):
+    actor: Name
+    what: str
+
+
+@rules.decide
+def do(turn: Turn, action: Do) -> None:
+    turn.emit(Did(action.actor, action.what), DO)
+    turn.spend_action(action.actor, action.cost)
+
+
+@rules.action("rewind", anytime=True)
+class Rewind(GmAction):
+    """Return the world to before record N. Nothing is erased. Say why with reason=."""
+
+    to: int
+
+
+@rules.event("rewound", "The GM rewinds to before record {to}: {reason?{reason}|no reason given}.")
+class Rewound(Event):
+    to: int
+    reason: str
+
+
+@rules.decide
+def rewind(turn: Turn, action: Rewind) -> None:
+    """Only the ruling. The world is put back by whoever holds the log."""
+    if not 1 <= action.to < turn.number:
+        template = (
+            "there is no record {to} to go back before; {last?the records run from 1 to {last}|there are none yet}"
+        )
+        turn.refuse(REWIND, template, to=action.to, last=max(turn.number - 1, 0))
+    turn.emit(Rewound(action.to, turn.extras.reason), REWIND)

@@ -1,0 +1,183 @@
+"""The engine's own rules, and the events and components that the reducer itself uses."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from turnlog.engine import limits
+from turnlog.engine.extras import Extras
+from turnlog.engine.fields.data import Component, Event
+from turnlog.engine.fields.markers import Name
+from turnlog.engine.ruleset import Ruleset
+from turnlog.engine.specs import Rule
+from turnlog.engine.world import Index, World
+
+rules = Ruleset("core", title="What every ruleset shares")
+
+
+def _rule(name: str, text: str, refusal: str = "", waivable: bool = False) -> Rule:
+    return rules.rule(name, text, source="turnlog", refusal=refusal, waivable=waivable)
+
+
+NAME = _rule(
+    "name",
+    "A name means one thing, whatever its letter case, and must be added before it is used.",
+    'there is no {kinds} named "{name}"{nearest?; did you mean "{nearest}"?}',
+)
+ROSTER = _rule("roster", "The GM may add, remove, hide and reveal actors at any point.")
+OUT = _rule("out", "An actor who is out takes no further part.", "{actor} is out", waivable=True)
+ENDING = _rule("ending", "The encounter ends when one side is left of several.")
+DICE = _rule(
+    "dice",
+    "Any roll may be reported instead of rolled, with one face for each die. The engine rolls the rest.",
+    "the {roll} roll needs {needed:face/faces} from 1 to {sides}, and {given:was/were} reported",
+)
+ROLL = _rule("roll", "The GM may roll any dice on the record.")
+WAITING = _rule(
+    "waiting",
+    "While a reaction window is open, nothing else happens until those awaited have answered.",
+    "waiting for {awaiting:list} to answer with {answers}",
+)
+WAIVE = _rule("waive", "The GM may set a rule aside for one action, unless the result would make no sense.")
+ADJUST = _rule("adjust", "A named calculation may be adjusted for one action, with a reason.")
+CORRECTION = _rule("set", "The GM may correct anyone's stats or state, on the record.")
+REWIND = _rule("rewind", "The GM may return the world to before any record. Nothing is erased.")
+DO = _rule("do", "Anything that the ruleset has no verb for spends an action.")
+LIMIT = _rule(
+    "limit",
+    f"One roll has at most {limits.DICE:,} dice, and reactions and listeners nest at most {limits.NESTING} deep.",
+)
+
+
+@rules.state()
+class Standing(Component):
+    side: str = ""
+    out: bool = False
+
+
+IN_PLAY = Index(Standing, lambda standing: () if standing.out else (standing.side,))
+
+
+class Contest(Component):
+    overt = True
+    first_side: str = ""
+    several: bool = False
+    ended: bool = False
+    winner: str | None = None
+
+
+class SideSpelling(Component):
+    side: str
+
+
+class Holding(Component):
+    """What an action reported for rolls and calculations that come in a later record."""
+
+    gm_only = True
+    main_roll: str
+    extras: Extras
+
+
+@rules.event("turn-started", "{together?|Round {round}: it is {actor}'s turn.}")
+class TurnStarted(Event):
+    actor: Name
+    round: int
+    together: bool = False
+    """Everyone's turn starts at once, so it is not worth a sentence each."""
+
+
+@rules.event("turn-ended")
+class TurnEnded(Event):
+    actor: Name
+    round: int
+
+
+@rules.event("actor-out", "{actor} {how}.")
+class ActorOut(Event):
+    actor: Name
+    how: str = "is out of the fight"
+
+
+@rules.event("encounter-ended", "The encounter ends{winner?, won by {winner}| with no winner}.")
+class EncounterEnded(Event):
+    winner: str | None
+
+
+@rules.event("waived", "The GM sets {waived} aside: {reason?{reason}|no reason given}.")
+class Waived(Event):
+    waived: str
+    reason: str
+
+
+@rules.event("amended", "{by} changes {calculation}{about? for {about}} from {before} to {after}.")
+class Amended(Event):
+    calculation: str
+    by: str
+    about: tuple[str, ...]
+    before: Any
+    after: Any
+
+
+@rules.event(
+    "adjusted",
+    "{calculation}{about? for {about}} is adjusted by {change:+}, from {before} to {after}: "
+    "{reason?{reason}|no reason given}.",
+)
+class Adjusted(Event):
+    calculation: str
+    about: tuple[str, ...]
+    change: Fraction
+    before: Fraction
+    after: Fraction
+    reason: str
+
+
+@rules.event("adjust-unused", "Nothing used {calculation}, so its adjustment of {change:+} changed nothing.")
+class AdjustUnused(Event):
+    calculation: str
+    change: Fraction
+
+
+@rules.event("dice-unused", "No roll took the reported {faces?{roll} faces {faces}|{roll}={result}}.")
+class DiceUnused(Event):
+    roll: str
+    faces: tuple[int, ...]
+    result: int | None = None
+
+
+@rules.event("held", quiet=True, gm_only=True)
+class Held(Event):
+    ticket: int
+    main_roll: str
+    extras: Mapping[str, Any]
+
+
+@rules.event("resumed", quiet=True, gm_only=True)
+class Resumed(Event):
+    tickets: tuple[int, ...]
+
+
+def ticket_key(ticket: int) -> str:
+    # No name can hold a line break, so removing an entity never drops this row.
+    return f"\n{ticket}"
+
+
+@rules.evolve
+def held(world: World, event: Held) -> None:
+    world.put(Holding(event.main_roll, Extras(**event.extras)), ticket_key(event.ticket))
+
+
+@rules.evolve
+def resumed(world: World, event: Resumed) -> None:
+    for ticket in event.tickets:
+        world.drop(Holding, ticket_key(ticket))
+
+
+@rules.evolve
+def actor_out(world: World, event: ActorOut) -> None:
+    world.update(Standing, event.actor, out=True)
+
+
+@rules.evolve
+def encounter_ended(world: World, event: EncounterEnded) -> None:
+    world.update(Contest, ended=True, winner=event.winner)

@@ -1,0 +1,50 @@
+"""Errors, by whose fault they are: the user's, the file's or a plugin's."""
+
+
+class TurnlogError(Exception):
+    """Anything that turnlog can explain in a message."""
+
+    exit_status = 2
+
+
+class InputError(TurnlogError, ValueError):
+    """A line, value or file that cannot be used."""
+
+
+class ScriptError(InputError):
+    """Every faulty line of a script, each as `file:line: message`."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
+
+
+class RulesetError(TurnlogError):
+    """A ruleset is missing, wrongly declared, or cannot be stacked with another."""
+
+
+class PluginError(TurnlogError):
+    """A ruleset's code raised an exception. The action was rolled back."""
+
+    exit_status = 3
+
+
+class DamagedLogError(TurnlogError):
+    """A log is torn or has been altered."""
+
+    exit_status = 1
+
+
+class StalePostError(TurnlogError):
+    """Someone else acted since the record that a post answered."""
+
+    exit_status = 1
+
+
+class FailedScriptError(TurnlogError):
+    """A script played to its end, but an `expect` failed or a refusal was not expected."""
+
+    exit_status = 1

@@ -1,0 +1,1 @@
+"""From one class declaration to parsing, checking, help and the wire form."""

@@ -1,0 +1,49 @@
+"""Matching what people type to what they mean."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("’‘‛ʼʻ`´′", "'")
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad", "")
+)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """One spelling for every letter case, normal form and kind of apostrophe."""
+    decomposed = unicodedata.normalize("NFKD", name.translate(_LOOK_ALIKES))
+    return " ".join(unicodedata.normalize("NFKC", decomposed.casefold()).split())
+
+
+def keyword(word: str) -> str:
+    """The spelling of a verb, field or choice."""
+    return fold(word).replace("_", "-")
+
+
+def script_name(attribute: str) -> str:
+    """`weapon_damage` is typed `weapon-damage`, and `from_` is typed `from`."""
+    return attribute.rstrip("_").replace("_", "-")
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
+    from difflib import get_close_matches
+
+    spellings = {fold(name): name for name in known}
+    matches = get_close_matches(fold(word)[:80], spellings, n=1, cutoff=cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """The message for a word that is none of the known ones."""
+    choices = sorted(known)
+    message = f'unknown {what} "{shorten(word)}"'
+    if guess := nearest(word, choices, 0.6):
+        return f'{message}; did you mean "{guess}"?'
+    return f"{message}; known: {', '.join(choices)}" if 0 < len(choices) <= 40 else message
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,192 @@
+"""The one way through: an action is decided into events or a refusal, and events are folded into the world."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from turnlog.engine.audience import GM_ONLY, Audience, audience_of, veil
+from turnlog.engine.core import vocabulary as core
+from turnlog.engine.core.rulings import Rewind
+from turnlog.engine.declared import Declared, impossible_face
+from turnlog.engine.dice import Dice, KeyedDice
+from turnlog.engine.errors import InputError, TurnlogError
+from turnlog.engine.extras import NO_EXTRAS, Extras
+from turnlog.engine.fields.data import AnyAction, Event
+from turnlog.engine.look import OpenWindow, Refused
+from turnlog.engine.specs import ActionSpec
+from turnlog.engine.stack import Stack
+from turnlog.engine.turn import Turn, veiled_for
+from turnlog.engine.windows import admit, settle_windows
+from turnlog.engine.world import World, Write
+
+_THROWAWAY_DICE = KeyedDice(bytes(32))
+
+
+def decide(
+    stack: Stack, world: World, action: AnyAction, extras: Extras, dice: Dice, number: int, action_id: int
+) -> Turn:
+    """Decides one action and applies it to the world. A refused or failed one leaves the world as it was."""
+    spec = stack.action_of.get(type(action))
+    if spec is None:
+        raise InputError(f"{type(action).__name__} is not an action of the rulesets in use")
+    turn = Turn(stack, world, action, dice, number, action_id)
+    outer, world.journal = world.journal, turn.journal
+    try:
+        _judge(turn, spec, extras)
+    except Refused as refused:
+        world.roll_back(0)
+        turn.refusal, turn.events, turn.rolls = refused, [], []
+    except BaseException as error:
+        world.roll_back(0)
+        if isinstance(error, TurnlogError) or not isinstance(error, Exception):
+            raise
+        raise stack.blame(error, f"deciding {spec.name}") from error
+    finally:
+        world.journal = outer
+    if world.secretive:
+        _fix_audience(turn)
+    return turn
+
+
+def fold(stack: Stack, world: World, events: Iterable[tuple[Event, Audience]]) -> None:
+    """Applies recorded events. It judges nothing and rolls nothing."""
+    for event, audience in events:
+        gm_only = stack.event_of[type(event)].gm_only
+        only = veiled_for(audience, gm_only)
+        world.secretive = world.secretive or only is not None
+        writes: list[Write] = []
+        world.journal = writes
+        try:
+            for evolve in stack.evolvers.get(type(event), ()):
+                evolve(world, event)
+        finally:
+            world.journal = None
+        if world.secretive:
+            veil(world, writes, only)
+
+
+def would_accept(stack: Stack, world: World, action: AnyAction) -> bool:
+    turn = decide(stack, world, action, NO_EXTRAS, _THROWAWAY_DICE, 0, 0)
+    turn.undo()
+    return turn.refusal is None
+
+
+def _judge(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
+    stack, world = turn.stack, turn.world
+    turn.extras = extras
+    if spec.secret or extras.secret:
+        turn.only, world.secretive = turn.actor or "", True
+    action = turn.action = _with_known_names(turn, spec)
+    if extras is not NO_EXTRAS:
+        _take_extras(turn, spec, extras)
+    if spec.by == "actor" and not spec.when_out and world.get(core.Standing, action.actor).out:
+        turn.require(False, core.OUT, actor=action.actor)
+    if world.tables.get(OpenWindow) and (row := turn.open_window_row()):
+        admit(turn, row, spec)
+    cls = type(action)
+    for guard in stack.guards.get(cls, ()):
+        guard(turn, action)
+    stack.deciders[cls](turn, action)
+    if (stack.settlers or turn.sides_changed or world.tables.get(OpenWindow)) and cls is not Rewind:
+        _settle(turn)
+    if turn.own is not None or turn.resumed is not None:
+        _account_for_reports(turn)
+
+
+def _with_known_names(turn: Turn, spec: ActionSpec) -> Any:
+    action = turn.action
+    for field in spec.shape.referring:
+        typed = action.__dict__[field.attribute]
+        if spec.by and field.attribute == "actor":
+            known = turn.actor = turn.resolve(typed, (spec.by,))
+            if turn.only is not None:
+                turn.only = known
+        else:
+            known = field.kind.rename(typed, turn.resolve)
+        if known != typed:
+            action = turn.action = action.but(**{field.attribute: known})
+    return action
+
+
+def _take_extras(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
+    stack = turn.stack
+    for name, _, faces in extras.dice:
+        roll = name or spec.main_roll
+        sides = spec.rolls.get(roll) or stack.rolls.get(roll)
+        for face in faces:
+            if face < 1 or (sides and face > sides):
+                raise impossible_face(roll, face, sides)
+    if extras.added or any(roller for _, roller, _ in extras.dice):
+        fields = stack.added_fields.get(spec.name, {})
+        added = {name: fields[name].kind.rename(value, turn.resolve) for name, value in extras.added.items()}
+        dice = tuple((name, roller and turn.resolve(roller, ()), faces) for name, roller, faces in extras.dice)
+        extras = turn.extras = extras.but(added=added, dice=dice)
+    turn.declared = turn.own = Declared(extras, spec.main_roll, lenient=False)
+    turn.revises = turn.revises or bool(extras.adjust)
+    for rule_id in extras.waive:
+        rule = stack.rules[rule_id]
+        if not rule.waivable:
+            raise Refused(
+                core.WAIVE, "{waived} cannot be waived: without it the action makes no sense", {"waived": rule_id}
+            )
+        turn.emit(core.Waived(rule_id, extras.reason), rule)
+
+
+def _settle(turn: Turn) -> None:
+    settle_windows(turn)
+    _end_if_one_side_is_left(turn)
+    for settle in turn.stack.settlers:
+        if turn.world.count(OpenWindow):
+            break
+        settle(turn)
+        _end_if_one_side_is_left(turn)
+
+
+def _end_if_one_side_is_left(turn: Turn) -> None:
+    if not turn.sides_changed:
+        return
+    turn.sides_changed = False
+    contest = turn.world.get(core.Contest)
+    if turn.stack.contest and contest.several and not contest.ended and turn.world.buckets(core.IN_PLAY) <= 1:
+        left = turn.actors()
+        only, turn.only = turn.only, None
+        turn.emit(core.EncounterEnded(turn.side(left[0]) if left else None), core.ENDING)
+        turn.only = only
+
+
+def _account_for_reports(turn: Turn) -> None:
+    """Holds what later records will need, and says what nothing used."""
+    resumed = dict(turn.resumed or {})
+    if resumed:
+        turn.emit(core.Resumed(tuple(resumed)), core.DICE)
+    for ticket, declared in (resumed | {turn.id: turn.own}).items():
+        if declared is None:
+            continue
+        declared.refuse_surplus()
+        if ticket in turn.holding:
+            if remainder := declared.remainder().stored():
+                turn.emit(core.Held(ticket, declared.main_roll, remainder), core.DICE)
+            continue
+        if declared is turn.own:
+            _refuse_idle_waivers(turn, declared)
+        only = turn.only
+        turn.only = "" if declared is not turn.own and turn.world.secretive else only
+        for event, rule in declared.unused():
+            turn.emit(event, rule)
+        turn.only = only
+
+
+def _refuse_idle_waivers(turn: Turn, declared: Declared) -> None:
+    """A waiver must not stand on the record beside a ruling that applied the rule all the same."""
+    applied = {rule.id for event, rule, _ in turn.events if not isinstance(event, core.Waived)}
+    for rule_id in declared.extras.waive:
+        if rule_id in applied and rule_id not in declared.used:
+            template = "{waived} cannot be waived here: it works out the result and forbids nothing; use adjust or set"
+            raise Refused(core.WAIVE, template, {"waived": rule_id})
+
+
+def _fix_audience(turn: Turn) -> None:
+    world, spec = turn.world, turn.stack.action_of[type(turn.action)]
+    only = (turn.action.actor or "") if spec.secret or turn.extras.secret else None
+    turn.audience = GM_ONLY if turn.concealed else audience_of(world, (turn.action, turn.extras), only)
+    if turn.refusal:
+        turn.refusal_audience = audience_of(world, turn.refusal.details, None)
