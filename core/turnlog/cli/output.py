@@ -1,0 +1,65 @@
+"""Results go to standard output, and messages to standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from turnlog.engine.errors import InputError
+from turnlog.log import files
+from turnlog.referee import prose
+from turnlog.referee.prose import Line
+
+_STYLES = {"heading": "bold", "line": "bold", "detail": "dim", "refusal": "red", "good": "green"}
+
+
+def say(lines: Iterable[Line], markdown: bool = False) -> None:
+    if markdown:
+        sys.stdout.writelines(f"{prose.markdown_line(line)}\n" for line in lines)
+    elif sys.stdout.isatty():
+        _say_to_terminal(lines)
+    else:
+        sys.stdout.writelines("".join(prose.pieces(line)).rstrip() + "\n" for line in lines)
+
+
+def _say_to_terminal(lines: Iterable[Line]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto")
+    for line in lines:
+        margin, text, cite = prose.pieces(line)
+        body = Text.assemble((text, _STYLES.get(line.style, "")), (cite, "dim"))
+        for number, row in enumerate(body.wrap(console, max(console.width - len(margin), 20))):
+            row.rstrip()
+            console.print(Text.assemble((" " * len(margin) if number else margin, "cyan"), row), soft_wrap=True)
+
+
+def say_json(value: Any) -> None:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    print(text if text.isprintable() else json.dumps(value, default=str))
+
+
+def complain(message: str) -> None:
+    sys.stdout.flush()
+    print("\n".join(map(prose.printable, message.split("\n"))), file=sys.stderr)
+
+
+def check_output(path: Path, force: bool, *inputs: Path) -> None:
+    """Even --force does not write over what the command reads."""
+    for source in inputs:
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"{path} is this command's input; write to another file")
+    files.refuse_overwrite(path, force)
+    if not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
+
+
+def check_report(path: Path, force: bool, opening: bytes, *inputs: Path) -> None:
+    """A report may replace an earlier report, but nothing else without --force."""
+    if path.is_file():
+        with path.open("rb") as file:
+            force = force or file.read(len(opening)) in (opening, b"")
+    check_output(path, force, *inputs)

@@ -1,0 +1,116 @@
+"""Commands that add to a game: play, act and table; and example."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from turnlog.cli.app import Force, Json, LogPath, Markdown, Plugins, app, plugins
+from turnlog.cli.output import check_output, complain, say, say_json
+from turnlog.encounter import Encounter
+from turnlog.engine.questions import Reply
+from turnlog.log.record import Record
+from turnlog.referee.narration import narrate, narrate_reply
+from turnlog.referee.playthrough import Playthrough
+from turnlog.referee.prose import Line
+from turnlog.script import examples
+from turnlog.script.reader import Script, read_stream
+from turnlog.script.words import is_question
+
+
+def tell(outcome: Record | Reply, as_json: bool = False, markdown: bool = False) -> None:
+    if as_json:
+        say_json(outcome.to_json())
+    else:
+        say(narrate(outcome) if isinstance(outcome, Record) else narrate_reply(outcome), markdown)
+
+
+@app.command()
+def play(
+    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="A .turns file, or - for standard input.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LOG", help="Save the log here.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+    markdown: Markdown = False,
+    plugin: Plugins = None,
+) -> None:
+    """Run a script and narrate it.
+
+    Exits with 1 if an expect fails or a refusal is not expected; the log is still saved. A script with faulty lines
+    has them all listed, and nothing is saved.
+    """
+    if output:
+        check_output(output, force, script)
+    if str(script) == "-":
+        parsed = Script.parse(read_stream(sys.stdin.buffer, "<stdin>"), name="<stdin>", plugins=plugins(plugin))
+    else:
+        parsed = Script.read(script, plugins=plugins(plugin))
+    played = Playthrough(parsed)
+    if output:
+        played.game.save(output, force)
+    played.outcomes.reverse()
+    while played.outcomes:
+        tell(played.outcomes.pop(), as_json, markdown)
+    for finding in played.findings:
+        complain(str(finding))
+    if not as_json and played.expectations and not played.findings:
+        complain(
+            "The expectation holds." if played.expectations == 1 else f"All {played.expectations} expectations hold."
+        )
+    if not as_json and output:
+        key = f" Keep {output}.key to yourself: it decides the dice." if played.game.secret else ""
+        complain(f"Saved {output}.{key}")
+    raise typer.Exit(1 if played.findings else 0)
+
+
+@app.command()
+def example(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Such as wod/cover, or just cover.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the bundled scripts, or print one."""
+    if name is not None:
+        found, text = examples.find(name)
+        say_json({"name": found, "script": text}) if as_json else sys.stdout.write(text)
+    elif as_json:
+        say_json([{"name": each, "about": examples.about(text)} for each, text in examples.bundled().items()])
+    else:
+        say(Line(f"{each:<28}{examples.about(text)}") for each, text in examples.bundled().items())
+
+
+@app.command()
+def act(
+    log: LogPath,
+    line: Annotated[str, typer.Argument(metavar="LINE", help='One line in quotes, such as "Runner: move to=wall".')],
+    after: Annotated[int | None, typer.Option(metavar="N", help="Only if N is still the last record.")] = None,
+    as_json: Json = False,
+    markdown: Markdown = False,
+    plugin: Plugins = None,
+) -> None:
+    """Append one action to a log, or ask it a question.
+
+    The record is on disk before it is printed. Exits with 1 if the action is refused or the post is stale.
+    """
+    encounter = Encounter.open(log, plugins=plugins(plugin))
+    outcome = encounter.ask(line) if is_question(line) else encounter.declare(line, after=after)
+    tell(outcome, as_json, markdown)
+    raise typer.Exit(1 if outcome.refused else 0)
+
+
+@app.command()
+def table(
+    log: LogPath,
+    use: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RULESET", help='Start a new log with this ruleset, as in "wod initiative=once".'),
+    ] = None,
+    plugin: Plugins = None,
+) -> None:
+    """Referee at a prompt, with history and completion.
+
+    Each action is saved as it is entered. Type help at the prompt for what else it takes.
+    """
+    from turnlog.cli.table import sit_at
+
+    sit_at(log, use or [], plugins(plugin))

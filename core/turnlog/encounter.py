@@ -1,0 +1,283 @@
+"""The Python face of everything that the commands do."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from turnlog.engine.catalog import Catalog, Plugin
+from turnlog.engine.errors import FailedScriptError, InputError
+from turnlog.engine.extras import NO_EXTRAS, Extras
+from turnlog.engine.fields.data import Action, AnyAction, Question
+from turnlog.engine.fields.kinds import Whole
+from turnlog.engine.fields.text import write
+from turnlog.engine.look import Look, Refused
+from turnlog.engine.names import keyword
+from turnlog.engine.play import Legal, who_is_next
+from turnlog.engine.questions import Reply, answer
+from turnlog.engine.refusal import Refusal
+from turnlog.engine.ruleset import Ruleset
+from turnlog.engine.specs import Next
+from turnlog.engine.world import World
+from turnlog.log.log import Log
+from turnlog.log.record import Record, Viewer
+from turnlog.referee import prose, views
+from turnlog.referee.explain import explain
+from turnlog.referee.export import as_script
+from turnlog.referee.game import Game, stack_of
+from turnlog.referee.narration import narrate
+from turnlog.referee.playthrough import Playthrough
+from turnlog.script.actions import read_action, read_question
+from turnlog.script.extras import as_typed, read_extras
+from turnlog.script.reader import Script
+from turnlog.script.words import Words, split_line
+
+if TYPE_CHECKING:
+    from turnlog.referee.audit import Audit
+    from turnlog.referee.whatif import Change, Outcome
+
+FilePath = str | PathLike[str]
+
+
+class Encounter:
+    """A game and its log.
+
+    `rulesets` are names or Ruleset objects, in the order of `use` lines. `options` maps "RULESET.OPTION" to a value.
+    Without a `seed` the dice use a secret key. `plugins` are local files or objects that names can then refer to.
+    """
+
+    def __init__(
+        self,
+        *rulesets: str | Ruleset,
+        options: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        plugins: Iterable[Plugin] = (),
+    ) -> None:
+        checked_seed = None if seed is None else Whole(None, None).read(write(seed))
+        self._game = Game.start(Catalog(plugins).stack(rulesets, options or {}), checked_seed)
+        self._attached = False
+
+    @classmethod
+    def from_script(cls, script: FilePath | Script, *, plugins: Iterable[Plugin] = ()) -> "Encounter":
+        """Plays a script file. A failed `expect` or an unexpected refusal raises FailedScriptError."""
+        played = Playthrough(script if isinstance(script, Script) else Script.read(script, plugins=plugins))
+        if played.findings:
+            raise FailedScriptError("\n".join(map(str, played.findings)))
+        return cls._of(played.game)
+
+    @classmethod
+    def from_text(cls, text: str, *, plugins: Iterable[Plugin] = ()) -> "Encounter":
+        """Plays a script given as text."""
+        return cls.from_script(Script.parse(text, plugins=plugins))
+
+    @classmethod
+    def load(cls, path: FilePath, *, plugins: Iterable[Plugin] = ()) -> "Encounter":
+        """Reads a log. What is declared next stays in memory until `save`. Check `log.fault` for a broken file."""
+        log = Log.read(path)
+        return cls._of(Game(stack_of(log, plugins), log, Path(path)))
+
+    @classmethod
+    def open(cls, path: FilePath, *, plugins: Iterable[Plugin] = ()) -> "Encounter":
+        """Reads a log and stays with its file: each action is on disk before `declare` returns."""
+        encounter = cls.load(path, plugins=plugins)
+        encounter._attached = True
+        return encounter
+
+    @classmethod
+    def _of(cls, game: Game) -> "Encounter":
+        encounter = cls.__new__(cls)
+        encounter._game, encounter._attached = game, False
+        return encounter
+
+    @property
+    def log(self) -> Log:
+        return self._game.log
+
+    @property
+    def world(self) -> World:
+        return self._game.world
+
+    @property
+    def ended(self) -> bool:
+        return self.look().ended
+
+    @property
+    def winner(self) -> str | None:
+        return self.look().winner
+
+    def declare(self, action: AnyAction | str, /, *, after: int | None = None, **fields: Any) -> Record:
+        """Decides a typed action or a line, and records it, refused or not.
+
+        `fields` are those that any action takes, such as `dice=[4, 1, 5]`, `dice={"damage": [7]}` or `reason="..."`.
+        With `after`, it raises StalePostError unless that is still the last record.
+        """
+        game = self._game
+        if isinstance(action, str):
+            words = _words(action)
+            words = Words(words.actor, words.verb, words.values, (*words.fields, *as_typed(fields)))
+            action, extras = read_action(game.stack, words, Path())
+        else:
+            action, extras = self._typed(action, fields)
+        if self._attached:
+            with game.writing_through(after):
+                return game.declare(action, extras)
+        if after is not None:
+            game.check_after(after)
+        return game.declare(action, extras)
+
+    def ask(self, question: Question | str, *, viewer: str | None = None) -> Reply:
+        """Answers a typed question, or a line such as "range Archer Brute"."""
+        if isinstance(question, str):
+            words = _words(question)
+            if keyword(words.verb) != "ask":
+                words = Words(None, "ask", (words.verb, *words.values), words.fields)
+            question = read_question(self._game.stack, words)
+        return answer(self.look(viewer=viewer), question)
+
+    def legal(self, actor: str) -> list[Action]:
+        """What the actor may do now. Where space is continuous, it is a useful sample."""
+        look = self.look()
+        try:
+            return list(Legal(look, look.resolve(actor, ())))
+        except Refused as refused:
+            raise InputError(
+                Refusal.of(refused.rule.id, refused.template or refused.rule.refusal, refused.details).text
+            ) from None
+
+    def next(self) -> Next | None:
+        """Who acts now, and the routine step that follows when they are done."""
+        return who_is_next(self.look())
+
+    def look(self, at: int | None = None, *, viewer: str | None = None) -> Look:
+        """The game after record `at`, as the GM or one actor sees it."""
+        game = self._game
+        if at is not None:
+            game.log.check_number(at, lowest=0)
+        return views.look_as(game.stack, game.world if at is None else game.replayer.world_at(at), self._viewer(viewer))
+
+    def state(self, at: int | None = None, *, viewer: str | None = None) -> dict[str, Any]:
+        """What `turnlog state` shows: `state()["actors"]["Runner"]["at"]`."""
+        return views.state_of(self._game.stack, self.look(at).world, self._viewer(viewer))
+
+    def record(self, n: int, *, viewer: str | None = None) -> Record:
+        return self.log.record(n, self._viewer(viewer))
+
+    def records(self, first: int = 1, last: int | None = None, *, viewer: str | None = None) -> Iterator[Record]:
+        return (record for record in self.log.records(first, last, self._viewer(viewer)) if record.seen)
+
+    def show(
+        self, first: int = 1, last: int | None = None, *, viewer: str | None = None, markdown: bool = False
+    ) -> str:
+        lines = (line for record in self.records(first, last, viewer=viewer) for line in narrate(record))
+        return prose.as_markdown(lines) if markdown else prose.as_text(lines)
+
+    def explain(self, n: int, *, viewer: str | None = None, markdown: bool = False) -> str:
+        lines = explain(self.log, n, self._viewer(viewer))
+        return prose.as_markdown(lines) if markdown else prose.as_text(lines)
+
+    def script(self) -> str:
+        """A script that plays to the same events."""
+        return "".join(f"{line}\n" for line in as_script(self.log))
+
+    def audit(self, *receipts: str) -> "Audit":
+        from turnlog.referee.audit import audit
+
+        return audit(self.log, self._game.stack, receipts)
+
+    def whatif(
+        self,
+        *,
+        replace: Mapping[int, str] | None = None,
+        insert: Mapping[int, str] | Sequence[tuple[int, str]] = (),
+        drop: Sequence[int] = (),
+        options: Mapping[str, Any] | None = None,
+        use: Sequence[str | Ruleset] = (),
+        plugins: Iterable[Plugin] = (),
+    ) -> "WhatIf":
+        """Replays with changes, on the same dice. This encounter is left as it is."""
+        from turnlog.referee.whatif import Edits, what_if
+
+        insertions = list(insert.items() if isinstance(insert, Mapping) else insert)
+        edits = Edits(dict(replace or {}), insertions, tuple(dict.fromkeys(drop)), dict(options or {}), use)
+        return WhatIf(what_if(self._game, edits, Catalog(plugins), Path()))
+
+    def page(self, *, viewer: str | None = None, title: str = "") -> str:
+        """The replay as one self-contained HTML page."""
+        from turnlog.viewer.page import replay_page
+
+        return replay_page(self._game, self._viewer(viewer), title)
+
+    def receipt(self) -> str:
+        return self.log.receipt()
+
+    def reveal(self) -> str:
+        """Publishes the dice key in the log, commits to a fresh one, and returns the old one."""
+        if not self._attached:
+            return self._game.reveal().hex()
+        with self._game.writing_through():
+            return self._game.reveal().hex()
+
+    def refresh(self) -> None:
+        """Catches up with what other writers have added to the file that was opened."""
+        if self._attached:
+            self._game.catch_up()
+
+    def fork(self, at: int | None = None) -> "Encounter":
+        """An independent copy in memory, as things stood after record `at`."""
+        if at is not None:
+            self.log.check_number(at, lowest=0)
+        return self._of(self._game.fork(at))
+
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """Writes every whole record, and beside it `LOG.key` if the dice have a secret key."""
+        self._game.save(Path(path), overwrite)
+
+    def __len__(self) -> int:
+        return len(self.log)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        return f"<Encounter of {', '.join(each.name for each in self._game.stack.games)}: {len(self)} records>"
+
+    def _viewer(self, name: str | None) -> Viewer | None:
+        return None if name is None else views.viewer_named(self.log, name)
+
+    def _typed(self, action: AnyAction, fields: Mapping[str, Any]) -> tuple[AnyAction, Extras]:
+        stack = self._game.stack
+        spec = stack.action_of.get(type(action))
+        if spec is None:
+            raise InputError(f"{type(action).__name__} is not an action of the rulesets in use")
+        return spec.shape.coerce(action), read_extras(stack, spec, list(as_typed(fields))) if fields else NO_EXTRAS
+
+
+class WhatIf:
+    """The result of `Encounter.whatif`. Printing it gives the command's report."""
+
+    def __init__(self, outcome: "Outcome") -> None:
+        self._outcome = outcome
+        self.branch = Encounter._of(outcome.game)
+        self.changes: tuple[Change, ...] = outcome.changes
+        self.ending = outcome.ending
+        self.first_difference = outcome.changes[0].n if outcome.changes else None
+
+    def lines(self) -> Iterator[prose.Line]:
+        from turnlog.referee.whatif_report import whatif_lines
+
+        return whatif_lines(self._outcome)
+
+    def to_json(self) -> dict[str, Any]:
+        from turnlog.referee.whatif_report import whatif_json
+
+        return whatif_json(self._outcome)
+
+    def __str__(self) -> str:
+        return prose.as_text(self.lines())
+
+
+def _words(line: str) -> Words:
+    words = split_line(line)
+    if words is None:
+        raise InputError("the line is empty")
+    return words

@@ -1,0 +1,1 @@
+"""The stored log: frames, their hash chain, the codec and the file."""

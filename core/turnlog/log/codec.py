@@ -1,0 +1,108 @@
+"""Between a ruleset's own classes and a record's payload."""
+
+from collections.abc import Callable
+from typing import Any
+
+from turnlog.engine.errors import InputError, PluginError, RulesetError
+from turnlog.engine.extras import NO_EXTRAS
+from turnlog.engine.fields.data import AnyAction, Event
+from turnlog.engine.fields.kinds import Kind
+from turnlog.engine.specs import Rule
+from turnlog.engine.stack import Stack
+from turnlog.engine.turn import Turn
+from turnlog.log.record import Record
+from turnlog.log.schema import EventEntry, Schema
+from turnlog.log.wire import packer
+
+Builder = Callable[..., Event]
+
+
+class Encoder:
+    def __init__(self, stack: Stack) -> None:
+        self.stack, self.schema = stack, Schema.of(stack)
+        self._verbs = {spec.shape.cls: (index, spec.shape.store) for index, spec in enumerate(stack.verbs.values())}
+        shapes = [spec.shape for spec in stack.events.values()]
+        self._events = {shape.cls: (index, shape.valid, shape.store) for index, shape in enumerate(shapes)}
+        self._rules = {rule: index for index, rule in enumerate(stack.rules.values())}
+        self._pack = packer().pack
+
+    def encode(self, turn: Turn) -> bytes:
+        events, rules = [], self._rules
+        for event, rule, audience in turn.events:
+            index, valid, store = self._events[type(event)]
+            if not valid(event) or rule not in rules:
+                raise self._unstorable(event, rule)
+            events.append((index, rules[rule], audience, store(event)))
+        verb, store = self._verbs[type(turn.action)]
+        extras = None if turn.extras is NO_EXTRAS else turn.extras.stored() or None
+        refusal = self._refusal(turn) if turn.refusal else None
+        action_id = None if turn.id == turn.number else turn.id
+        return self._pack((verb, store(turn.action), extras, turn.rolls, events, refusal, turn.audience, action_id))
+
+    def _refusal(self, turn: Turn) -> tuple[Any, ...]:
+        refused = turn.refusal
+        assert refused is not None
+        owner = self.stack.action_of[type(turn.action)].owner
+        if not isinstance(refused.rule, Rule) or refused.rule not in self._rules:
+            raise PluginError(f"the ruleset {owner} refused an action without citing a rule of a ruleset in use")
+        if not Kind().valid(refused.details):
+            raise PluginError(f"a refusal under {refused.rule.id} has details that cannot be stored: {refused.details}")
+        return self._rules[refused.rule], refused.template, refused.details, turn.refusal_audience
+
+    def _unstorable(self, event: Event, rule: Rule) -> PluginError:
+        spec = self.stack.event_of[type(event)]
+        if rule not in self._rules:
+            return PluginError(
+                f"the ruleset {spec.owner} emitted {spec.name} without citing a rule of a ruleset in use"
+            )
+        field = spec.shape.invalid_field(event)
+        value = getattr(event, field.attribute)
+        return PluginError(
+            f"the ruleset {spec.owner} emitted {spec.name} with {field.name}={value!r} (a {type(value).__name__}), "
+            "which is not of the field's declared type and cannot be stored"
+        )
+
+
+def restore_action(stack: Stack, record: Record) -> AnyAction:
+    """The action that a record declared, in the shape that the rulesets have now."""
+    spec = stack.verbs.get(record.verb.name)
+    if spec is None:
+        raise InputError(f'the rulesets no longer have the verb "{record.verb.name}"')
+    with record.decoding():
+        try:
+            action: AnyAction = spec.shape.coerce(spec.shape.build(record.fields))
+        except InputError as error:
+            raise RulesetError(f"record {record.n} no longer reads as {record.verb.name}: {error}") from None
+    return action
+
+
+def event_builder(stack: Stack, schema: Schema, entry: EventEntry) -> Builder | None:
+    """Builds today's class from a stored event's values, through any upgrades. None if no ruleset has the event."""
+    spec = stack.events.get(entry.name)
+    if spec is None:
+        return None
+    written = {each.name: each.version for each in schema.rulesets}
+    upgrades = [
+        (since, upgrade)
+        for ruleset in stack.rulesets
+        for event, since, upgrade in ruleset.upgrades
+        if event == entry.name and written.get(ruleset.name, since) < since
+    ]
+    if not upgrades and entry.fields == spec.shape.names:
+        return spec.shape.restore
+
+    def upgraded(*values: Any) -> Event:
+        fields = dict(zip(entry.fields, values, strict=True))
+        for _, upgrade in sorted(upgrades, key=lambda step: step[0]):
+            fields = {name.replace("_", "-"): value for name, value in upgrade(fields).items()}
+        try:
+            event: Event = spec.shape.build(fields)
+        except InputError as error:
+            version = written.get(spec.owner)
+            advice = f"the ruleset {spec.owner} needs a rules.upgrade for it"
+            raise RulesetError(
+                f"the event {entry.name} was stored by version {version}, and {error}; {advice}"
+            ) from None
+        return event
+
+    return upgraded

@@ -1,0 +1,42 @@
+"""Writing a recorded action back as the line that would declare it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from turnlog.engine.extras import Extras
+from turnlog.engine.fields.text import quote, write
+from turnlog.engine.names import fold
+from turnlog.log.schema import VerbEntry
+
+
+def write_line(verb: VerbEntry, fields: Mapping[str, Any], extras: Extras) -> str:
+    styles = dict(zip(verb.fields, verb.styles, strict=True))
+    shown = {
+        name: value
+        for name, value in fields.items()
+        if styles[name] != "file"
+        and (name not in verb.defaults or value != verb.defaults[name] or name in extras.spelt_out)
+    }
+    words = [f"{_actor(shown.pop('actor'))}: {verb.name}" if styles.get("actor") == "actor" else verb.name]
+    for name in verb.positional:
+        if name not in shown:
+            break
+        value = shown.pop(name)
+        words += map(write, value) if styles[name] == "values" and value else [_value(verb, name, value)]
+    for name, value in shown.items():
+        if styles[name] == "fields":
+            words += [f"{write(key)}={write(item)}" for key, item in value.items()]
+        else:
+            words.append(f"{name}={_value(verb, name, value)}")
+    return " ".join(words + extras.words())
+
+
+def _actor(name: str) -> str:
+    return name if all(write(word) == word for word in name.split(" ")) else quote(name)
+
+
+def _value(verb: VerbEntry, name: str, value: Any) -> str:
+    """Quotes a name that would otherwise read as "nothing"."""
+    optional = verb.defaults.get(name, "") in (None, ())
+    lone = value[0] if isinstance(value, tuple) and len(value) == 1 else value
+    return quote(lone) if optional and isinstance(lone, str) and fold(lone) == "none" else write(value)

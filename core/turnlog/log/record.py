@@ -1,0 +1,273 @@
+"""A record as it is read back, with or without its plugin, by the GM or by one player."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import attrs
+
+from turnlog.engine import templates
+from turnlog.engine.audience import Audience, may_see
+from turnlog.engine.dice import SOURCES
+from turnlog.engine.errors import DamagedLogError
+from turnlog.engine.extras import NO_EXTRAS, Extras
+from turnlog.engine.fields.shape import shape_of
+from turnlog.engine.refusal import Refusal, to_json
+from turnlog.log.lines import write_line
+from turnlog.log.schema import EventEntry, Schema, VerbEntry
+from turnlog.log.wire import MALFORMED, unpack
+
+ASK_THE_GM = Refusal("", "ask the GM", {})
+WITHHELD = "(something you did not see)"
+
+
+class Viewer(NamedTuple):
+    name: str
+    side: str | None
+
+
+class Stored(NamedTuple):
+    """A record's payload."""
+
+    verb: int
+    values: tuple[Any, ...]
+    extras: dict[str, Any] | None
+    rolls: tuple[tuple[Any, ...], ...]
+    events: tuple[tuple[int, int, Audience, tuple[Any, ...]], ...]
+    refusal: tuple[int, str | None, dict[str, Any], Audience] | None
+    audience: Audience
+    id: int | None
+
+
+@attrs.frozen
+class Roll:
+    name: str
+    by: str
+    sides: int
+    faces: tuple[int, ...]
+    source: str
+    """rolled, reported, carried or hypothetical."""
+    result: tuple[str, int] | None
+    """("total", N) or ("successes", N) for a roll that was reported without faces."""
+    occurrence: int
+    owner: int
+    """The id of the action that it belongs to, which may be an earlier record's."""
+    before_event: int
+
+    def to_json(self) -> dict[str, Any]:
+        entry = {"name": self.name, "faces": list(self.faces), "source": self.source}
+        return entry | ({self.result[0]: self.result[1]} if self.result else {})
+
+
+@attrs.frozen
+class Fact:
+    """One event of a record. `fact["total"]` is one of its fields."""
+
+    name: str
+    rule: str
+    fields: Mapping[str, Any]
+    text: str
+    working: tuple[str, ...]
+    place: int = attrs.field(eq=False, repr=False)
+
+    def __getitem__(self, field: str) -> Any:
+        return self.fields[field.replace("_", "-")]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"event": self.name, "rule": self.rule, **to_json(self.fields)}
+
+
+class Record:
+    """One declared action, with its rolls and its events or refusal. It is decoded when first looked at."""
+
+    def __init__(self, n: int, payload: bytes, schema: Schema, viewer: Viewer | None = None) -> None:
+        self.n, self.payload, self.schema, self.viewer = n, payload, schema, viewer
+
+    @cached_property
+    def stored(self) -> Stored:
+        with self.decoding():
+            stored = Stored(*unpack(self.payload))
+            well_formed = (
+                len(stored.values) == len(self.schema.verbs[stored.verb].fields) and type(stored.id or 0) is int
+            )
+            if not well_formed:
+                raise ValueError
+            return stored
+
+    @property
+    def id(self) -> int:
+        """What its dice are keyed on: its number when it was first declared."""
+        return self.stored.id or self.n
+
+    @property
+    def verb(self) -> VerbEntry:
+        return self.schema.verbs[self.stored.verb]
+
+    @property
+    def action(self) -> str | None:
+        return self.verb.name if self.declaration_seen else None
+
+    @property
+    def actor(self) -> str | None:
+        return str(self.stored.values[0]) if self.declaration_seen and self.verb.styles[:1] == ("actor",) else None
+
+    @property
+    def declaration_seen(self) -> bool:
+        return self._sees(self.stored.audience)
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """The action's own fields."""
+        fields = dict(zip(self.verb.fields, self.stored.values, strict=True)) if self.declaration_seen else {}
+        return self._without(fields, self.verb.secrets)
+
+    @cached_property
+    def extras(self) -> Extras:
+        if not self.stored.extras or not self.declaration_seen:
+            return NO_EXTRAS
+        with self.decoding():
+            extras = Extras(**self.stored.extras)
+            if not shape_of(Extras, False).valid(extras):
+                raise ValueError
+        if self.viewer is None:
+            return extras
+        secret_rolls = self.schema.secret_rolls
+        if len(self.rolls) < len(self.stored.rolls) or self.verb.main_roll in secret_rolls:
+            extras = extras.but(dice=(), total=None, successes=None)
+        dice = tuple(report for report in extras.dice if report[0] not in secret_rolls)
+        return extras.but(dice=dice, added=self._without(extras.added, self.verb.secrets))
+
+    @cached_property
+    def line(self) -> str:
+        """The action as a line of a script."""
+        with self.decoding():
+            return write_line(self.verb, self.fields, self.extras) if self.declaration_seen else WITHHELD
+
+    @cached_property
+    def events(self) -> tuple[Fact, ...]:
+        """What happened, without the engine's bookkeeping."""
+        with self.decoding():
+            return tuple(
+                self._fact(place, self.schema.events[index], self.schema.rules[rule].id, values)
+                for place, (index, rule, audience, values) in enumerate(self.stored.events)
+                if not self.schema.events[index].quiet and self._sees(audience)
+            )
+
+    @cached_property
+    def rolls(self) -> tuple[Roll, ...]:
+        with self.decoding():
+            return tuple(self._roll(*stored[:8]) for stored in self.stored.rolls if self._sees_roll(stored))
+
+    @cached_property
+    def refused(self) -> Refusal | None:
+        if self.stored.refusal is None or not self.declaration_seen:
+            return None
+        with self.decoding():
+            index, template, details, audience = self.stored.refusal
+            rule = self.schema.rules[index]
+            if self.viewer and (rule.secret or not self._sees(audience)):
+                return ASK_THE_GM
+            return Refusal.of(rule.id, template or rule.refusal, dict(details))
+
+    @property
+    def seen(self) -> bool:
+        """Whether the viewer sees anything of it."""
+        return self.declaration_seen or bool(self.events)
+
+    @property
+    def resumes(self) -> tuple[int, ...]:
+        """The ids of the earlier actions that this record plays out."""
+        with self.decoding():
+            found = [
+                values[0] for index, _, _, values in self.stored.events if self.schema.events[index].name == "resumed"
+            ]
+            return tuple(int(ticket) for tickets in found for ticket in tickets)
+
+    def event(self, name: str, **fields: Any) -> Fact | None:
+        """The first event of this name with these fields."""
+        named = (fact for fact in self.events if fact.name == name)
+        return next((fact for fact in named if all(fact[field] == value for field, value in fields.items())), None)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "n": self.n,
+            "line": self.line,
+            "actor": self.actor,
+            "action": self.action,
+            "refused": self.refused.to_json() if self.refused else None,
+            "rolls": [
+                roll.to_json() | ({"by": roll.by} if roll.by not in ("", self.actor) else {}) for roll in self.rolls
+            ],
+            "events": [fact.to_json() for fact in self.events],
+        }
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except MALFORMED as error:
+            raise DamagedLogError(f"record {self.n} is damaged: its contents are malformed") from error
+
+    def __repr__(self) -> str:
+        return f"<Record {self.n}: {self.line}>"
+
+    def _sees(self, audience: Audience) -> bool:
+        if self.viewer is None or audience is None:
+            return True
+        with self.decoding():
+            return may_see(audience, *self.viewer)
+
+    def _sees_roll(self, stored: tuple[Any, ...]) -> bool:
+        """A roll is withheld with the event that it led to."""
+        if self.viewer is None:
+            return True
+        if stored[0] in self.schema.secret_rolls or not self._sees(stored[8]):
+            return False
+        for index, _, audience, _ in self.stored.events[stored[5] :]:
+            entry = self.schema.events[index]
+            if not entry.quiet and entry.name not in ("amended", "adjusted"):
+                return self._sees(audience) and not entry.secrets
+        return self.declaration_seen
+
+    def _roll(
+        self,
+        name: str,
+        by: str,
+        sides: int,
+        faces: tuple[int, ...],
+        source: int,
+        before: int,
+        occurrence: int,
+        owner: int,
+    ) -> Roll:
+        if not all(type(number) is int for number in (sides, *faces, before, occurrence, owner)):
+            raise ValueError
+        result = None if sides else ("successes" if occurrence else "total", faces[0])
+        return Roll(
+            str(name),
+            str(by),
+            sides,
+            faces if sides else (),
+            SOURCES[source],
+            result,
+            occurrence,
+            owner or self.id,
+            before,
+        )
+
+    def _fact(self, place: int, entry: EventEntry, rule: str, values: tuple[Any, ...]) -> Fact:
+        fields = self._without(dict(zip(entry.fields, values, strict=True)), entry.secrets)
+        text, working = entry.text, entry.working
+        if self.viewer and entry.secrets:
+            text = entry.public or ("" if _prints(text, entry.secrets) else text)
+            working = ()
+        steps = tuple(filter(None, (templates.render(line, fields) for line in working)))
+        return Fact(entry.name, rule, fields, templates.render(text, fields), steps, place)
+
+    def _without(self, fields: Mapping[str, Any], secrets: tuple[str, ...]) -> dict[str, Any]:
+        return {name: value for name, value in fields.items() if self.viewer is None or name not in secrets}
+
+
+def _prints(template: str, fields: tuple[str, ...]) -> bool:
+    return any(name in fields for name in templates.fields_in(templates.parse(template)))

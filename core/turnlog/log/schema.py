@@ -1,0 +1,163 @@
+"""A log's description of its own rulesets, which is all that `show` and `explain` need."""
+
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import attrs
+
+from turnlog.engine.fields.compound import Several
+from turnlog.engine.fields.data import plain
+from turnlog.engine.fields.markers import Loaded, OtherFields
+from turnlog.engine.fields.shape import Field, kind_of
+from turnlog.engine.ruleset import Ruleset
+from turnlog.engine.specs import ActionSpec, EventSpec
+from turnlog.engine.stack import Stack
+from turnlog.log.wire import pack, unpack
+
+T = TypeVar("T")
+
+
+@attrs.frozen
+class RulesetEntry:
+    name: str
+    version: int
+    package: str
+    fingerprint: str
+    """Of its source, so that an edit without a new version number still counts as a change of rules."""
+
+
+@attrs.frozen
+class RuleEntry:
+    id: str
+    text: str
+    source: str
+    refusal: str
+    options: tuple[str, ...]
+    secret: bool
+
+
+@attrs.frozen
+class VerbEntry:
+    name: str
+    fields: tuple[str, ...]
+    styles: tuple[str, ...]
+    """How each field is written: actor, value, values, field, fields or file."""
+    positional: tuple[str, ...]
+    defaults: Mapping[str, Any]
+    secrets: tuple[str, ...]
+    main_roll: str
+
+
+@attrs.frozen
+class EventEntry:
+    name: str
+    ruleset: str
+    fields: tuple[str, ...]
+    secrets: tuple[str, ...]
+    text: str
+    working: tuple[str, ...]
+    public: str
+    quiet: bool
+
+
+@attrs.frozen(eq=False)
+class Schema:
+    """Records refer to verbs, events and rules by their place in these lists."""
+
+    rulesets: tuple[RulesetEntry, ...]
+    options: Mapping[str, Any]
+    rules: tuple[RuleEntry, ...]
+    verbs: tuple[VerbEntry, ...]
+    events: tuple[EventEntry, ...]
+    secret_rolls: tuple[str, ...]
+    stored: bytes
+
+    @classmethod
+    def read(cls, stored: bytes) -> "Schema":
+        parts = unpack(stored)
+        return cls(
+            _entries(RulesetEntry, parts["rulesets"]),
+            {str(name): value for name, value in parts["options"].items()},
+            _entries(RuleEntry, parts["rules"]),
+            _entries(VerbEntry, parts["verbs"]),
+            _entries(EventEntry, parts["events"]),
+            tuple(parts["secret-rolls"]),
+            stored,
+        )
+
+    @classmethod
+    def of(cls, stack: Stack) -> "Schema":
+        lists: dict[str, tuple[Any, ...]] = {
+            "rulesets": tuple(
+                RulesetEntry(each.name, each.version, each.package, _fingerprint(each)) for each in stack.rulesets
+            ),
+            "rules": tuple(
+                RuleEntry(r.id, r.text, r.source, r.refusal, r.options, r.secret) for r in stack.rules.values()
+            ),
+            "verbs": tuple(_verb(spec, stack) for spec in stack.verbs.values()),
+            "events": tuple(map(_event, stack.events.values())),
+        }
+        options = stack.option_values()
+        secret_rolls = tuple(sorted(name for each in stack.rulesets for name in each.secret_rolls))
+        rows = {name: [attrs.astuple(entry, recurse=False) for entry in entries] for name, entries in lists.items()}
+        stored = pack({**rows, "options": options, "secret-rolls": secret_rolls})
+        return cls(lists["rulesets"], options, lists["rules"], lists["verbs"], lists["events"], secret_rolls, stored)
+
+    @property
+    def games(self) -> tuple[RulesetEntry, ...]:
+        return self.rulesets[1:]
+
+    def rule(self, rule_id: str) -> RuleEntry | None:
+        return next((rule for rule in self.rules if rule.id == rule_id), None)
+
+
+def _entries(cls: type[T], rows: tuple[tuple[Any, ...], ...]) -> tuple[T, ...]:
+    kinds = [kind_of(hint, typed=False) for hint in get_type_hints(cls).values()]
+    for row in rows:
+        if not all(kind.valid(value) for kind, value in zip(kinds, row, strict=False)):
+            raise ValueError(f"malformed {cls.__name__}")
+    return tuple(cls(*row[: len(kinds)]) for row in rows)
+
+
+def _verb(spec: ActionSpec, stack: Stack) -> VerbEntry:
+    shape = spec.shape
+    defaults = {field.name: plain(field.default) for field in shape.fields if not field.required}
+    styles = tuple(_style(spec, field) for field in shape.fields)
+    fields = (*shape.fields, *stack.added_fields.get(spec.name, {}).values())
+    secrets = tuple(field.name for field in fields if field.secret)
+    return VerbEntry(spec.name, shape.names, styles, spec.positional, defaults, secrets, spec.main_roll)
+
+
+def _style(spec: ActionSpec, field: Field) -> str:
+    if spec.by and field.name == "actor":
+        return "actor"
+    if field.marker(Loaded):
+        return "file"
+    if field.marker(OtherFields):
+        return "fields"
+    if field.name not in spec.positional:
+        return "field"
+    spread = isinstance(field.kind, Several) and field.name == spec.positional[-1] and not field.kind.refers
+    return "values" if spread else "value"
+
+
+def _event(spec: EventSpec) -> EventEntry:
+    secrets = tuple(field.name for field in spec.shape.secrets)
+    return EventEntry(
+        spec.name, spec.owner, spec.shape.names, secrets, spec.text, spec.working, spec.public, spec.quiet
+    )
+
+
+@cache
+def _fingerprint(ruleset: Ruleset) -> str:
+    codes = [getattr(handler, "__code__", None) for handlers in ruleset.handlers.values() for _, handler in handlers]
+    files = {Path(code.co_filename) for code in codes if code}
+    packages = {file.parent for file in files if (file.parent / "__init__.py").is_file()}
+    sources = {file for file in files if file.is_file()} | {
+        file for package in packages for file in package.glob("*.py")
+    }
+    digests = sorted(sha256(file.read_bytes().replace(b"\r", b"")).digest() for file in sources)
+    return sha256(b"".join(digests)).hexdigest()[:16]

@@ -1,0 +1,246 @@
+"""Deciding every recorded action again, and saying what that proves."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import attrs
+
+from turnlog.engine.core.rulings import Rewind
+from turnlog.engine.dice import REPORTED, ROLLED, Dice, KeyedDice, PairedDice
+from turnlog.engine.errors import DamagedLogError, InputError, RulesetError
+from turnlog.engine.extras import NO_EXTRAS
+from turnlog.engine.fields.data import plain
+from turnlog.engine.reducer import decide
+from turnlog.engine.stack import Stack
+from turnlog.engine.turn import Turn
+from turnlog.engine.world import World
+from turnlog.log import keys
+from turnlog.log.codec import Encoder, restore_action
+from turnlog.log.log import Log
+from turnlog.log.record import Record
+from turnlog.log.replay import Replayer
+from turnlog.log.wire import MALFORMED, unpack
+from turnlog.referee.differences import Difference, differences
+from turnlog.referee.known_dice import RecordedDice, address_of
+
+Kind = Literal["torn", "damaged", "receipt", "key", "forged-dice", "altered", "changed-rules"]
+
+
+@attrs.frozen
+class Problem:
+    kind: Kind
+    """Only "changed-rules" has an innocent cause."""
+    record: int | None
+    message: str
+    fields: tuple[Difference, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        fields = [each.to_json() for each in self.fields]
+        return {"kind": self.kind, "record": self.record, "message": self.message, "fields": fields}
+
+
+@attrs.define
+class Audit:
+    """What an audit found. The lists of notable things hold record numbers."""
+
+    log: Log = attrs.field(repr=False)
+    problems: list[Problem] = attrs.Factory(list)
+    receipts: int = 0
+    rolls_checked: int = 0
+    rolls_unchecked: int = 0
+    """Engine rolls whose key is not yet revealed."""
+    rolls_hypothetical: int = 0
+    reported: list[int] = attrs.Factory(list)
+    waivers: list[int] = attrs.Factory(list)
+    adjustments: list[int] = attrs.Factory(list)
+    corrections: list[int] = attrs.Factory(list)
+    rules_changed: bool = False
+    """Whether the installed rulesets differ from those that wrote the log."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    @property
+    def tampered(self) -> bool:
+        return any(problem.kind not in ("torn", "changed-rules") for problem in self.problems)
+
+    def discarded(self, rewind: int) -> Iterator[Record]:
+        """The records with rolls that a rewind took back."""
+        return (record for record in self.log.records(self.log.rewinds[rewind], rewind - 1) if record.stored.rolls)
+
+
+def audit(log: Log, stack: Stack | None, receipts: Sequence[str] = ()) -> Audit:
+    """`stack` is None only for a log that is broken before it names its rulesets."""
+    found = Audit(log, receipts=len(receipts))
+    found.problems += [Problem("receipt", None, problem) for each in receipts if (problem := log.receipt_problem(each))]
+    if stack is not None:
+        try:
+            _Auditor(found, stack).run()
+        except DamagedLogError as error:
+            found.problems.append(Problem("damaged", None, str(error)))
+    if log.fault:
+        found.problems.append(
+            Problem("torn" if log.fault.torn else "damaged", log.fault.record, f"the log is {log.fault}")
+        )
+    return found
+
+
+class _Auditor:
+    def __init__(self, found: Audit, stack: Stack) -> None:
+        self.found, self.log, self.stack = found, found.log, stack
+        self.encoder, self.replayer = Encoder(stack), Replayer(found.log, stack)
+        self.specs = list(stack.verbs.values())
+        self.replayed = self.log.branch.records if self.log.branch else 0
+        self.id_offset = self.log.branch.id_offset if self.log.branch else 0
+
+    def run(self) -> None:
+        log, world = self.log, World()
+        edges = [1, *(first for first, _ in log.keys), len(log) + 1]
+        for place, dice in enumerate([None, *self._dice_by_key()]):
+            for first, last, schema in log.spans(edges[place], edges[place + 1] - 1):
+                current = schema.stored == self.encoder.schema.stored
+                self.found.rules_changed |= not current
+                for n, payload in enumerate(log.payloads(first, last), first):
+                    known = dice if n > self.replayed else None
+                    if not (current and known and self._confirms(world, n, payload, known)):
+                        world = self._examine(world, Record(n, payload, schema), known, current)
+
+    def _dice_by_key(self) -> Iterator[KeyedDice | None]:
+        frames = self.log.keys
+        for (_, key), following in zip(frames, [*frames[1:], None], strict=False):
+            secret = following[1].reveals if following else None
+            if following and key.commitment and (secret is None or keys.commitment(secret) != key.commitment):
+                message = (
+                    f"before record {following[0]} the dice key was replaced without revealing the one committed to"
+                )
+                self.found.problems.append(Problem("key", following[0], message))
+                secret = None
+            elif following and key.seed is not None and key.run is None:
+                message = (
+                    f"before record {following[0]} the dice were given another key, which lets someone choose them"
+                )
+                self.found.problems.append(Problem("key", following[0], message))
+            yield key.public_dice() or (KeyedDice(secret) if secret else None)
+
+    def _confirms(self, world: World, n: int, payload: bytes, dice: Dice) -> bool:
+        """The common case, quickly: a plain action that decides to the very same bytes."""
+        try:
+            verb, values, extras = unpack(payload)[:3]
+            shape = self.specs[verb].shape
+            action = shape.restore(*values)
+        except MALFORMED:
+            return False
+        if (
+            extras
+            or isinstance(dice, PairedDice)
+            or self.specs[verb].owner == "core"
+            or n in self.log.rewinds
+            or not shape.valid(action)
+        ):
+            return False
+        try:
+            turn = decide(self.stack, world, action, NO_EXTRAS, dice, n, n + self.id_offset)
+        except InputError:
+            return False
+        if self.encoder.encode(turn) != payload or any(roll[4] for roll in turn.rolls) or _adjusted(turn):
+            turn.undo()
+            return False
+        self.found.rolls_checked += len(turn.rolls)
+        return True
+
+    def _examine(self, world: World, record: Record, dice: KeyedDice | None, current: bool) -> World:
+        self._note(record, dice)
+        forged = self._forged_dice(record, dice)
+        try:
+            action = restore_action(self.stack, record)
+            self._check_extras(record)
+            expected_id = record.id if record.n <= self.replayed else record.n + self.id_offset
+            turn = decide(self.stack, world, action, record.extras, dice or RecordedDice(record), record.n, expected_id)
+        except (InputError, RulesetError) as error:
+            changes, rewinds = [Difference("refused", record.refused and record.refused.rule, str(error))], False
+        else:
+            again = Record(record.n, self.encoder.encode(turn), self.encoder.schema)
+            rewinds = isinstance(action, Rewind) and turn.refusal is None
+            if current and again.payload == record.payload and not rewinds and record.n not in self.log.rewinds:
+                self.found.problems += forged
+                return world
+            turn.undo()
+            changes = list(self._changes(record, again, turn, current))
+        if rewinds != (record.n in self.log.rewinds) and not changes:
+            changes.append(Difference("rewind", not rewinds, rewinds))
+        if forged:
+            self.found.problems += forged
+        elif changes:
+            told = "the rules that wrote it give another ruling" if current else "today's rules give another ruling"
+            self.found.problems.append(
+                Problem("altered" if current else "changed-rules", record.n, told, tuple(changes))
+            )
+        return self.replayer.step(world, record)
+
+    def _changes(self, record: Record, again: Record, turn: Turn, current: bool) -> Iterator[Difference]:
+        if not current and not record.refused and not again.refused:
+            yield from differences(self._upgraded(record, turn), again)
+            return
+        visible = list(differences(record, again))
+        yield from visible
+        if current and not visible:
+            stored = zip(record.stored._fields, record.stored, again.stored, strict=True)
+            yield from (Difference(name, was, now) for name, was, now in stored if was != now)
+
+    def _upgraded(self, record: Record, turn: Turn) -> Record:
+        """The record with its events in today's shapes, as far as the log held their fields."""
+        upgrading = {event for ruleset in self.stack.rulesets for event, _, _ in ruleset.upgrades}
+        if not any(fact.name in upgrading for fact in record.events):
+            return record
+        typed = self.replayer.events(record)
+        twin = Record(record.n, record.payload, record.schema)
+        twin.events = tuple(
+            attrs.evolve(fact, fields=plain(typed[fact.place][0])) if fact.name in upgrading else fact
+            for fact in record.events
+        )
+        return twin
+
+    def _check_extras(self, record: Record) -> None:
+        added = self.stack.added_fields.get(record.verb.name, {})
+        for name in record.extras.waive:
+            if name not in self.stack.rules:
+                raise InputError(f"there is no rule {name} to waive")
+        for name, value in record.extras.added.items():
+            if name not in added or not added[name].kind.valid(value):
+                raise InputError(f"{record.verb.name} has no such field as {name}")
+
+    def _note(self, record: Record, dice: Dice | None) -> None:
+        found, sources = self.found, [roll.source for roll in record.rolls]
+        names = {fact.name for fact in record.events}
+        found.rolls_checked += sources.count("rolled") if dice else 0
+        found.rolls_unchecked += 0 if dice else sources.count("rolled")
+        found.rolls_hypothetical += sources.count("carried") + sources.count("hypothetical")
+        found.reported += [record.n] if "reported" in sources else []
+        found.waivers += [record.n] if "waived" in names else []
+        found.adjustments += [record.n] if "adjusted" in names else []
+        found.corrections += [record.n] if "corrected" in names else []
+
+    def _forged_dice(self, record: Record, dice: KeyedDice | None) -> list[Problem]:
+        """Faces are checked against the key directly, so that no change of rules can excuse one."""
+        changes, taken = [], dict[object, int]()
+        for roll, stored in zip(record.rolls, record.stored.rolls, strict=True):
+            address = address_of(record, roll)
+            start = taken.get(address, 0)
+            taken[address] = start + len(roll.faces)
+            if stored[4] not in (ROLLED, REPORTED) and record.n > self.replayed:
+                changes.append(Difference(f"{roll.name}.source", roll.source, "rolled"))
+            elif stored[4] == ROLLED and dice and not isinstance(dice, PairedDice) and 0 < roll.sides < 2**64:
+                faces = dice.throw(address, start + len(roll.faces))[0][start:]
+                changes += [Difference(f"{roll.name}.faces", roll.faces, faces)] if faces != roll.faces else []
+        if record.n > self.replayed and record.id != record.n + self.id_offset:
+            changes.append(Difference("id", record.id, record.n + self.id_offset))
+        return (
+            [Problem("forged-dice", record.n, "its dice are not those that the key gives", tuple(changes))]
+            if changes
+            else []
+        )
+
+
+def _adjusted(turn: Turn) -> bool:
+    return turn.resumed is not None and any(turn.resumed.values())

@@ -1,0 +1,151 @@
+"""An audit in words: what it proved, what it could not, and what the GM did."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from turnlog.log.record import Record
+from turnlog.referee.audit import Audit, Problem
+from turnlog.referee.narration import dice_told
+from turnlog.referee.prose import BLANK, Line
+
+_LISTED = 50
+
+
+def verdict(found: Audit) -> str:
+    if found.ok:
+        return "passed, but its dice cannot be checked yet" if found.rolls_unchecked else "passed"
+    if found.tampered:
+        return "FAILED"
+    if any(problem.kind == "torn" for problem in found.problems):
+        return "TORN"
+    return f"intact, but the rules have changed: {_count(len(found.problems), 'ruling')} would now differ"
+
+
+def audit_lines(found: Audit, brief: bool = False) -> Iterator[Line]:
+    """`brief` gives only the verdict and the problems, for many logs at once."""
+    yield Line(
+        f"{found.log.name}: {verdict(found)} ({_count(len(found.log), 'record')})", "good" if found.ok else "refusal"
+    )
+    for problem in found.problems[:_LISTED] if found.tampered else found.problems:
+        yield from _problem(found, problem)
+    if found.tampered and len(found.problems) > _LISTED:
+        yield Line(f"and {len(found.problems) - _LISTED} more", depth=1)
+    if brief:
+        return
+    sections = {
+        "Proved": [Line(text, depth=1) for text in proved(found)],
+        "Not proved": [Line(text, depth=1) for text in not_proved(found)],
+        "Reported dice": _listed(found, found.reported, "reported"),
+        "Waivers": _listed(found, found.waivers, "waived"),
+        "Adjustments": _listed(found, found.adjustments, "adjusted"),
+        "Corrections": _listed(found, found.corrections, "corrected"),
+        "Rewinds": list(_rewinds(found)),
+    }
+    for heading, lines in sections.items():
+        yield from (BLANK, Line(heading, "heading"), *lines) if lines else ()
+
+
+def proved(found: Audit) -> Iterator[str]:
+    log, kinds = found.log, {problem.kind for problem in found.problems}
+    if not kinds & {"torn", "damaged"}:
+        yield "The hash chain is whole, so no record was changed in place."
+    if found.receipts and "receipt" not in kinds:
+        yield "The receipt holds: the records that it covers are as they were when it was taken."
+    if len(log) and not kinds & {"altered", "changed-rules", "forged-dice", "damaged"}:
+        yield "Every ruling follows from the rules" + (
+            ", though they are not the version that wrote the log." if found.rules_changed else "."
+        )
+    if found.rolls_checked and not kinds & {"forged-dice", "altered"}:
+        seeded = any(key.seed is not None for _, key in log.keys)
+        key = "seed" if seeded else "revealed key"
+        yield f"The {key} gives the faces of {_count(found.rolls_checked, 'engine roll')}."
+
+
+def not_proved(found: Audit) -> Iterator[str]:
+    log = found.log
+    if not found.receipts:
+        yield "That the log was not cut short or rewritten whole. For that, give a kept receipt with --receipt."
+    if found.rolls_unchecked:
+        yield f"The faces of {_count(found.rolls_unchecked, 'engine roll')}, until the GM runs turnlog reveal."
+    if found.reported:
+        yield "That reported dice fell as they were reported."
+    if log.branch:
+        changes = "; ".join(log.branch.changes)
+        yield f"That this happened: it is a what-if of {log.branch.parent} ({changes})."
+    if found.rolls_checked or found.rolls_unchecked:
+        seeded = any(key.seed is not None for _, key in log.keys)
+        seer = "anyone with the seed" if seeded else "whoever held the key"
+        yield f"That no one knew the rolls beforehand: {seer} could foresee them."
+
+
+def audit_json(found: Audit) -> dict[str, Any]:
+    log = found.log
+    rewinds = [
+        {
+            "n": n,
+            "to": target,
+            "discarded": [{"n": each.n, "rolls": each.to_json()["rolls"]} for each in found.discarded(n)],
+        }
+        for n, target in log.rewinds.items()
+    ]
+    return {
+        "log": log.name,
+        "ok": found.ok,
+        "verdict": verdict(found),
+        "tampered": found.tampered,
+        "rules_changed": found.rules_changed,
+        "records": len(log),
+        "receipt": log.receipt(),
+        "first_difference": min((each.record for each in found.problems if each.record), default=None),
+        "problems": [problem.to_json() for problem in found.problems],
+        "proved": list(proved(found)),
+        "not_proved": list(not_proved(found)),
+        "rolls": {
+            "checked": found.rolls_checked,
+            "unchecked": found.rolls_unchecked,
+            "hypothetical": found.rolls_hypothetical,
+        },
+        "reported": found.reported,
+        "waivers": found.waivers,
+        "adjustments": found.adjustments,
+        "corrections": found.corrections,
+        "rewinds": rewinds,
+    }
+
+
+def _problem(found: Audit, problem: Problem) -> Iterator[Line]:
+    if problem.fields and problem.record:
+        yield Line(f"Record {problem.record} ({found.log.record(problem.record).line}): {problem.message}.", depth=1)
+        now = "now" if problem.kind == "changed-rules" else "should be"
+        yield from (Line(difference.told("recorded", now), "detail", 2) for difference in problem.fields)
+    else:
+        yield Line(f"{problem.message[0].upper()}{problem.message[1:]}.", depth=1)
+
+
+def _listed(found: Audit, numbers: Sequence[int], what: str) -> list[Line]:
+    lines = [
+        Line(f"Record {n}: {text}", depth=1) for n in numbers[:_LISTED] for text in _told(found.log.record(n), what)
+    ]
+    more = len(numbers) - _LISTED
+    return lines + ([Line(f"and {_count(more, 'more record')}, which --json lists", depth=1)] if more > 0 else [])
+
+
+def _told(record: Record, what: str) -> list[str]:
+    if what == "reported":
+        return list(dice_told([roll for roll in record.rolls if roll.source == what]))
+    return [fact.text for fact in record.events if fact.name == what]
+
+
+def _rewinds(found: Audit) -> Iterator[Line]:
+    for n in list(found.log.rewinds)[:_LISTED]:
+        yield from (Line(f"Record {n}: {text}", depth=1) for text in _told(found.log.record(n), "rewound"))
+        for record in found.discarded(n):
+            yield from (
+                Line(f"It discarded, from record {record.n}: {text}", "detail", 2) for text in dice_told(record.rolls)
+            )
+    if len(found.log.rewinds) > _LISTED:
+        yield Line(f"and {len(found.log.rewinds) - _LISTED} more, which --json lists", depth=1)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,91 @@
+"""One ruling in full."""
+
+from turnlog.engine.fields.text import write
+from turnlog.engine.refusal import to_json
+from turnlog.log.log import Log
+from turnlog.log.record import Record, Roll, Viewer
+from turnlog.log.schema import RuleEntry
+from turnlog.referee.narration import dice_told, refusal_line, story
+from turnlog.referee.prose import BLANK, Line, as_text
+
+
+def explain(log: Log, n: int, viewer: Viewer | None = None) -> list[Line]:
+    """One ruling, complete enough to paste into a chat: inputs, dice, arithmetic, rules, sources and options."""
+    record = log.record(n, viewer)
+    if not record.seen:
+        return [Line(f"Record {n} is not for {viewer.name if viewer else 'you'} to see; ask the GM.")]
+    lines = [Line(f"Record {n}: {record.line}", "heading")]
+    lines += [Line(f"Record {at} later rewound the game to before this.", "refusal") for at in undone_by(log, n)]
+    if earlier := declarations(log, record):
+        lines += [BLANK, Line("Declared earlier", "heading")]
+        lines += [Line(f"Record {each.n}: {each.line}", depth=1) for each in earlier]
+    lines += [BLANK, Line("Ruling", "heading"), *ruling(record)]
+    rules = cited(record)
+    if rules:
+        lines += [BLANK, Line("Rules", "heading")]
+    for rule in rules:
+        lines.append(Line(f"{rule.id}: {rule.text}", depth=1))
+        lines += [Line(f"Source: {rule.source}", "detail", 2)] if rule.source else []
+    if options := options_bearing(record):
+        lines += [BLANK, Line("Options in force", "heading")]
+        lines += [Line(f"{name}={write(value)}", depth=1) for name, value in options.items()]
+    return lines
+
+
+def ruling(record: Record) -> list[Line]:
+    lines = [refusal_line(record.refused, 1)] if record.refused else []
+    pending: list[Roll] = []
+    for rolls, fact in story(record):
+        pending += rolls
+        if fact and (fact.text or fact.working):
+            lines += [Line(fact.text, depth=1, cite=fact.rule)] if fact.text else []
+            if fact.name not in ("amended", "adjusted"):
+                lines += [Line(step, "detail", 2) for step in (*dice_told(pending), *fact.working)]
+                pending = []
+    lines += [Line(text, depth=1) for text in dice_told(pending)]
+    return lines or [Line("It was allowed.", depth=1)]
+
+
+def cited(record: Record) -> list[RuleEntry]:
+    """The rules behind a ruling, in the order it cites them."""
+    rules = [fact.rule for fact in record.events if fact.text or fact.working] or [fact.rule for fact in record.events]
+    ids = dict.fromkeys([record.refused.rule] if record.refused else rules)
+    return [rule for rule_id in ids if (rule := record.schema.rule(rule_id))]
+
+
+def options_bearing(record: Record) -> dict[str, object]:
+    rules = cited(record)
+    return {name: record.schema.options.get(name) for rule in rules for name in rule.options}
+
+
+def declarations(log: Log, record: Record) -> list[Record]:
+    """The earlier records whose actions this one plays out."""
+    tickets = set(record.resumes)
+    if log.branch and tickets:
+        found = [each for each in log.records(1, record.n - 1, record.viewer) if each.id in tickets]
+    else:
+        found = [log.record(n, record.viewer) for n in sorted(tickets) if 1 <= n < record.n]
+    return [each for each in found if each.declaration_seen]
+
+
+def undone_by(log: Log, n: int) -> list[int]:
+    """The rewind that leaves this record out of the game as it stands, if any does."""
+    at = len(log)
+    for rewind in reversed(log.rewinds):
+        if rewind <= at:
+            if log.rewinds[rewind] <= n < rewind:
+                return [rewind]
+            at = log.rewinds[rewind] - 1
+    return []
+
+
+def explanation_json(log: Log, n: int, viewer: Viewer | None = None) -> dict[str, object]:
+    record = log.record(n, viewer)
+    rules = cited(record)
+    return record.to_json() | {
+        "declared": [{"n": each.n, "line": each.line} for each in declarations(log, record)] if record.seen else [],
+        "working": [{"event": fact.name, "text": fact.text, "steps": list(fact.working)} for fact in record.events],
+        "rules": [{"id": rule.id, "text": rule.text, "source": rule.source} for rule in rules],
+        "options": to_json(options_bearing(record)),
+        "text": as_text(explain(log, n, viewer)),
+    }

@@ -1,0 +1,199 @@
+"""A game in progress: the world, and the log that it was folded from."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from turnlog.engine.catalog import Catalog, Plugin
+from turnlog.engine.core.rulings import Rewind
+from turnlog.engine.dice import Dice, KeyedDice
+from turnlog.engine.errors import InputError, RulesetError, StalePostError
+from turnlog.engine.extras import Extras
+from turnlog.engine.fields.data import AnyAction
+from turnlog.engine.reducer import decide
+from turnlog.engine.stack import Stack
+from turnlog.engine.world import World
+from turnlog.log import files, frames, keys
+from turnlog.log.codec import Encoder
+from turnlog.log.keys import Key
+from turnlog.log.log import Branch, Log
+from turnlog.log.record import Record
+from turnlog.log.replay import Replayer
+from turnlog.log.wire import pack
+
+
+class Game:
+    def __init__(self, stack: Stack, log: Log, path: Path | None = None, world: World | None = None) -> None:
+        """`path` is where the log came from, and so where its key is looked for."""
+        self.stack, self.path = stack, path
+        self.encoder = Encoder(stack)
+        self.secret: bytes | None = None
+        self._world: World | None
+        self._dice: Dice | None
+        self.replayer: Replayer
+        self._take(log, world)
+
+    @classmethod
+    def start(cls, stack: Stack, seed: int | None) -> "Game":
+        game = cls.unkeyed(stack)
+        game.use_key(seed)
+        return game
+
+    @classmethod
+    def unkeyed(cls, stack: Stack, branch: Branch | None = None) -> "Game":
+        game = cls(stack, Log.new(branch))
+        game._describe()
+        return game
+
+    @property
+    def world(self) -> World:
+        """Folded when first needed, so that reading records costs no replay."""
+        if self._world is None:
+            self._world = self.replayer.world_at(len(self.log))
+        return self._world
+
+    def use_key(self, seed: int | None, run: int | None = None, reveals: bytes | None = None) -> None:
+        """Later rolls use this seed, or with None a fresh secret key."""
+        if seed is None:
+            self.secret = keys.new_secret()
+        key = Key(seed, run, keys.commitment(self.secret) if seed is None and self.secret else None, reveals)
+        self.log.append(frames.KEY, pack(key.stored()))
+        self._dice = None
+
+    def declare(
+        self, action: AnyAction, extras: Extras, dice: Dice | None = None, action_id: int | None = None
+    ) -> Record:
+        """Decides an action and records it. If anything is raised, nothing has changed."""
+        log = self.log
+        if log.fault:
+            log.require_whole()
+        n = len(log) + 1
+        dice = dice or self._dice or self._dice_in_force()
+        turn = decide(self.stack, self._world or self.world, action, extras, dice, n, action_id or n + self._id_offset)
+        rewinds = type(action) is Rewind and turn.refusal is None
+        try:
+            payload = self.encoder.encode(turn)
+            if not self._described:
+                self._describe()
+            log.append(frames.REWIND if rewinds else frames.RECORD, payload)
+        except BaseException:
+            turn.undo()
+            raise
+        if rewinds:
+            self._world = self.replayer.world_at(n)
+        return Record(n, payload, self.encoder.schema)
+
+    def reveal(self) -> bytes:
+        """Publishes the secret key in the log, and commits to a fresh one."""
+        self.log.require_whole()
+        key = self.log.keys[-1][1] if self.log.keys else None
+        if key is None or key.commitment is None:
+            raise InputError("this log's dice come from a public seed, so there is no key to reveal")
+        old = self._secret_for(key)
+        if old is None:
+            raise keys.missing_key(self.path)
+        self.use_key(None, reveals=old)
+        return old
+
+    def fork(self, last: int | None = None) -> "Game":
+        whole = last is None or last == len(self.log)
+        twin = Game(self.stack, self.log.copy(last), self.path, self.world.fork() if whole else None)
+        twin.secret = self.secret
+        later = self.log.keys[len(twin.log.keys) :]
+        if twin.log.keys and later and later[0][1].reveals:
+            # Its key is public by now, so the fork must not go on rolling with it.
+            twin.use_key(None, reveals=later[0][1].reveals)
+        return twin
+
+    def save(self, path: Path, overwrite: bool) -> None:
+        with files.locked(path):
+            files.refuse_overwrite(path, overwrite)
+            if self.log.keys and (secret := self._secret_for(self.log.keys[-1][1])):
+                keys.keep_secret(path, secret)
+            files.write_whole(path, self.log.bytes.chunks())
+
+    @contextmanager
+    def writing_through(self, after: int | None = None) -> Iterator[None]:
+        """Holds the file's lock, catches up with other writers, and puts what the block appends on disk."""
+        assert self.path is not None
+        with files.locked(self.path):
+            self.catch_up()
+            self.log.require_whole()
+            self.check_after(after)
+            size, secret = len(self.log.bytes), self.secret
+            try:
+                yield
+                if self.secret and self.secret != secret and self.log.keys[-1][1].reveals:
+                    keys.keep_secret(self.path, self.secret)
+                files.append(self.path, self.log.bytes.chunks(size))
+            except BaseException:
+                if len(self.log.bytes) != size:
+                    self._take(Log.read(self.path))
+                raise
+
+    def catch_up(self) -> None:
+        """Reads the file again if another writer has changed it."""
+        assert self.path is not None
+        size = len(self.log.bytes)
+        with files.reporting(self.path), self.path.open("rb") as file:
+            file.seek(size - frames.LINK)
+            current = file.read(frames.LINK + 1) == self.log.head
+        if not current or self.log.fault:
+            log = Log.read(self.path)
+            if log.schemas and [each.name for each in log.schema.games] != [each.name for each in self.stack.games]:
+                raise InputError(f"{self.path} was replaced by a log of another game")
+            self._take(log)
+
+    def check_after(self, after: int | None) -> None:
+        if after is not None and after != len(self.log):
+            raise StalePostError(
+                f"this post answers record {after}, but the last record is now {len(self.log)}; nothing was added"
+            )
+
+    def _take(self, log: Log, world: World | None = None) -> None:
+        self.log, self._world, self._dice = log, world, None
+        self.replayer = Replayer(log, self.stack)
+        self._id_offset = log.branch.id_offset if log.branch else 0
+        self._described = bool(log.schemas) and log.schema.stored == self.encoder.schema.stored
+
+    def _describe(self) -> None:
+        self.log.append(frames.SCHEMA, self.encoder.schema.stored)
+        self._described = True
+
+    def _dice_in_force(self) -> Dice:
+        if not self.log.keys:
+            self.use_key(None)
+        key = self.log.keys[-1][1]
+        if key.run is not None and self.log.keys[-1][0] <= len(self.log):
+            # Paired dice count the rolls before them, which only the run that made the log has done.
+            self.use_key(key.seed)
+            key = self.log.keys[-1][1]
+        secret = self._secret_for(key)
+        self._dice = key.public_dice() or (KeyedDice(secret) if secret else None)
+        return self._dice or keys.NoKey(self.path)
+
+    def _secret_for(self, key: Key) -> bytes | None:
+        if key.commitment is None:
+            return None
+        if self.secret is None or keys.commitment(self.secret) != key.commitment:
+            found = keys.find_secret(self.path, key.commitment) if self.path else None
+            if found is None:
+                return None
+            self.secret = found
+        return self.secret
+
+
+def stack_of(log: Log, plugins: Iterable[Plugin]) -> Stack:
+    """The rulesets that a log names, as they are installed now."""
+    catalog, schema, rulesets = Catalog(plugins), log.schema, []
+    for entry in schema.games:
+        source = f" ({entry.package})" if entry.package else ""
+        needed = f"{log.name} needs the ruleset {entry.name}, version {entry.version}{source}"
+        if entry.name not in catalog.names():
+            raise RulesetError(f"{needed}, which is not installed; `show` and `explain` work without it")
+        ruleset = catalog.load(entry.name)
+        if ruleset.version < entry.version:
+            raise RulesetError(f"{needed}, and version {ruleset.version} is installed")
+        rulesets.append(ruleset)
+    offered = {f"{each.name}.{name}" for each in rulesets if each.option_shape for name in each.option_shape.names}
+    return catalog.stack(rulesets, {name: value for name, value in schema.options.items() if name in offered})

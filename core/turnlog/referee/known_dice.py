@@ -1,0 +1,56 @@
+"""Dice that are read from records instead of a key."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from turnlog.engine.dice import HYPOTHETICAL, SOURCES, Address, Faces, KeyedDice
+from turnlog.log.record import Record, Roll
+
+
+def _by_address(records: Iterable[Record]) -> dict[Address, list[Roll]]:
+    """A roll that was partly reported has several parts at one address."""
+    rolls: dict[Address, list[Roll]] = {}
+    for record in records:
+        for roll in record.rolls:
+            if roll.sides:
+                rolls.setdefault(address_of(record, roll), []).append(roll)
+    return rolls
+
+
+def address_of(record: Record, roll: Roll) -> Address:
+    return record.id, roll.owner, roll.name, roll.by, roll.occurrence, roll.sides
+
+
+class CarriedDice:
+    """For a what-if: the faces that the original had, then faces that say nothing about the real key."""
+
+    source = HYPOTHETICAL
+
+    def __init__(self, records: Iterable[Record], salt: bytes) -> None:
+        self._exact = {at: sum((part.faces for part in parts), ()) for at, parts in _by_address(records).items()}
+        # A change can move a held roll into another record, where it is still the same action's roll.
+        self._moved = {at[1:]: faces for at, faces in reversed(self._exact.items())}
+        self._throwaway = KeyedDice(blake2b(salt, digest_size=32, person=b"turnlog what-if").digest())
+
+    def throw(self, address: Address, count: int) -> tuple[Faces, int]:
+        known = (self._exact.get(address) or self._moved.get(address[1:], ()))[:count]
+        fresh = self._throwaway.throw(address, count)[0] if len(known) < count else ()
+        return known + fresh[len(known) :], len(known)
+
+
+class RecordedDice:
+    """For an audit without the key: one record's own faces, each with the source that it claims."""
+
+    source = HYPOTHETICAL
+
+    def __init__(self, record: Record) -> None:
+        self._rolls = _by_address([record])
+
+    def throw(self, address: Address, count: int) -> tuple[Faces, int]:
+        parts = self._rolls.get(address, [])
+        faces = sum((part.faces for part in parts), ())[:count]
+        carried = any(part.source == "carried" for part in parts)
+        given = sum(len(part.faces) for part in parts if part.source in ("reported", "carried"))
+        self.source = SOURCES.index(parts[-1].source) if parts and parts[-1].source == "rolled" else HYPOTHETICAL
+        possible = tuple(min(max(face, 1), address[-1]) for face in faces)
+        return possible + (1,) * (count - len(faces)), min(given, count) if carried else 0

@@ -1,0 +1,93 @@
+"""What one player may see of a log and of the world."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from turnlog.engine.audience import redact
+from turnlog.engine.errors import InputError
+from turnlog.engine.fields.text import write
+from turnlog.engine.look import Look
+from turnlog.engine.names import fold, nearest, shorten
+from turnlog.engine.play import who_is_next
+from turnlog.engine.refusal import to_json
+from turnlog.engine.stack import Stack
+from turnlog.engine.windows import awaited
+from turnlog.engine.world import Entity, World
+from turnlog.log.log import Log
+from turnlog.log.record import Viewer
+from turnlog.referee.prose import BLANK, Line
+
+
+def viewer_named(log: Log, typed: str) -> Viewer:
+    """The actor or expedition that `--as` means. It is found in the records, so no plugin is needed."""
+    viewer, public = None, set()
+    for record in log.records():
+        if record.stored.refusal is None and record.verb.name in ("add", "set"):
+            for fact in record.events:
+                if fact.name == "actor-added":
+                    public |= set() if fact["hidden"] else {fact["actor"]}
+                    viewer = Viewer(fact["actor"], fact["side"]) if fold(fact["actor"]) == fold(typed) else viewer
+                elif fact.name == "corrected" and viewer and fact["name"] == viewer.name:
+                    viewer = Viewer(viewer.name, fact["values"].get("side", viewer.side))
+        elif viewer is None and record.stored.refusal is None:
+            name = record.actor or (record.fields.get("name") if record.stored.audience is None else None)
+            viewer = Viewer(name, None) if isinstance(name, str) and fold(name) == fold(typed) else None
+    if viewer is None:
+        guess = nearest(typed, public)
+        raise InputError(
+            f'there is no actor named "{shorten(typed)}"' + (f'; did you mean "{guess}"?' if guess else "")
+        )
+    return viewer
+
+
+def look_as(stack: Stack, world: World, viewer: Viewer | None) -> Look:
+    return Look(stack, redact(world, *viewer), viewer.name) if viewer else Look(stack, world)
+
+
+def state_of(stack: Stack, world: World, viewer: Viewer | None) -> dict[str, Any]:
+    """Each entity's sheet under the plural of its kind, then whose turn it is and how things stand."""
+    look = look_as(stack, world, viewer)
+    state: dict[str, Any] = {"actors": {}}
+    try:
+        for name, entity in look.world.all(Entity).items():
+            state.setdefault(f"{entity.kind}s", {})[name] = look.sheet(name)
+        upcoming = (
+            who_is_next(look) if all(awaited(look, row) for row in filter(None, [look.open_window_row()])) else None
+        )
+        state["world"] = look.sheet("")
+    except Exception as error:
+        raise stack.blame(error, "describing the state") from error
+    row = look.open_window_row()
+    return state | {
+        "next": tuple(filter(None, upcoming.actors)) if upcoming else (),
+        "status": upcoming.status if upcoming else "",
+        "awaiting": awaited(look, row) if row else (),
+        "ended": look.ended,
+        "winner": look.winner,
+    }
+
+
+def state_json(state: dict[str, Any], n: int) -> dict[str, Any]:
+    return {"n": n, **to_json(state)}
+
+
+def state_lines(state: dict[str, Any], n: int) -> Iterator[Line]:
+    yield Line(f"After record {n}" if n else "Before any record", "heading")
+    if status := status_of(state):
+        yield Line(status)
+    for kind, entities in state.items():
+        if isinstance(entities, dict) and entities:
+            yield from (BLANK, Line(kind.capitalize(), "heading"))
+            for name, sheet in ({"": entities} if kind == "world" else entities).items():
+                values = [f"{field}={write(value)}" for field, value in sheet.items() if value not in (None, (), {})]
+                yield from [Line(name, "line", 1)] if name else []
+                yield from [Line(" ".join(values), depth=2 if name else 1)] if values else []
+
+
+def status_of(state: dict[str, Any]) -> str:
+    if state["ended"] and not state["awaiting"]:
+        return f"The encounter has ended{', won by ' + state['winner'] if state['winner'] else ''}."
+    names = state["next"][:8] + (("others",) if len(state["next"]) > 8 else ())
+    who = f"{', '.join(names)} to act" if names and not state["awaiting"] else ""
+    text = "; ".join(filter(None, (state["status"], who)))
+    return f"{text[0].upper()}{text[1:]}." if text else ""

@@ -1,0 +1,171 @@
+"""Replaying a log with a change, on the same dice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from turnlog.engine.catalog import Catalog
+from turnlog.engine.core.rulings import Rewind
+from turnlog.engine.errors import InputError
+from turnlog.engine.extras import Extras
+from turnlog.engine.fields.data import AnyAction
+from turnlog.engine.fields.text import unquote, write
+from turnlog.engine.names import keyword
+from turnlog.engine.ruleset import Ruleset
+from turnlog.engine.stack import Stack
+from turnlog.log.codec import restore_action
+from turnlog.log.log import Branch
+from turnlog.log.record import Record
+from turnlog.referee.differences import Difference, differences
+from turnlog.referee.game import Game
+from turnlog.referee.known_dice import CarriedDice
+from turnlog.referee.views import state_of
+from turnlog.script.actions import read_action
+from turnlog.script.words import split_line
+
+
+@attrs.frozen
+class Edits:
+    """Record numbers are the original's. An insertion goes before its record."""
+
+    replace: Mapping[int, str] = attrs.Factory(dict)
+    insert: Sequence[tuple[int, str]] = ()
+    drop: Sequence[int] = ()
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    use: Sequence[str | Ruleset] = ()
+
+    def told(self) -> tuple[str, ...]:
+        return (
+            *(f'record {n} is "{line}"' for n, line in self.replace.items()),
+            *(f'"{line}" comes before record {n}' for n, line in self.insert),
+            *(f"record {n} is dropped" for n in self.drop),
+            *(f"{name}={value if isinstance(value, str) else write(value)}" for name, value in self.options.items()),
+            *(f"{each if isinstance(each, str) else each.name} is used too" for each in self.use),
+        )
+
+
+@attrs.frozen
+class Change:
+    """A ruling that differs. `before` is None for an inserted record, and `after` for a dropped one."""
+
+    n: int
+    before: Record | None
+    after: Record | None
+    fields: tuple[Difference, ...] = ()
+
+    @property
+    def became_illegal(self) -> bool:
+        return bool(self.before and self.after and self.after.refused and not self.before.refused)
+
+
+@attrs.frozen
+class Outcome:
+    edits: Edits
+    game: Game
+    changes: tuple[Change, ...]
+    ending: tuple[Difference, ...]
+
+
+def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Outcome:
+    log = original.log
+    log.require_whole()
+    _check(edits, original)
+    stack = _stack(original.stack, edits, catalog)
+    planned = list(_plan(original, stack, edits, folder))
+    last_id = max((record.id for record in log.records()), default=0)
+    offset = last_id + len(edits.insert)
+    game = Game.unkeyed(
+        stack, Branch(log.receipt(), edits.told(), sum(step is not None for _, _, step in planned), offset)
+    )
+    dice, numbers, changes = CarriedDice(log.records(), log.head), dict[int, int](), []
+    for n, before, step in planned:
+        if before:
+            numbers[n] = len(game.log) + 1
+        if step is None:
+            changes.append(Change(n, before, None))
+            continue
+        action, extras = step
+        if isinstance(action, Rewind):
+            action = Rewind(numbers.get(action.to, action.to))
+        last_id += before is None
+        lenient = extras.but(lenient=True) if extras.dice else extras
+        try:
+            after = game.declare(action, lenient, dice, before.id if before else last_id)
+        except InputError as error:
+            raise InputError(f"record {n}: {error}") from None
+        fields = tuple(each for each in differences(before, after) if each.field != "rewound.to") if before else ()
+        if fields or before is None:
+            changes.append(Change(n, before, after, fields))
+    game.use_key(log.keys[-1][1].seed if log.keys else None)
+    ending = _ending(state_of(original.stack, original.world, None), state_of(stack, game.world, None))
+    return Outcome(edits, game, tuple(changes), tuple(ending))
+
+
+def _check(edits: Edits, original: Game) -> None:
+    for n in (*edits.replace, *edits.drop):
+        original.log.check_number(n)
+    for n, _ in edits.insert:
+        if n != len(original.log) + 1:
+            original.log.check_number(n)
+    for n in set(edits.replace) & set(edits.drop):
+        raise InputError(f"record {n} cannot be both replaced and dropped")
+
+
+def _stack(stack: Stack, edits: Edits, catalog: Catalog) -> Stack:
+    rulesets: list[str | Ruleset] = list(stack.games)
+    options = stack.option_values()
+    for each in edits.use:
+        words = split_line(f"use {each}") if isinstance(each, str) else None
+        if words and len(words.values) == 1:
+            rulesets.append(unquote(words.values[0]))
+            options |= {keyword(f"{rulesets[-1]}.{name}"): raw for name, raw in words.fields}
+        else:
+            rulesets.append(each)
+    return catalog.stack(rulesets, options | {keyword(name): value for name, value in edits.options.items()})
+
+
+def _plan(
+    original: Game, stack: Stack, edits: Edits, folder: Path
+) -> Iterator[tuple[int, Record | None, tuple[AnyAction, Extras] | None]]:
+    def typed(n: int, line: str) -> tuple[AnyAction, Extras]:
+        try:
+            words = split_line(line)
+            if words is None:
+                raise InputError("the line is empty")
+            return read_action(stack, words, folder)
+        except InputError as error:
+            raise InputError(f"the line for record {n}: {error}") from None
+
+    for record in [*original.log.records(), None]:
+        n = record.n if record else len(original.log) + 1
+        yield from ((n, None, typed(n, line)) for at, line in edits.insert if at == n)
+        if record and n in edits.drop:
+            yield n, record, None
+        elif record and n in edits.replace:
+            yield n, record, _on_the_same_result(stack, record, *typed(n, edits.replace[n]))
+        elif record:
+            yield n, record, (restore_action(stack, record), record.extras)
+
+
+def _on_the_same_result(stack: Stack, record: Record, action: AnyAction, extras: Extras) -> tuple[AnyAction, Extras]:
+    """A result reported without faces is the original's dice too, unless the new line reports its own."""
+    same_roll = stack.action_of[type(action)].name == record.action and action.actor == record.actor
+    if same_roll and not extras.dice and extras.total is None and extras.successes is None:
+        extras = extras.but(total=record.extras.total, successes=record.extras.successes)
+    return action, extras
+
+
+def _ending(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Difference]:
+    yield from (
+        Difference(name, before[name], after[name]) for name in ("ended", "winner") if before[name] != after[name]
+    )
+    for kind in [kind for kind, value in {**before, **after}.items() if isinstance(value, dict)]:
+        old, new = ({"world": each[kind]} if kind == "world" else each.get(kind, {}) for each in (before, after))
+        for name in {**old, **new}:
+            if name not in old or name not in new:
+                yield Difference(name, *("present" if name in each else "absent" for each in (old, new)))
+            else:
+                shared = [field for field in old[name] if field in new[name] and old[name][field] != new[name][field]]
+                yield from (Difference(f"{name}.{field}", old[name][field], new[name][field]) for field in shared)

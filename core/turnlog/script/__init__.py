@@ -1,0 +1,1 @@
+"""Lines to actions and back; `ask` and `expect`."""

@@ -1,0 +1,191 @@
+"""Reading the words of a line as an action or a question."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from turnlog.engine import limits
+from turnlog.engine.errors import InputError, TurnlogError
+from turnlog.engine.extras import RESERVED, Extras
+from turnlog.engine.fields.compound import Several
+from turnlog.engine.fields.data import AnyAction, Question
+from turnlog.engine.fields.markers import REST_OF_LINE, Loaded, OtherFields
+from turnlog.engine.fields.shape import Field
+from turnlog.engine.fields.text import split, unquote
+from turnlog.engine.names import keyword, shorten, unknown
+from turnlog.engine.specs import ActionSpec, QuestionSpec
+from turnlog.engine.stack import DIRECTIVES, Stack
+from turnlog.script.extras import is_extra, read_extras
+from turnlog.script.words import Words
+
+
+def read_action(stack: Stack, words: Words, folder: Path) -> tuple[AnyAction, Extras]:
+    spec = _verb(stack, words)
+    added = stack.added_fields.get(spec.name, {})
+    own = [(name, raw) for name, raw in words.fields if not is_extra(name) and keyword(name) not in added]
+    values = _read_fields(stack, spec, words.values, own, (*added, *RESERVED))
+    spelt_out = tuple(name for name, value in values.items() if _is_default(spec.shape.by_name[name], value))
+    if words.actor is not None:
+        values["actor"] = words.actor
+    for field in spec.shape.fields:
+        if (loaded := field.marker(Loaded)) and values.get(loaded.file) is not None:
+            values[field.name] = _load(stack, spec, loaded, values, folder)
+    extras = read_extras(stack, spec, [pair for pair in words.fields if pair not in own], spelt_out)
+    return _build(spec, values), extras
+
+
+def read_question(stack: Stack, words: Words) -> Question:
+    """`words` are those of the whole `ask` line."""
+    if not words.values:
+        raise InputError(f"ask needs a question: {', '.join(sorted(stack.questions))}")
+    spec = stack.questions.get(keyword(words.values[0]))
+    if spec is None:
+        raise InputError(unknown("question", words.values[0], stack.questions))
+    question: Question = _build(spec, _read_fields(stack, spec, words.values[1:], list(words.fields), ()))
+    return question
+
+
+def usage(spec: ActionSpec | QuestionSpec) -> str:
+    """How the line is typed."""
+    by = spec.by if isinstance(spec, ActionSpec) else None
+    words = [
+        f"ask {spec.name}" if isinstance(spec, QuestionSpec) else f"{by.upper()}: {spec.name}" if by else spec.name
+    ]
+    for field in sorted(typed_fields(spec), key=lambda field: (*spec.positional, field.name).index(field.name)):
+        form = field.kind.form
+        if field.marker(OtherFields):
+            word = "FIELD=VALUE ..."
+        elif field.name not in spec.positional:
+            word = f"{field.name}={form}"
+        elif isinstance(field.kind, Several) and field.name == spec.positional[-1]:
+            word = f"{field.kind.item.form} ..."
+        else:
+            word = field.name.upper() if form == "TEXT" else form
+        words.append(word if field.required else f"[{word}]")
+    return " ".join(words)
+
+
+def typed_fields(spec: ActionSpec | QuestionSpec) -> list[Field]:
+    implied = "actor" if isinstance(spec, ActionSpec) and spec.by else None
+    return [field for field in spec.shape.fields if field.name != implied and not field.marker(Loaded)]
+
+
+def sheet_fields(stack: Stack, of: str) -> dict[str, list[Field]]:
+    """The fields that can be set on a kind of entity, or on any kind for "*"."""
+    fields: dict[str, list[Field]] = {}
+    for kind, lines in stack.sheets.items():
+        for name, line in lines.items():
+            if line.component and kind and of in ("*", kind) and (of, name) != ("actor", "out"):
+                fields.setdefault(name, []).append(line.field)
+    return fields
+
+
+def _verb(stack: Stack, words: Words) -> ActionSpec:
+    spec = stack.verbs.get(keyword(words.verb))
+    if spec is None:
+        if keyword(words.verb) in DIRECTIVES:
+            raise InputError(f'"{keyword(words.verb)}" is a directive of scripts, not an action')
+        if words.actor is None and words.values and keyword(words.values[0]) in stack.verbs:
+            verb = f"{shorten(words.verb)}: {words.values[0]}"
+            raise InputError(f'{unknown("verb", words.verb, ())}; an actor needs a colon: "{verb}"')
+        hint = "" if stack.games else '; a script picks its ruleset first, as in "use wod"'
+        raise InputError(unknown("verb", words.verb, [*stack.verbs, *DIRECTIVES]) + hint)
+    if spec.by and words.actor is None:
+        raise InputError(f'"{spec.name}" needs someone to do it: {usage(spec)}')
+    if not spec.by and words.actor is not None:
+        raise InputError(f'"{spec.name}" is the GM\'s, so the line has no "{shorten(words.actor)}:" before it')
+    return spec
+
+
+def _read_fields(
+    stack: Stack,
+    spec: ActionSpec | QuestionSpec,
+    bare: tuple[str, ...],
+    named: list[tuple[str, str]],
+    also_known: tuple[str, ...],
+) -> dict[str, Any]:
+    fields = {field.name: field for field in typed_fields(spec)}
+    catch_all = next((fields.pop(name) for name in list(fields) if fields[name].marker(OtherFields)), None)
+    values: dict[str, Any] = {}
+    others: dict[str, Any] = {}
+    for typed, raw in named:
+        name = keyword(typed)
+        if name in values or name in others:
+            raise InputError(f"{shorten(name)}= is given twice")
+        if name in fields:
+            values[name] = fields[name].read(raw)
+        elif catch_all:
+            others |= _other_field(stack, catch_all, typed, raw, (*fields, *also_known))
+        else:
+            raise InputError(f"{spec.name} has an {unknown('field', typed, [*fields, *also_known])}")
+    if catch_all and (others or catch_all.required):
+        values[catch_all.name] = others
+    _read_positional(spec, bare, values)
+    if missing := [name for name, field in fields.items() if field.required and name not in values]:
+        raise InputError(f"{spec.name} needs {' and '.join(missing)}: {usage(spec)}")
+    return values
+
+
+def _read_positional(spec: ActionSpec | QuestionSpec, bare: tuple[str, ...], values: dict[str, Any]) -> None:
+    rest = list(bare)
+    # A required field is understood without its name too, as in "move wall".
+    required = [field.name for field in typed_fields(spec) if field.required and not field.marker(OtherFields)]
+    for name in (*spec.positional, *required):
+        if name in values or not rest:
+            continue
+        field, last = spec.shape.by_name[name], (name,) == spec.positional[-1:]
+        if last and REST_OF_LINE in field.markers:
+            raw, rest = " ".join(", ".join(split(word, ",")) for word in rest), []
+        elif last and isinstance(field.kind, Several):
+            raw, rest = field.kind.separator.join(rest), []
+        else:
+            raw = rest.pop(0)
+        values[name] = field.read(raw)
+    if rest:
+        extra = shorten(unquote(rest[0]))
+        raise InputError(f'"{extra}" is one value too many (a name with spaces needs quotes): {usage(spec)}')
+
+
+def _other_field(stack: Stack, catch_all: Field, typed: str, raw: str, known: tuple[str, ...]) -> dict[str, Any]:
+    marker = catch_all.marker(OtherFields)
+    if not marker or not marker.of:
+        pairs: dict[str, Any] = catch_all.read(f"{typed}:{raw}")
+        return pairs
+    name, fields = keyword(typed), sheet_fields(stack, marker.of)
+    if name not in fields:
+        raise InputError(unknown("field", typed, {*fields, *known}))
+    for field in fields[name][:-1]:
+        try:
+            return {name: field.read(raw)}
+        except InputError:
+            continue
+    return {name: fields[name][-1].read(raw)}
+
+
+def _is_default(field: Field, value: Any) -> bool:
+    return not field.required and bool(value == field.default)
+
+
+def _build(spec: ActionSpec | QuestionSpec, values: Mapping[str, Any]) -> Any:
+    return spec.shape.cls(**{spec.shape.by_name[name].attribute: value for name, value in values.items()})
+
+
+def _load(stack: Stack, spec: ActionSpec, loaded: Loaded, values: Mapping[str, Any], folder: Path) -> Any:
+    name = shorten(values[loaded.file])
+    path = folder / values[loaded.file]
+    try:
+        if not path.is_file():
+            raise InputError("there is no such file")
+        if path.stat().st_size > limits.MAP_BYTES:
+            raise InputError(f"it is past the limit of {limits.MAP_BYTES // 10**6} MB for a map")
+        return loaded.read(path, {field.name: field.default for field in spec.shape.fields} | dict(values))
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: it is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{name}: {error}") from None
+    except TurnlogError:
+        raise
+    except Exception as error:
+        raise stack.blame(error, f"reading {name}") from error

@@ -1,0 +1,33 @@
+"""The scripts that ship with turnlog."""
+
+from importlib.resources import files
+
+from turnlog.engine.errors import InputError
+from turnlog.engine.names import keyword, unknown
+
+
+def bundled() -> dict[str, str]:
+    """Each script's text, by RULESET/NAME."""
+    folders = [folder for folder in files("turnlog_replays").iterdir() if folder.is_dir()]
+    scripts = [(folder.name, file) for folder in folders for file in folder.iterdir() if file.name.endswith(".turns")]
+    return dict(
+        sorted((f"{folder}/{file.name.removesuffix('.turns')}", file.read_text("utf-8")) for folder, file in scripts)
+    )
+
+
+def find(typed: str) -> tuple[str, str]:
+    scripts, name = bundled(), keyword(typed).removesuffix(".turns").removeprefix("replays/")
+    matches = [each for each in scripts if name in (each, each.partition("/")[2])]
+    if len(matches) > 1:
+        raise InputError(f'"{typed}" could be {" or ".join(matches)}')
+    if not matches:
+        raise InputError(
+            unknown("example", typed, scripts if "/" in name else {each.partition("/")[2] for each in scripts})
+        )
+    return matches[0], scripts[matches[0]]
+
+
+def about(script: str) -> str:
+    """Its opening comment."""
+    first = script.partition("\n")[0]
+    return first.removeprefix("#").strip() if first.startswith("#") else ""

@@ -1,0 +1,123 @@
+"""`expect` lines: reading them, and holding them against what happened."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from turnlog.engine.core.roster import Sheet
+from turnlog.engine.errors import InputError
+from turnlog.engine.fields.kinds import Kind
+from turnlog.engine.fields.shape import Field
+from turnlog.engine.fields.text import write
+from turnlog.engine.names import fold, keyword, shorten, unknown
+from turnlog.engine.stack import Stack
+from turnlog.script.extras import known_rule
+from turnlog.script.words import Words
+
+
+@attrs.frozen
+class Expectation:
+    name: str
+    """An event, a question, or "refused"."""
+    of_answer: bool
+    negated: bool
+    rule: str | None
+    values: Mapping[str, Any]
+    names: tuple[str, ...]
+    """The entities that it mentions."""
+
+    def failure(self, found: Sequence[tuple[str, Mapping[str, Any]]]) -> str | None:
+        """What is wrong, given the rule and fields of each thing that happened under this name."""
+        matching = [each for each in found if self._matches(*each)]
+        if bool(matching) != self.negated:
+            return None
+        wanted = self._written(self.rule, self.values)
+        seen = [self._written(rule if self.rule else None, fields) for rule, fields in matching or found]
+        if self.negated:
+            return (
+                f"expected no {wanted}, but got {seen[0]}"
+                if seen[0] != wanted
+                else f"expected no {wanted}, but there was one"
+            )
+        return f"expected {wanted}, but got {'; '.join(seen[:8]) or 'none'}"
+
+    def _matches(self, rule: str, fields: Mapping[str, Any]) -> bool:
+        return self.rule in (None, rule) and all(_same(value, fields.get(name)) for name, value in self.values.items())
+
+    def _written(self, rule: str | None, fields: Mapping[str, Any]) -> str:
+        words = [f"{name}={write(fields.get(name))}" for name in self.values]
+        return " ".join([self.name, *words, *([f"rule={rule}"] if rule else [])])
+
+
+def read_expectation(stack: Stack, words: Words, just_asked: str | None) -> Expectation:
+    """`just_asked` settles a name that is both an event and a question."""
+    negated = len(words.values) > 1 and keyword(words.values[0]) == "no"
+    if len(words.values) != 1 + negated:
+        raise InputError("expect is written: expect [no] NAME [FIELD=VALUE ...], or expect refused [rule=ID]")
+    name = keyword(words.values[-1])
+    of_answer = name in stack.questions and (name == just_asked or name not in stack.events)
+    fields = _fields(stack, name, of_answer, words.values[-1])
+    rule, values, names = None, {}, list[str]()
+    for typed, raw in words.fields:
+        field = keyword(typed)
+        if field in values or (field == "rule" and rule):
+            raise InputError(f"{shorten(field)}= is given twice")
+        if field == "rule":
+            rule = known_rule(stack, raw.strip('"'))
+        elif field in fields:
+            values[field] = _read(fields[field], raw, names)
+        else:
+            raise InputError(f"{name} has an {unknown('field', typed, [*fields, 'rule'])}")
+    return Expectation(name, of_answer, negated, rule, values, tuple(names))
+
+
+def _fields(stack: Stack, name: str, of_answer: bool, typed: str) -> dict[str, list[Field]]:
+    if name == "refused":
+        return {}
+    if not of_answer and name not in stack.events:
+        known = [event for event, spec in stack.events.items() if not spec.quiet]
+        raise InputError(unknown("event or question", typed, [*known, *stack.questions, "refused"]))
+    shape = stack.answers[stack.questions[name].shape.cls].shape if of_answer else stack.events[name].shape
+    if shape.cls is not Sheet:
+        return {field.name: [field] for field in shape.fields}
+    fields: dict[str, list[Field]] = {}
+    for lines in [stack.sheets[name]] if name in stack.sheets else stack.sheets.values():
+        for field, line in lines.items():
+            fields.setdefault(field, []).append(line.field)
+    return fields
+
+
+class Typed(str):
+    """A value of a field that can hold anything, which is compared as text."""
+
+
+def _read(candidates: list[Field], raw: str, names: list[str]) -> Any:
+    def note(name: str, kinds: tuple[str, ...]) -> str:
+        names.append(name)
+        return name
+
+    for field in candidates:
+        try:
+            return Typed(field.read(raw)) if type(field.kind) is Kind else field.kind.rename(field.read(raw), note)
+        except InputError:
+            if field is candidates[-1]:
+                raise
+    raise AssertionError("every field has a kind")
+
+
+def _same(wanted: Any, got: Any) -> bool:
+    if isinstance(wanted, Typed):
+        return fold(wanted) in (fold(str(got)), fold(write(got)))
+    if isinstance(wanted, str):
+        return isinstance(got, str) and fold(wanted) == fold(got)
+    if isinstance(wanted, tuple):
+        return isinstance(got, tuple) and len(wanted) == len(got) and all(map(_same, wanted, got))
+    if isinstance(wanted, dict):
+        folded = {fold(key): item for key, item in got.items()} if isinstance(got, dict) else None
+        return (
+            folded is not None
+            and len(wanted) == len(folded)
+            and all(_same(item, folded.get(fold(key))) for key, item in wanted.items())
+        )
+    return bool(wanted == got)
