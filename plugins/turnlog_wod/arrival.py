@@ -1,0 +1,191 @@
+"""How long help takes to arrive, on foot or by vehicle."""
+
+from fractions import Fraction
+from math import ceil, floor
+from typing import Annotated
+
+from turnlog import Action, Answer, Between, Component, Count, Event, InputError, Look, Name, Question, Turn, World
+from turnlog.toolkit.plane import hundredths
+from turnlog_wod.book import Choices, Traits, Yards, raven, rules
+from turnlog_wod.plans import Pace
+from turnlog_wod.rate import rate
+
+ARRIVAL = rules.rule(
+    "arrival",
+    """The turns until arrival are the distance over the rate, plus 0 to 5 for corners and obstacles. Someone unaware
+    of the fight walks. The source rounds up in one example and down in another, so that is an option. Until they
+    arrive, an actor can neither act nor be attacked.""",
+    source=raven("Movement Rates") + ' and "Examples of Play"',
+    refusal="{actor} is still {turns:turn/turns} away",
+    options=("arrival-rounding",),
+)
+VEHICLE = rules.rule(
+    "vehicle",
+    """A vehicle covers mph × 0.44704 × 3 yards a turn. Each full (reading) 10 mph over its safe speed adds 1 to the
+    difficulty of a manoeuvre, and it cannot pass its maximum. The source's chart is lost, so the script gives both.""",
+    source=raven("Vehicle Speeds"),
+    refusal="{mph} mph is over the vehicle's maximum of {max}",
+)
+
+METRES_A_SECOND_PER_MPH = Fraction("0.44704")
+SECONDS_A_TURN = 3
+
+Mph = Annotated[Fraction, Between(0)]
+Delay = Annotated[int, "turns lost to corners and obstacles, 0 to 5"]
+Dots = Annotated[Count | None, "run with only this many dots, Celerity included"]
+
+
+@rules.state()
+class Away(Component):
+    away: Annotated[Count, "turns until they arrive"] = 0
+
+
+@rules.action("approach", positional=())
+class Approach(Action):
+    """Set out for the fight from a distance."""
+
+    distance: Yards
+    pace: Pace = "run"
+    mph: Mph | None = None
+    max: Mph | None = None
+    safe: Mph | None = None
+    delay: Delay = 0
+    dexterity: Dots = None
+
+
+@rules.question("arrival", positional=("actor",))
+class AskArrival(Question):
+    """The turns that a distance takes."""
+
+    distance: Yards
+    actor: Name | None = None
+    pace: Pace = "run"
+    mph: Mph | None = None
+    max: Mph | None = None
+    delay: Delay = 0
+    dexterity: Dots = None
+
+
+WORKING = (
+    "{distance:yard/yards} at {rate} a turn ({how}) is {exact}, rounded {rounding}{delay?, plus a delay of {delay}}"
+)
+
+
+class Arrival(Answer):
+    turns: int
+    rate: Fraction
+    how: str
+    exact: Fraction
+    rounding: str
+
+
+@rules.event(
+    "approaching",
+    "{actor} will arrive in {turns:turn/turns}{penalty?, with {penalty:+} to the difficulty of manoeuvres}.",
+    working=WORKING,
+)
+class Approaching(Event):
+    actor: Name
+    turns: int
+    rate: Fraction
+    how: str
+    exact: Fraction
+    rounding: str
+    distance: Fraction
+    delay: int
+    penalty: int
+
+
+@rules.event("drew-nearer", "{actor} is {turns:turn/turns} away.")
+class DrewNearer(Event):
+    actor: Name
+    turns: int
+
+
+@rules.event("arrived", "{actor} arrives.")
+class Arrived(Event):
+    actor: Name
+
+
+@rules.calculation("vehicle-rate", VEHICLE)
+def vehicle_rate(look: Look, mph: Fraction) -> Fraction:
+    """Yards a turn at a speed."""
+    return mph * METRES_A_SECOND_PER_MPH * SECONDS_A_TURN
+
+
+@rules.calculation("handling", VEHICLE)
+def handling_penalty(look: Look, mph: Fraction, safe: Fraction) -> int:
+    """What speed adds to the difficulty of a manoeuvre."""
+    return max((mph - safe) // 10, 0)
+
+
+def journey(look: Look, trip: Approach | AskArrival) -> Arrival:
+    look.require(0 <= trip.delay <= 5, ARRIVAL, "a delay is 0 to 5 turns, not {delay}", delay=trip.delay)
+    if trip.mph is not None:
+        look.require(trip.max is None or trip.mph <= trip.max, VEHICLE, mph=trip.mph, max=trip.max)
+        yards, how = vehicle_rate(look, trip.mph), "by vehicle"
+    elif trip.actor is None:
+        raise InputError("say who travels, or give a speed with mph=")
+    elif look.world.get(Traits, trip.actor).aware:
+        yards, how = rate(look, trip.actor, trip.pace, trip.dexterity), f"at a {trip.pace}"
+    else:
+        yards, how = rate(look, trip.actor, "walk"), "walking, unaware of the fight"
+    if yards <= 0:
+        look.refuse(ARRIVAL, "at no yards a turn they would never arrive")
+    exact, rounding = trip.distance / yards, look.options(Choices).arrival_rounding
+    turns = (ceil(exact) if rounding == "up" else floor(exact)) + max(trip.delay, 0)
+    return Arrival(turns, hundredths(yards), how, hundredths(exact), rounding)
+
+
+@rules.answer(ARRIVAL, "It takes {turns:turn/turns}.", working=WORKING)
+def answer_arrival(look: Look, question: AskArrival) -> Arrival:
+    return journey(look, question)
+
+
+@rules.decide
+def approach(turn: Turn, action: Approach) -> None:
+    trip = journey(turn, action)
+    penalty = 0 if action.mph is None or action.safe is None else handling_penalty(turn, action.mph, action.safe)
+    figures = (trip.turns, trip.rate, trip.how, trip.exact, trip.rounding, action.distance, action.delay, penalty)
+    turn.emit(Approaching(action.actor, *figures), ARRIVAL)
+    if not trip.turns:
+        turn.emit(Arrived(action.actor), ARRIVAL)
+
+
+def draw_nearer(turn: Turn) -> None:
+    for actor in turn.actors():
+        if turns := turn.world.get(Away, actor).away:
+            turn.emit(DrewNearer(actor, turns - 1) if turns > 1 else Arrived(actor), ARRIVAL)
+
+
+def is_present(look: Look, actor: str) -> bool:
+    return look.in_play(actor) and not look.world.get(Away, actor).away
+
+
+def require_arrived(turn: Turn, actor: str) -> None:
+    turns = turn.world.get(Away, actor).away
+    turn.require(not turns, ARRIVAL, actor=actor, turns=turns)
+
+
+@rules.evolve
+def on_the_way(world: World, event: Approaching | DrewNearer | Arrived) -> None:
+    world.put(Away(0 if isinstance(event, Arrived) else event.turns), event.actor)
+
+
+@rules.question("handling", positional=())
+class AskHandling(Question):
+    """What speed adds to the difficulty of a manoeuvre."""
+
+    mph: Mph
+    safe: Mph
+    max: Mph | None = None
+
+
+class Handling(Answer):
+    penalty: int
+
+
+@rules.answer(VEHICLE, "At {mph} mph, with a safe speed of {safe}, manoeuvres have {penalty:+} difficulty.")
+def answer_handling(look: Look, question: AskHandling) -> Handling:
+    look.require(question.max is None or question.mph <= question.max, VEHICLE, mph=question.mph, max=question.max)
+    return Handling(handling_penalty(look, question.mph, question.safe))

@@ -1,0 +1,216 @@
+"""Declaring an attack, and rolling it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from turnlog import Action, Count, Event, Look, Name, Terms, Turn, World
+from turnlog.toolkit import plane
+from turnlog.toolkit.plane import Point
+from turnlog_wod.arrival import require_arrived
+from turnlog_wod.book import BASE, Traits, raven, rules
+from turnlog_wod.flank import guard_terms, require_opening
+from turnlog_wod.health import wound
+from turnlog_wod.initiative import require_may_declare
+from turnlog_wod.plans import TURN, Plan, Strike, Weapon, add_step, require_not_busy
+from turnlog_wod.pool import Effort, PoolSize, roll_pool
+
+ATTACK = rules.rule(
+    "attack",
+    """(base) Dexterity + the weapon's ability, at difficulty 6. Reach is 1 yard unarmed and 2 armed. A firearm has
+    difficulty 4 within 2 yards, 6 up to its range and 8 up to twice that (reading). The damage dice are the weapon's,
+    Strength in close combat, and the successes after the first. Damage and soak are rolled at difficulty 6.""",
+    source=BASE,
+)
+EXTRA = rules.rule(
+    "extra",
+    """Extra actions from Celerity or Rage come after all movement, in order of initiative, and are limited by those
+    traits. A dot of Celerity spent on one stops counting as Dexterity for the turn (base).""",
+    source=raven("How much can you move before being shot at?"),
+    refusal="{actor} has {trait} {dots}, and has already declared {spent:extra action/extra actions} from it",
+)
+
+ABILITIES: dict[Weapon, str] = {"brawl": "brawl", "melee": "melee", "firearm": "firearms"}
+REACH: dict[Weapon, int] = {"brawl": 1, "melee": 2}
+POINT_BLANK = 2
+FIREARM_DAMAGE = 4
+
+
+@rules.action("attack", rolls={"attack": 10, "damage": 10, "soak": 10})
+class Attack(Action):
+    """Declare an attack. Reach and range are judged when it resolves."""
+
+    target: Name
+    weapon: Weapon = "brawl"
+    flank: bool = False
+    with_: Annotated[Name | None, "flank by yielding to this ally"] = None
+    extra: Annotated[Literal["celerity", "rage"] | None, "as an extra action"] = None
+    pool: PoolSize = None
+    specialty: bool = False
+    willpower: bool = False
+    damage: Annotated[Count | None, "the levels dealt, if that was rolled elsewhere"] = None
+
+
+@rules.event(
+    "attack-declared",
+    "{actor} will {weapon=firearm?shoot at|attack} {target}{extra?, as an extra action from {extra}}.",
+)
+class AttackDeclared(Event):
+    actor: Name
+    target: Name
+    weapon: Weapon
+    extra: str | None
+    strike: Strike
+
+
+@rules.event(
+    "out-of-reach", "{attacker} cannot reach {target}: they are {yards:yard/yards} apart, and the limit is {reach}."
+)
+class OutOfReach(Event):
+    attacker: Name
+    target: Name
+    yards: Fraction
+    reach: Fraction
+
+
+@rules.event(
+    "attacked",
+    "{attacker} {weapon=firearm?shoots at|attacks} {target} from {yards:yard/yards} at difficulty {difficulty}: "
+    "{botch?a botch|{rolled:success/successes}{cancelled?, less {cancelled} defended}, {hit?a hit|a miss}}.",
+    working=["Difficulty: {terms:sum}", "{working}"],
+)
+class Attacked(Event):
+    attacker: Name
+    target: Name
+    difficulty: int
+    successes: int
+    hit: bool
+    weapon: Weapon
+    rolled: int
+    cancelled: int
+    botch: bool
+    yards: Fraction
+    from_: Point
+    at: Point
+    terms: Terms
+    working: str
+
+
+@rules.event(
+    "damage-rolled",
+    "Damage of {damage} against a soak of {soaked} leaves {levels:level/levels}.",
+    working=["{damage-working}", "{soak-working}"],
+)
+class DamageRolled(Event):
+    attacker: Name
+    target: Name
+    damage: int
+    soaked: int
+    levels: int
+    damage_working: str
+    soak_working: str
+
+
+@rules.decide
+def attack(turn: Turn, action: Attack) -> None:
+    actor, target = action.actor, action.target
+    require_may_declare(turn, actor)
+    require_arrived(turn, target)
+    if actor == target:
+        turn.refuse(ATTACK, "{actor} cannot attack themselves", actor=actor)
+    turn.require(turn.in_play(target), ATTACK, "{target} is already out", target=target)
+    if action.extra:
+        dots = getattr(turn.world.get(Traits, actor), action.extra)
+        spent = sum(strike.extra == action.extra for strike in turn.world.get(Plan, actor).strikes)
+        turn.require(spent < dots, EXTRA, actor=actor, trait=action.extra.capitalize(), dots=dots, spent=spent)
+    else:
+        require_not_busy(turn, actor)
+    flank = action.flank or action.with_ is not None
+    if flank:
+        require_opening(turn, actor, target, action.with_)
+    effort = Effort(action.pool, action.specialty, action.willpower)
+    strike = Strike(turn.hold(), target, action.weapon, effort, flank, action.with_, action.extra, action.damage)
+    turn.emit(AttackDeclared(actor, target, action.weapon, action.extra, strike), EXTRA if action.extra else TURN)
+
+
+@rules.evolve
+def attack_declared(world: World, event: AttackDeclared) -> None:
+    add_step(world, event.actor, event.strike)
+
+
+@rules.calculation("reach", ATTACK)
+def reach(look: Look, attacker: str, weapon: Weapon) -> Fraction:
+    """The farthest that an attack can be made from."""
+    return 2 * look.world.get(Traits, attacker).range if weapon == "firearm" else Fraction(REACH[weapon])
+
+
+@rules.calculation("difficulty", ATTACK)
+def difficulty(look: Look, attacker: str, target: str, weapon: Weapon, yards: Fraction, flanking: bool) -> int:
+    """The difficulty of an attack."""
+    return int(sum(number for _, number in _difficulty_terms(look, attacker, target, weapon, yards, flanking)))
+
+
+def _difficulty_terms(look: Look, attacker: str, target: str, weapon: Weapon, yards: Fraction, flanking: bool) -> Terms:
+    usual = ("base", 6)
+    if weapon == "firearm" and yards <= POINT_BLANK:
+        usual = ("point blank", 4)
+    elif weapon == "firearm" and yards > look.world.get(Traits, attacker).range:
+        usual = ("long range", 8)
+    return usual, *guard_terms(look, target, weapon, flanking)
+
+
+@rules.calculation("damage", ATTACK)
+def weapon_dice(look: Look, attacker: str, weapon: Weapon) -> int:
+    """The damage dice of a weapon, with Strength in close combat."""
+    traits = look.world.get(Traits, attacker)
+    if weapon == "firearm":
+        return FIREARM_DAMAGE if traits.weapon_damage is None else traits.weapon_damage
+    return (traits.weapon_damage or 0) + traits.strength
+
+
+@rules.calculation("soak", ATTACK)
+def soak_dice(look: Look, target: str) -> int:
+    """The dice that a target soaks with."""
+    return look.world.get(Traits, target).soak
+
+
+def roll_attack(
+    turn: Turn,
+    attacker: str,
+    strike: Strike,
+    line: tuple[Point, Point],
+    pool: Terms,
+    flanking: bool,
+    defend: Callable[[int], int],
+) -> None:
+    """`line` runs from attacker to target. `defend` says how many of the successes are cancelled."""
+    target, weapon, yards = strike.target, strike.weapon, plane.distance(*line)
+    limit = reach(turn, attacker, weapon)
+    if yards > limit and not turn.waives(ATTACK):
+        turn.emit(OutOfReach(attacker, target, yards, limit), ATTACK)
+        return
+    terms = _difficulty_terms(turn, attacker, target, weapon, yards, flanking)
+    needed = min(max(difficulty(turn, attacker, target, weapon, yards, flanking), 2), 10)
+    terms += (("changes", needed - sum(number for _, number in terms)),)
+    rolled, botch, working = roll_pool(turn, "attack", attacker, pool, needed, strike.effort)
+    cancelled = defend(rolled) if rolled else 0
+    net = rolled - cancelled
+    event = Attacked(
+        attacker, target, needed, net, net > 0, weapon, rolled, cancelled, botch, yards, *line, terms, working
+    )
+    turn.emit(event, ATTACK)
+    if net and (levels := _roll_damage(turn, attacker, strike, net) if strike.damage is None else strike.damage):
+        wound(turn, target, levels)
+
+
+def _roll_damage(turn: Turn, attacker: str, strike: Strike, successes: int) -> int:
+    source = "weapon" if strike.weapon == "firearm" else "weapon and Strength"
+    dice: Terms = ((source, weapon_dice(turn, attacker, strike.weapon)), ("extra successes", successes - 1))
+    damage = roll_pool(turn, "damage", attacker, dice, 6, Effort(), main=False)
+    soak = roll_pool(turn, "soak", strike.target, (("soak", soak_dice(turn, strike.target)),), 6, Effort(), main=False)
+    levels = max(damage.successes - soak.successes, 0)
+    turn.emit(
+        DamageRolled(attacker, strike.target, damage.successes, soak.successes, levels, damage.working, soak.working),
+        ATTACK,
+    )
+    return levels

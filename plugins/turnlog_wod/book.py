@@ -1,0 +1,47 @@
+"""The ruleset, its sources and options, and the character sheet."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from turnlog import Between, Component, Count, Derived, Options, Ruleset
+
+rules = Ruleset("wod", version=1, title="World of Darkness: movement under initiative")
+
+BASE = "World of Darkness 20th-anniversary games (White Wolf), as fan references give them"
+
+
+def raven(section: str) -> str:
+    return f'Raven, "Custom System: Movement", under "{section}"'
+
+
+@rules.options
+class Choices(Options):
+    declare_order: Annotated[Literal["any", "strict"], "strict: the lowest initiative declares first"] = "any"
+    initiative: Annotated[Literal["each-turn", "once"], "how long an initiative lasts"] = "each-turn"
+    arrival_rounding: Annotated[Literal["up", "down"], "how a part of a turn of travel counts"] = "up"
+
+
+Form = Literal["humanoid", "crinos", "hispo", "lupus"]
+Yards = Annotated[Fraction, Between(0)]
+
+
+@rules.stats
+class Traits(Component):
+    strength: Count = 2
+    dexterity: Count = 2
+    stamina: Count = 2
+    wits: Count = 2
+    athletics: Count = 0
+    brawl: Count = 0
+    melee: Count = 0
+    firearms: Count = 0
+    celerity: Count = 0
+    rage: Count = 0
+    load: Annotated[Fraction, Between(0), "kilograms carried"] = Fraction(0)
+    form: Form = "humanoid"
+    foresight: Annotated[bool, "Foresee, Gut Instincts, Tremor Sense or the like"] = False
+    aware: Annotated[bool, "whether they know of the fight as they approach"] = True
+    shield: bool = False
+    range: Annotated[Yards, "of their firearm"] = Fraction(50)
+    weapon_damage: Annotated[Count | None, "dice; if not given, 4 for a firearm and otherwise 0"] = None
+    soak: Annotated[Count, Derived(lambda stats: stats.stamina), "dice; if not given, Stamina"] = 2

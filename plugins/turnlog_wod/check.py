@@ -1,0 +1,35 @@
+"""The game's usual check, for add-ons such as objectives."""
+
+from turnlog import Checked, Event, Name, Terms, Turn, keyword
+from turnlog_wod.book import Traits, rules
+from turnlog_wod.defence import action_terms
+from turnlog_wod.health import wound_penalty
+from turnlog_wod.pool import POOL, Effort, roll_pool
+
+ATTRIBUTES = ("strength", "dexterity", "stamina", "wits")
+ABILITIES = ("athletics", "brawl", "melee", "firearms")
+
+
+@rules.event("checked", "{actor} rolls {successes:success/successes} at difficulty {difficulty}.", working="{working}")
+class PoolChecked(Event):
+    actor: Name
+    difficulty: int
+    successes: int
+    botch: bool
+    working: str
+
+
+@rules.makes_check
+def make_check(turn: Turn, actor: str, skill: str | None, difficulty: int | None, roll: str) -> Checked:
+    """An ability is rolled with Dexterity, an attribute alone, and any other skill as Dexterity."""
+    trait, wounds = keyword(skill or ""), ("wounds", -wound_penalty(turn, actor))
+    terms: Terms
+    if trait in ABILITIES:
+        terms = action_terms(turn, actor, trait, (wounds,), 1)
+    else:
+        attribute = trait if trait in ATTRIBUTES else "dexterity"
+        terms = ((attribute.capitalize(), getattr(turn.world.get(Traits, actor), attribute)), wounds)
+    needed = 6 if difficulty is None else min(max(difficulty, 2), 10)
+    result = roll_pool(turn, roll, actor, terms, needed, Effort())
+    turn.emit(PoolChecked(actor, needed, *result), POOL)
+    return Checked(result.successes, result.successes > 0)

@@ -1,0 +1,125 @@
+"""Dodging, blocking and parrying."""
+
+from typing import Annotated, Literal
+
+from turnlog import Action, Event, Look, Name, Terms, Turn, World
+from turnlog_wod.arrival import require_arrived
+from turnlog_wod.book import BASE, Traits, rules
+from turnlog_wod.initiative import require_may_declare
+from turnlog_wod.plans import Clock, Guard, Plan, Strike, require_not_busy, unspent_celerity
+from turnlog_wod.pool import Effort, PoolSize, roll_pool
+
+DEFENCE = rules.rule(
+    "defence",
+    """(base) Dexterity + Athletics to dodge, Brawl to block or Melee to parry, at difficulty 6. Each success cancels
+    one of an attack's. It is rolled once, and what one attack leaves of it meets the next (reading). Aborting swaps a
+    declared action for a defence, even after the lock, for a Willpower point or roll.""",
+    source=BASE,
+    refusal="declarations are locked; a defence now needs abort=yes",
+)
+
+Kind = Literal["dodge", "block", "parry"]
+ABILITIES: dict[Kind, str] = {"dodge": "athletics", "block": "brawl", "parry": "melee"}
+
+
+@rules.action("defend", rolls={"defence": 10}, positional=("kind",))
+class Defend(Action):
+    """Declare a defence."""
+
+    kind: Kind = "dodge"
+    against: Annotated[Name | None, "one attacker; otherwise any"] = None
+    abort: Annotated[bool, "give up a declared action for it"] = False
+    pool: PoolSize = None
+    specialty: bool = False
+    willpower: bool = False
+
+
+@rules.event(
+    "defence-declared",
+    "{actor} {abort?aborts to a {kind}, for a Willpower point or roll|will {kind}}{against?, against {against}}.",
+)
+class DefenceDeclared(Event):
+    actor: Name
+    kind: Kind
+    against: Name | None
+    abort: bool
+    given_up: int | None
+    effort: Effort
+    ticket: int
+
+
+@rules.event("defended", "{actor}'s {kind} has {successes:success/successes}{botch?, a botch}.", working="{working}")
+class Defended(Event):
+    actor: Name
+    kind: Kind
+    successes: int
+    botch: bool
+    working: str
+
+
+@rules.calculation("defence-difficulty", DEFENCE)
+def defence_difficulty(look: Look, actor: str, kind: Kind) -> int:
+    """The difficulty of a defence."""
+    return 6
+
+
+@rules.decide
+def defend(turn: Turn, action: Defend) -> None:
+    given_up = None
+    require_arrived(turn, action.actor)
+    if action.abort:
+        plan = turn.world.get(Plan, action.actor)
+        actions: list[Strike | Guard] = [*plan.guards, *(strike for strike in plan.strikes if strike.extra is None)]
+        if actions:
+            given_up = actions[-1].ticket
+            turn.release(given_up)
+    elif not turn.waives(DEFENCE):
+        turn.require(not turn.world.get(Clock).locked, DEFENCE)
+        require_may_declare(turn, action.actor)
+        require_not_busy(turn, action.actor)
+    effort = Effort(action.pool, action.specialty, action.willpower)
+    turn.emit(
+        DefenceDeclared(action.actor, action.kind, action.against, action.abort, given_up, effort, turn.hold()), DEFENCE
+    )
+
+
+@rules.evolve
+def defence_declared(world: World, event: DefenceDeclared) -> None:
+    plan = world.get(Plan, event.actor)
+    steps = tuple(step for step in plan.steps if step.ticket != event.given_up)
+    guards = tuple(guard for guard in plan.guards if guard.ticket != event.given_up)
+    world.update(
+        Plan, event.actor, steps=steps, guards=(*guards, Guard(event.ticket, event.kind, event.against, event.effort))
+    )
+
+
+def action_terms(look: Look, actor: str, ability: str, penalties: Terms, ways: int) -> Terms:
+    """Dexterity and an ability, less penalties, as one of `ways` actions."""
+    traits = look.world.get(Traits, actor)
+    terms: Terms = (
+        ("Dexterity", traits.dexterity),
+        ("Celerity", unspent_celerity(look, actor)),
+        (ability.capitalize(), getattr(traits, ability)),
+        *penalties,
+    )
+    whole = max(sum(number for _, number in terms), 0)
+    return (*terms, (f"split {ways} ways", whole // ways - whole)) if ways > 1 else terms
+
+
+def cancel(turn: Turn, actor: str, attacker: str, successes: int, penalties: Terms, unspent: dict[int, int]) -> int:
+    """How many of an attack's successes the actor's defences cancel. `unspent` keeps what is left of each."""
+    plan, cancelled = turn.world.get(Plan, actor), 0
+    for guard in sorted(plan.guards, key=lambda guard: guard.against is None):
+        if guard.against in (None, attacker) and cancelled < successes:
+            if guard.ticket not in unspent:
+                with turn.resume(guard.ticket, actor):
+                    terms = action_terms(turn, actor, ABILITIES[guard.kind], penalties, plan.actions)
+                    result = roll_pool(
+                        turn, "defence", actor, terms, defence_difficulty(turn, actor, guard.kind), guard.effort
+                    )
+                    turn.emit(Defended(actor, guard.kind, *result), DEFENCE)
+                unspent[guard.ticket] = result.successes
+            used = min(unspent[guard.ticket], successes - cancelled)
+            unspent[guard.ticket] -= used
+            cancelled += used
+    return cancelled

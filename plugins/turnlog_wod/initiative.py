@@ -1,0 +1,168 @@
+"""Who goes first, and in what order they declare."""
+
+from itertools import groupby, pairwise
+from typing import Annotated
+
+from turnlog import Action, Component, Event, Look, Name, Terms, Turn, World
+from turnlog_wod.arrival import is_present, require_arrived
+from turnlog_wod.book import BASE, Choices, Traits, rules
+from turnlog_wod.health import wound_penalty
+from turnlog_wod.plans import (
+    TURN,
+    ActionSpent,
+    AskTurn,
+    Clock,
+    End,
+    FinishedDeclaring,
+    Plan,
+    WhichTurn,
+    require_not_busy,
+    require_unlocked,
+)
+
+INITIATIVE = rules.rule(
+    "initiative",
+    """(base) Initiative is d10 + Dexterity + Wits + Celerity, less wounds, and lasts one turn. A tie goes to the higher
+    rating; if that ties too, they act at once. In strict order, the lowest initiative declares first.""",
+    source=BASE,
+    options=("initiative", "declare-order"),
+)
+
+
+@rules.state()
+class Rank(Component):
+    initiative: Annotated[int | None, "for this turn"] = None
+
+
+@rules.action("initiative", rolls={"initiative": 10})
+class RollInitiative(Action):
+    """Roll initiative, or report it with total=."""
+
+
+@rules.event("initiative-rolled", "{actor}'s initiative is {total}.", working="{terms?{terms:sum} = {total}}")
+class InitiativeRolled(Event):
+    actor: Name
+    total: int
+    terms: Terms
+
+
+@rules.event(
+    "tie-broken",
+    "{first} and {second} both have {total}; "
+    "{together?their ratings tie too, so they act at once|{first} goes first, by {by}}.",
+)
+class TieBroken(Event):
+    first: Name
+    second: Name
+    total: int
+    by: str
+    together: bool
+
+
+@rules.calculation("initiative", INITIATIVE)
+def rating(look: Look, actor: str) -> int:
+    """What an actor adds to the initiative die."""
+    return int(sum(number for _, number in _rating_terms(look, actor)))
+
+
+def _rating_terms(look: Look, actor: str) -> Terms:
+    traits = look.world.get(Traits, actor)
+    wounds = -wound_penalty(look, actor)
+    return ("Dexterity", traits.dexterity), ("Wits", traits.wits), ("Celerity", traits.celerity), ("wounds", wounds)
+
+
+@rules.decide
+def declare_initiative(turn: Turn, action: RollInitiative) -> None:
+    _roll(turn, action.actor)
+
+
+def _roll(turn: Turn, actor: str) -> None:
+    total = turn.reported_total("initiative")
+    terms: Terms = ()
+    if total is None:
+        (die,) = turn.roll("initiative", 1, 10, by=actor)
+        total, terms = die + rating(turn, actor), (("d10", die), *_rating_terms(turn, actor))
+        terms += (("changes", total - sum(number for _, number in terms)),)
+    turn.emit(InitiativeRolled(actor, total, terms), INITIATIVE)
+
+
+@rules.evolve
+def rolled(world: World, event: InitiativeRolled) -> None:
+    world.put(Rank(event.total), event.actor)
+
+
+def initiative(look: Look, actor: str) -> int:
+    return look.world.get(Rank, actor).initiative or 0
+
+
+def present(look: Look) -> list[str]:
+    return [actor for actor in look.actors() if is_present(look, actor)]
+
+
+def roll_missing(turn: Turn, actors: list[str]) -> None:
+    for actor in actors:
+        if turn.world.get(Rank, actor).initiative is None:
+            _roll(turn, actor)
+
+
+def moments(turn: Turn, actors: list[str]) -> list[list[str]]:
+    """The actors from the highest initiative down, with those who act at once together."""
+    ranks = {actor: (initiative(turn, actor), rating(turn, actor)) for actor in actors}
+    order = sorted(actors, key=lambda actor: ranks[actor], reverse=True)
+    for first, second in pairwise(order):
+        if ranks[first][0] == ranks[second][0]:
+            by = f"the higher rating, {ranks[first][1]} to {ranks[second][1]}"
+            together = ranks[first] == ranks[second]
+            turn.emit(TieBroken(first, second, ranks[first][0], "nothing" if together else by, together), INITIATIVE)
+    return [list(group) for _, group in groupby(order, lambda actor: ranks[actor])]
+
+
+def next_to_declare(look: Look) -> str | None:
+    """In strict order: the lowest initiative that has yet to declare anything."""
+    waiting = [actor for actor in present(look) if not look.world.find(Plan, actor)]
+    return min(waiting, key=lambda actor: initiative(look, actor), default=None)
+
+
+def out_of_order(look: Look, actor: str) -> str | None:
+    """In strict order, whoever makes it too early or too late for the actor to declare."""
+    own = initiative(look, actor)
+    for other in present(look):
+        theirs, declared = initiative(look, other), look.world.find(Plan, other)
+        if (theirs < own and not declared) or (theirs > own and declared):
+            return other
+    return None
+
+
+def require_may_declare(turn: Turn, actor: str) -> None:
+    require_arrived(turn, actor)
+    require_unlocked(turn)
+    if turn.options(Choices).declare_order == "strict":
+        roll_missing(turn, present(turn))
+        other = out_of_order(turn, actor)
+        template = "the lowest initiative declares first, and {other} has {late?already declared|yet to declare or end}"
+        turn.require(
+            other is None, INITIATIVE, template, other=other, late=bool(other and turn.world.find(Plan, other))
+        )
+
+
+@rules.decide
+def end(turn: Turn, action: End) -> None:
+    require_arrived(turn, action.actor)
+    turn.emit(FinishedDeclaring(action.actor), TURN)
+
+
+@rules.spends_action
+def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
+    require_may_declare(turn, actor)
+    if cost != 0:
+        require_not_busy(turn, actor)
+        turn.require(
+            not turn.world.get(Plan, actor).actions, TURN, "{actor} has already declared an action", actor=actor
+        )
+        turn.emit(ActionSpent(actor), TURN)
+
+
+@rules.answer(TURN, "Turn {round} is {locked?locked|being declared{actor?, and {actor} is next}}.")
+def answer_turn(look: Look, question: AskTurn) -> WhichTurn:
+    clock, strict = look.world.get(Clock), look.options(Choices).declare_order == "strict"
+    return WhichTurn(next_to_declare(look) if strict and not clock.locked else None, clock.turn, clock.locked)

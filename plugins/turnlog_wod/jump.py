@@ -1,0 +1,99 @@
+"""Jumping up and across."""
+
+from fractions import Fraction
+from math import ceil
+from typing import Annotated
+
+from turnlog import Action, Answer, Event, InputError, Look, Name, Question, Turn
+from turnlog_wod.arrival import require_arrived
+from turnlog_wod.book import Form, Traits, Yards, raven, rules
+from turnlog_wod.defence import action_terms
+from turnlog_wod.health import wound_penalty
+from turnlog_wod.pool import Effort, PoolSize, roll_pool
+
+JUMP = rules.rule(
+    "jump",
+    """Dexterity + Athletics at difficulty 3 (reading), rolled at once. Each success is this many yards, up and across:
+    humanoid 0.5 and 1, crinos 1 and 1.5, hispo 1.5 and 2, lupus 1 and 2.5. A storey is 3 yards.""",
+    source=raven("Jumping"),
+    waivable=False,
+)
+
+YARDS_A_SUCCESS: dict[Form, tuple[Fraction, Fraction]] = {
+    # form: (up, across)
+    "humanoid": (Fraction("0.5"), Fraction("1")),
+    "crinos": (Fraction("1"), Fraction("1.5")),
+    "hispo": (Fraction("1.5"), Fraction("2")),
+    "lupus": (Fraction("1"), Fraction("2.5")),
+}
+
+
+@rules.action("jump", rolls={"jump": 10})
+class Jump(Action):
+    """Jump up or across. It is rolled at once."""
+
+    up: Annotated[Yards | None, "a storey is 3"] = None
+    across: Yards | None = None
+    pool: PoolSize = None
+    specialty: bool = False
+    willpower: bool = False
+
+
+@rules.event(
+    "jumped",
+    "{actor} jumps with {successes:success/successes}, good for {up:yard/yards} up or {across} across; "
+    "it takes {needed}, so they {cleared?clear it|fall short}.",
+    working="{working}",
+)
+class Jumped(Event):
+    actor: Name
+    successes: int
+    up: Fraction
+    across: Fraction
+    cleared: bool
+    needed: int
+    botch: bool
+    working: str
+
+
+@rules.question("jump")
+class AskJump(Question):
+    """The successes that a jump takes."""
+
+    form: Form = "humanoid"
+    up: Yards | None = None
+    across: Yards | None = None
+
+
+class JumpNeeds(Answer):
+    successes: int
+
+
+@rules.calculation("jump-difficulty", JUMP)
+def jump_difficulty(look: Look, actor: str) -> int:
+    """The difficulty of a jump."""
+    return 3
+
+
+def successes_needed(form: Form, up: Fraction | None, across: Fraction | None) -> int:
+    if up is None and across is None:
+        raise InputError("a jump needs up=N or across=N")
+    return max(ceil((yards or 0) / each) for yards, each in zip((up, across), YARDS_A_SUCCESS[form], strict=True))
+
+
+@rules.decide
+def jump(turn: Turn, action: Jump) -> None:
+    actor = action.actor
+    form = turn.world.get(Traits, actor).form
+    needed = successes_needed(form, action.up, action.across)
+    require_arrived(turn, actor)
+    terms = action_terms(turn, actor, "athletics", (("wounds", -wound_penalty(turn, actor)),), 1)
+    effort = Effort(action.pool, action.specialty, action.willpower)
+    successes, botch, working = roll_pool(turn, "jump", actor, terms, jump_difficulty(turn, actor), effort)
+    up, across = (successes * each for each in YARDS_A_SUCCESS[form])
+    turn.emit(Jumped(actor, successes, up, across, successes >= needed, needed, botch, working), JUMP)
+
+
+@rules.answer(JUMP, "In {form} form it takes {successes:success/successes}.")
+def answer_jump(look: Look, question: AskJump) -> JumpNeeds:
+    return JumpNeeds(successes_needed(question.form, question.up, question.across))

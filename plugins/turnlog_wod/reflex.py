@@ -1,0 +1,75 @@
+"""Movement that was not declared."""
+
+from fractions import Fraction
+
+from turnlog import Action, Event, Look, Name, Turn, World
+from turnlog.toolkit.plane import hundredths
+from turnlog_wod.arrival import require_arrived
+from turnlog_wod.book import Traits, raven, rules
+from turnlog_wod.health import wound_penalty
+from turnlog_wod.movement import Destination
+from turnlog_wod.plans import Leg, Plan, Strike, require_unlocked
+from turnlog_wod.pool import Effort, PoolSize, roll_pool
+from turnlog_wod.rate import rate
+
+REFLEX = rules.rule(
+    "reflex",
+    """Movement that was not declared takes a Wits roll at difficulty 8, made at once. Success allows half of the best
+    rate, ahead of any attack already declared. Willpower cannot buy it, and after the lock it is too late.""",
+    source=raven("Reflexive Movement"),
+    refusal="Willpower cannot be spent on a reflex move",
+)
+
+
+@rules.action("reflex", rolls={"reflex": 10}, positional=())
+class Reflex(Action):
+    """Try for a move that was not declared."""
+
+    to: Destination
+    pool: PoolSize = None
+    specialty: bool = False
+    willpower: bool = False
+
+
+@rules.event(
+    "reflex-checked",
+    "{actor} {success?reacts, and may move {yards:yard/yards} toward {to}|does not react in time}.",
+    working="{working}",
+)
+class ReflexChecked(Event):
+    actor: Name
+    success: bool
+    yards: Fraction
+    to: Destination
+    working: str
+    ticket: int
+
+
+@rules.calculation("reflex-difficulty", REFLEX)
+def reflex_difficulty(look: Look, actor: str) -> int:
+    """The difficulty of the Wits roll."""
+    return 8
+
+
+@rules.decide
+def reflex(turn: Turn, action: Reflex) -> None:
+    actor = action.actor
+    require_arrived(turn, actor)
+    require_unlocked(turn, REFLEX)
+    turn.require(not action.willpower, REFLEX)
+    terms = (("Wits", turn.world.get(Traits, actor).wits), ("wounds", -wound_penalty(turn, actor)))
+    effort = Effort(action.pool, action.specialty, action.willpower)
+    result = roll_pool(turn, "reflex", actor, terms, reflex_difficulty(turn, actor), effort)
+    success = result.successes > 0
+    yards = hundredths(rate(turn, actor, "run") / 2) if success else Fraction(0)
+    turn.emit(ReflexChecked(actor, success, yards, action.to, result.working, turn.hold() if success else 0), REFLEX)
+
+
+@rules.evolve
+def reflex_checked(world: World, event: ReflexChecked) -> None:
+    """It is there to close the gap for an attack, so it goes before one. A second replaces the first."""
+    if event.success:
+        steps = [step for step in world.get(Plan, event.actor).steps if isinstance(step, Strike) or step.reflex is None]
+        place = next((place for place, step in enumerate(steps) if isinstance(step, Strike)), len(steps))
+        steps.insert(place, Leg(event.ticket, event.to, "run", event.yards))
+        world.update(Plan, event.actor, steps=tuple(steps))

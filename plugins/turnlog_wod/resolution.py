@@ -1,0 +1,294 @@
+"""Playing out a declared turn, from the highest initiative down."""
+
+from collections import Counter
+from fractions import Fraction
+
+from turnlog import Event, GmAction, Name, Terms, Turn, TurnEnded, TurnStarted, World
+from turnlog.toolkit import plane
+from turnlog.toolkit.plane import Point
+from turnlog_wod import defence
+from turnlog_wod.arrival import ARRIVAL, Away, draw_nearer
+from turnlog_wod.attack import ABILITIES, EXTRA, reach, roll_attack
+from turnlog_wod.book import Choices, rules
+from turnlog_wod.flank import FLANK, FlankLapsed, Yielded, is_helpless, why_no_partner
+from turnlog_wod.head_start import ROUND_THE_COVER, hit_and_run, time_shot
+from turnlog_wod.health import wound_penalty
+from turnlog_wod.initiative import Rank, initiative, moments, present, roll_missing
+from turnlog_wod.movement import Place, Route, Stretch, cover_at, position
+from turnlog_wod.plans import TURN, Clock, Leg, Plan, Strike
+from turnlog_wod.rate import MOVE_AND_ACT, RATE, move_penalty, rate, rate_working
+
+
+@rules.action("resolve", rolls={"initiative": 10})
+class Resolve(GmAction):
+    """Lock, roll any missing initiative, play the turn and open the next."""
+
+
+@rules.event("attack-lapsed", "{attacker}'s attack on {target} is not made, because {why}.")
+class AttackLapsed(Event):
+    attacker: Name
+    target: Name
+    why: str
+
+
+@rules.event("slowed", "Moving {yards:yard/yards} costs {actor}'s action {dice:die/dice}.")
+class Slowed(Event):
+    actor: Name
+    yards: Fraction
+    dice: int
+
+
+@rules.event("resolved", "Turn {turn} is over.")
+class Resolved(Event):
+    turn: int
+    keeps_initiative: bool
+
+
+@rules.decide
+def resolve(turn: Turn, action: Resolve) -> None:
+    number, plans = turn.world.get(Clock).turn, turn.world.all(Plan)
+    actors = present(turn)
+    actors += [
+        actor for actor in plans if actor not in actors and turn.in_play(actor) and _let_in(turn, actor, plans[actor])
+    ]
+    roll_missing(turn, actors)
+    Resolution(turn, actors).play()
+    for plan in plans.values():
+        for ticket in (*(step.ticket for step in plan.steps), *(guard.ticket for guard in plan.guards)):
+            turn.release(ticket)
+    for actor in actors:
+        turn.emit(TurnEnded(actor, number), TURN)
+    draw_nearer(turn)
+    turn.emit(Resolved(number, turn.options(Choices).initiative == "once"), TURN)
+    for actor in present(turn):
+        turn.emit(TurnStarted(actor, number + 1, together=True), TURN)
+
+
+def _let_in(turn: Turn, actor: str, plan: Plan) -> bool:
+    """Whether the GM let someone who is still on the way act all the same."""
+    for step in plan.steps:
+        with turn.resume(step.ticket, actor):
+            if turn.waives(ARRIVAL):
+                return True
+    return False
+
+
+@rules.evolve
+def resolved(world: World, event: Resolved) -> None:
+    world.put(Clock(event.turn + 1))
+    for actor in world.all(Plan):
+        world.drop(Plan, actor)
+    if not event.keeps_initiative:
+        for actor in world.all(Rank):
+            world.put(Rank(), actor)
+
+
+class Resolution:
+    def __init__(self, turn: Turn, actors: list[str]) -> None:
+        self.turn, self.moments = turn, moments(turn, actors)
+        self.plans = {actor: turn.world.get(Plan, actor) for actor in actors}
+        # Rates are fixed first, because wounds slow only from the next turn.
+        self.rates = {leg.ticket: self._rate(actor, leg) for actor, plan in self.plans.items() for leg in plan.legs}
+        self.routes: dict[str, Route] = {}
+        self.begun: set[str] = set()
+        self.slowed: dict[str, int] = {}
+        self.yielding: dict[str, list[tuple[str, Strike]]] = {}
+        self.defences: dict[int, int] = {}
+        self.wounds: dict[str, int] = {}
+        """What wounds cost each of those acting at this moment, as it began. Blows made at once all land."""
+        self.threats = Counter(each.target for plan in self.plans.values() for each in plan.strikes if not each.extra)
+
+    def play(self) -> None:
+        for moment in self.moments:
+            self._begin(moment + [flanker for actor in moment for flanker, _ in self._flankers(actor)])
+            for actor in moment:
+                self._act(actor)
+            self._announce_moves()
+        for route in self.routes.values():
+            route.announce(self.turn, route.yards)
+        for moment in self.moments:
+            self._begin(moment)
+            for actor in moment:
+                for strike in self.plans[actor].strikes:
+                    if strike.extra:
+                        self._extra(actor, strike)
+
+    def _begin(self, acting: list[str]) -> None:
+        self.wounds = {actor: wound_penalty(self.turn, actor) for actor in acting if self.turn.in_play(actor)}
+
+    def _flankers(self, ally: str) -> list[tuple[str, Strike]]:
+        direct = self.yielding.get(ally, [])
+        return direct + [each for flanker, _ in direct for each in self._flankers(flanker)]
+
+    def _act(self, actor: str) -> None:
+        turn, able = self.turn, actor in self.wounds
+        if able:
+            self._route(actor)
+            self.begun.add(actor)
+        own = [strike for strike in self.plans[actor].strikes if not strike.extra]
+        now = [strike for strike in own if not (able and self._yields(actor, strike))]
+        for flanker, strike in list(self.yielding.get(actor, ())):
+            if not able or any(each.target == strike.target for each in now):
+                self._flank(flanker, strike, actor, able)
+        for strike in now:
+            self._strike(
+                actor,
+                strike,
+                initiative(turn, actor),
+                strike.flank and (strike.ally is None or is_helpless(turn, strike.target)),
+            )
+
+    def _yields(self, actor: str, strike: Strike) -> bool:
+        if strike.ally is None:
+            return False
+        with self.turn.resume(strike.ticket, actor):
+            why = (
+                why_no_partner(self.turn, actor, strike, strike.ally)
+                if strike.ally in self.plans
+                else f"{strike.ally} is not there"
+            )
+            if why is None:
+                self.yielding.setdefault(strike.ally, []).append((actor, strike))
+                self.turn.emit(Yielded(actor, strike.target, strike.ally), FLANK)
+            elif not is_helpless(self.turn, strike.target):
+                self.turn.emit(FlankLapsed(actor, strike.target, why), FLANK)
+        return why is None
+
+    def _flank(self, flanker: str, strike: Strike, lead: str, together: bool) -> None:
+        """Strikes at `lead`'s moment, after anyone who yielded to the flanker in turn."""
+        for earlier, theirs in self.yielding.get(flanker, ()):
+            if theirs.target == strike.target:
+                self._flank(earlier, theirs, lead, together or flanker in self.wounds)
+        if not together and flanker in self.wounds:
+            with self.turn.resume(strike.ticket, flanker):
+                self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
+        self._strike(flanker, strike, initiative(self.turn, lead), together)
+
+    def _strike(self, actor: str, strike: Strike, moment: int, flanking: bool) -> None:
+        turn = self.turn
+        self.threats[strike.target] -= 1
+        with turn.resume(strike.ticket, actor):
+            if self._lapses(actor, strike):
+                return
+            own, theirs = self._route(actor), self._route(strike.target)
+            along = own.strikes_at[strike.ticket]
+            own.announce(turn, along)
+            start = own.point(along)
+            caught = (
+                time_shot(turn, actor, start, moment, theirs)
+                if strike.weapon == "firearm"
+                else self._meet(actor, start, strike, theirs)
+            )
+            if caught is not None:
+                theirs.caught_at = caught
+                self._roll(
+                    actor,
+                    strike,
+                    (start, theirs.point(caught)),
+                    self._penalties(actor),
+                    self.plans[actor].actions,
+                    flanking,
+                )
+
+    def _meet(self, actor: str, start: Point, strike: Strike, route: Route) -> Fraction:
+        """Where along their route a close attack finds its target."""
+        usual, pinned = route.yards if route.actor in self.begun else Fraction(0), hit_and_run(self.turn, route)
+        in_reach = plane.distance(start, route.start) <= reach(self.turn, actor, strike.weapon)
+        return usual if pinned is None or (in_reach and route.actor not in self.begun) else pinned
+
+    def _extra(self, actor: str, strike: Strike) -> None:
+        turn, target = self.turn, strike.target
+        with turn.resume(strike.ticket, actor):
+            if self._lapses(actor, strike):
+                return
+            line, route = (position(turn, actor), position(turn, target)), self._route(target)
+            leaning_out = not route.stretches and route.strikes_at
+            cover = cover_at(turn, line[1]) if strike.weapon == "firearm" and not leaning_out else None
+            if cover and plane.distance(*line) > ROUND_THE_COVER:
+                turn.emit(
+                    AttackLapsed(actor, target, f"extra actions follow all movement, and {target} is behind {cover}"),
+                    EXTRA,
+                )
+                return
+            flanking = strike.flank and (strike.ally is None or is_helpless(turn, target))
+            self._roll(actor, strike, line, (("wounds", -self.wounds[actor]),), 1, flanking)
+
+    def _lapses(self, actor: str, strike: Strike) -> bool:
+        turn, target = self.turn, strike.target
+        if actor not in self.wounds:
+            why = f"{actor} is out"
+        elif not turn.in_play(target):
+            why = f"{target} is already out"
+        elif turn.world.get(Away, target).away and not turn.waives(ARRIVAL):
+            why = f"{target} is away"
+        else:
+            return False
+        turn.emit(AttackLapsed(actor, target, why), TURN)
+        return True
+
+    def _roll(
+        self, actor: str, strike: Strike, line: tuple[Point, Point], penalties: Terms, ways: int, flanking: bool
+    ) -> None:
+        turn, target = self.turn, strike.target
+
+        def defend(successes: int) -> int:
+            guarded = turn.world.get(Plan, target).guards
+            return (
+                defence.cancel(turn, target, actor, successes, self._penalties(target), self.defences) if guarded else 0
+            )
+
+        pool = defence.action_terms(turn, actor, ABILITIES[strike.weapon], penalties, ways)
+        roll_attack(turn, actor, strike, line, pool, flanking, defend)
+
+    def _penalties(self, actor: str) -> Terms:
+        wounds = self.wounds[actor] if actor in self.wounds else wound_penalty(self.turn, actor)
+        yards = self._route(actor).yards
+        if yards and actor not in self.slowed:
+            self.slowed[actor] = dice = 0 if self.turn.waives(MOVE_AND_ACT) else move_penalty(self.turn, actor, yards)
+            if dice:
+                self.turn.emit(Slowed(actor, yards, dice), MOVE_AND_ACT)
+        return ("wounds", -wounds), ("movement", -self.slowed.get(actor, 0))
+
+    def _announce_moves(self) -> None:
+        for actor, route in self.routes.items():
+            if not self.turn.in_play(actor):
+                route.announce(self.turn, route.caught_at or Fraction(0), fell=True)
+            elif actor in self.begun and self.threats[actor] <= 0:
+                route.announce(self.turn, route.yards)
+
+    def _rate(self, actor: str, leg: Leg) -> tuple[Fraction | None, str]:
+        """None where the GM set the rate aside."""
+        with self.turn.resume(leg.ticket, actor):
+            if self.turn.waives(RATE):
+                return None, ""
+            working = rate_working(self.turn, actor, leg.pace)
+            return max(rate(self.turn, actor, leg.pace), Fraction(0)), working + "; a reflex move has half" * bool(
+                leg.reflex
+            )
+
+    def _route(self, actor: str) -> Route:
+        if actor in self.routes:
+            return self.routes[actor]
+        route = self.routes[actor] = Route(actor, position(self.turn, actor))
+        for step in self.plans[actor].steps if actor in self.plans else ():
+            if isinstance(step, Strike):
+                route.strikes_at |= {} if step.extra else {step.ticket: route.yards}
+            elif goal := self._where(step.to):
+                start, (limit, working) = route.point(route.yards), self.rates[step.ticket]
+                whole = plane.distance(start, goal)
+                limit = route.yards + whole if limit is None else limit
+                yards = max(min(whole, limit - route.yards, whole if step.reflex is None else step.reflex), Fraction(0))
+                route.rate = max(route.rate, limit if step.reflex is None else step.reflex)
+                route.stretches.append(Stretch(step, start, goal, route.yards, yards, working))
+        return route
+
+    def _where(self, to: Point | str) -> Point | None:
+        """Someone who has had their moment is followed to where it took them."""
+        if not isinstance(to, str):
+            return plane.snapped(to)
+        if place := self.turn.world.find(Place, to):
+            return place.at
+        if to in self.begun and self.turn.in_play(to):
+            route = self.routes[to]
+            return route.point(route.yards)
+        return position(self.turn, to) if self.turn.world.kind_of(to) else None
