@@ -1,27 +1,31 @@
-"""A square grid: exact sight lines, an index of walls, and shortest paths.
+"""A square grid: exact sight lines, buckets for an index of walls, and shortest paths.
 
 Square X,Y lies between the corners X,Y and X+1,Y+1. Sight and steps run between centres.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from heapq import heappop, heappush
 from math import lcm
-from typing import Generic, NamedTuple, TypeVar
+from typing import Literal
 
 from turnlog.engine.errors import InputError
 
-T = TypeVar("T")
-
 Square = tuple[int, int]
 Corner = tuple[Fraction | int, Fraction | int]
+Segment = tuple[int, int, int, int, int]
+"""X1, Y1, X2, Y2 in parts of a square, then how many parts make one. Build it with `segment`."""
+Cell = tuple[int, int, int]
+"""A block of squares: its column, its row and its width."""
 CanStep = Callable[[Square, Square], bool]
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 SEARCH_LIMIT = 200_000
 """The squares that one search for a path may visit."""
 
-_SMALLEST_CELL = 2
+_CELLS_A_WALL = 16
+_SHORT_LINE = 100
 
 
 def gap(start: Square, end: Square) -> int:
@@ -33,96 +37,113 @@ def around(square: Square) -> list[Square]:
     return [(square[0] + across, square[1] + down) for across, down in STEPS]
 
 
-class SightLine(NamedTuple):
-    crossed: list[Square]
-    """The squares whose inside it crosses, in order, without its two ends."""
-    grazed: list[Square]
-    """The squares that it touches only at a corner."""
+def straight_path(start: Square, end: Square) -> list[Square]:
+    """The squares stepped on by the shortest walk that keeps closest to the line, `end` included."""
+    x, y = start
+    return [(x + across, y + down) for across, down in _recalled(_straight, end[0] - x, end[1] - y)]
 
 
-def sight_line(start: Square, end: Square) -> SightLine:
-    (x, y), line = start, SightLine([], [])
-    wide, tall = abs(end[0] - x), abs(end[1] - y)
-    step_x, step_y = (1 if end[0] > x else -1), (1 if end[1] > y else -1)
-    columns = rows = 0
-    while columns < wide or rows < tall:
-        # Which comes first: the next vertical grid line, or the next horizontal one.
-        order = (2 * columns + 1) * tall - (2 * rows + 1) * wide
-        if order == 0:
-            line.grazed.extend(((x + step_x, y), (x, y + step_y)))
-        if order <= 0:
-            x, columns = x + step_x, columns + 1
-        if order >= 0:
-            y, rows = y + step_y, rows + 1
-        line.crossed.append((x, y))
-    del line.crossed[-1:]
-    return line
+def crossed(start: Square, end: Square) -> list[Square]:
+    """The squares whose inside the line between two centres crosses, in order, without its two ends."""
+    x, y = start
+    return [(x + across, y + down) for across, down in _recalled(_crossed, end[0] - x, end[1] - y)]
 
 
-class Walls(Generic[T]):
-    """Wall segments, each with a tag, filed by size and place so that a sight line tests only those near it.
-
-    Building it takes time, so keep it with `world.derived`.
-    """
-
-    def __init__(self, segments: Iterable[tuple[Corner, Corner, T]]) -> None:
-        self._tags: list[T] = []
-        self._scaled: list[tuple[int, int, int, int, int]] = []
-        self._levels: dict[int, dict[Square, list[int]]] = {}
-        for number, (start, end, tag) in enumerate(segments):
-            half = lcm(*(value.denominator for value in (*start, *end)))
-            x1, y1, x2, y2 = (value.numerator * (2 * half // value.denominator) for value in (*start, *end))
-            self._tags.append(tag)
-            self._scaled.append((x1, y1, x2, y2, half))
-            left, right, top, bottom = (value // (2 * half) for value in (*sorted((x1, x2)), *sorted((y1, y2))))
-            # Cells at least as large as the wall, so that it is filed in at most four.
-            level = max(_SMALLEST_CELL, max(right - left, bottom - top).bit_length())
-            cells = self._levels.setdefault(level, {})
-            for column in range(left >> level, (right >> level) + 1):
-                for row in range(top >> level, (bottom >> level) + 1):
-                    cells.setdefault((column, row), []).append(number)
-
-    def __bool__(self) -> bool:
-        return bool(self._tags)
-
-    def between(self, start: Square, end: Square) -> list[T]:
-        """The tags of the walls that the line between two centres touches, ends included, in the order given."""
-        near: set[int] = set()
-        for level, cells in self._levels.items():
-            if gap(start, end) >> level > len(cells):
-                near.update(*cells.values())
-            else:
-                for cell in _cells_along(start, end, level):
-                    if cell in cells:
-                        near.update(cells[cell])
-        return [self._tags[number] for number in sorted(near) if _touches(start, end, *self._scaled[number])]
+def contact(start: Square, end: Square, square: Square) -> Literal["inside", "corner"] | None:
+    """How the line between two centres meets a square, if it does, at one cost however long the line is."""
+    (x1, y1), (x2, y2), (x, y) = start, end, square
+    if not (x1 <= x <= x2 or x2 <= x <= x1) or not (y1 <= y <= y2 or y2 <= y <= y1):
+        return None
+    offset, widest = 2 * abs((x2 - x1) * (y - y1) - (y2 - y1) * (x - x1)), abs(x2 - x1) + abs(y2 - y1)
+    return "inside" if offset < widest or not widest else "corner" if offset == widest else None
 
 
-def _cells_along(start: Square, end: Square, level: int) -> Iterator[Square]:
-    (x1, y1), (x2, y2) = (start, end) if start <= end else (end, start)
-    low, high = min(y1, y2), max(y1, y2)
-    for column in range(x1 >> level, (x2 >> level) + 1):
-        top, bottom = low, high
-        if x2 > x1:
-            left = y1 + (y2 - y1) * ((column << level) - 1 - x1) // (x2 - x1)
-            right = y1 + (y2 - y1) * (((column + 1) << level) - x1) // (x2 - x1)
-            top, bottom = max(low, min(left, right)), min(high, max(left, right) + 1)
-        for row in range(top >> level, (bottom >> level) + 1):
-            yield column, row
+def segment(start: Corner, end: Corner) -> Segment:
+    """A wall between two points, in the whole numbers that make tests on it exact and quick."""
+    values = (*start, *end)
+    unit = 2 * lcm(*[value.denominator for value in values])
+    x1, y1, x2, y2 = [value.numerator * (unit // value.denominator) for value in values]
+    return x1, y1, x2, y2, unit
 
 
-def _touches(start: Square, end: Square, x1: int, y1: int, x2: int, y2: int, half: int) -> bool:
-    ax, ay, bx, by = (
-        (2 * start[0] + 1) * half,
-        (2 * start[1] + 1) * half,
-        (2 * end[0] + 1) * half,
-        (2 * end[1] + 1) * half,
-    )
-    if max(ax, bx) < min(x1, x2) or max(x1, x2) < min(ax, bx) or max(ay, by) < min(y1, y2) or max(y1, y2) < min(ay, by):
+def touches(start: Square, end: Square, wall: Segment) -> bool:
+    """Whether the line between two centres shares any point with a wall, the ends of both included."""
+    x1, y1, x2, y2, unit = wall
+    half = unit >> 1
+    ax, ay, bx, by = start[0] * unit + half, start[1] * unit + half, end[0] * unit + half, end[1] * unit + half
+    across, down = bx - ax, by - ay
+    if (across * (y1 - ay) - down * (x1 - ax)) * (across * (y2 - ay) - down * (x2 - ax)) > 0:
         return False
-    wall_ends = ((bx - ax) * (y1 - ay) - (by - ay) * (x1 - ax)) * ((bx - ax) * (y2 - ay) - (by - ay) * (x2 - ax))
-    line_ends = ((x2 - x1) * (ay - y1) - (y2 - y1) * (ax - x1)) * ((x2 - x1) * (by - y1) - (y2 - y1) * (bx - x1))
-    return wall_ends <= 0 and line_ends <= 0
+    if ((x2 - x1) * (ay - y1) - (y2 - y1) * (ax - x1)) * ((x2 - x1) * (by - y1) - (y2 - y1) * (bx - x1)) > 0:
+        return False
+    # Two segments on one line pass both tests even when they are apart.
+    return max(min(ax, bx), min(x1, x2)) <= min(max(ax, bx), max(x1, x2)) and (
+        max(min(ay, by), min(y1, y2)) <= min(max(ay, by), max(y1, y2))
+    )
+
+
+def scale_of(wall: Segment) -> int:
+    """The width of the cells that a wall is filed in: 1, 8, 64 and so on, so that even a vast wall needs few."""
+    x1, y1, x2, y2, unit = wall
+    length, scale = max(abs(x2 - x1), abs(y2 - y1)) // unit, 1
+    while length > _CELLS_A_WALL * scale:
+        scale *= 8
+    return scale
+
+
+def cells_of(wall: Segment) -> list[Cell]:
+    """The buckets to file a wall under in an `Index`."""
+    scale = scale_of(wall)
+    return [(column, row, scale) for column, row in _cells(*wall[:4], wall[4] * scale)]
+
+
+def cells_along(start: Square, end: Square, scale: int) -> list[Cell]:
+    """The buckets that hold every wall of one scale that the line between two centres touches."""
+    x, y = start
+    if scale == 1:
+        return [(x + across, y + down, 1) for across, down in _recalled(_along, end[0] - x, end[1] - y)]
+    cells = _cells(2 * x + 1, 2 * y + 1, 2 * end[0] + 1, 2 * end[1] + 1, 2 * scale)
+    return [(column, row, scale) for column, row in cells]
+
+
+def _cells(x1: int, y1: int, x2: int, y2: int, width: int) -> list[Square]:
+    """Every cell that holds a point of a segment, where a cell owns its top and left edges."""
+    if x2 < x1:
+        x1, y1, x2, y2 = x2, y2, x1, y1
+    cells, row, last = [], y1 // width, x2 // width
+    for column in range(x1 // width, last + 1):
+        leaves = (y2 if column == last else y1 + (y2 - y1) * ((column + 1) * width - x1) // (x2 - x1)) // width
+        cells += [(column, each) for each in range(min(row, leaves), max(row, leaves) + 1)]
+        row = leaves
+    return cells
+
+
+def _along(across: int, down: int) -> list[Square]:
+    return _cells(1, 1, 2 * across + 1, 2 * down + 1, 2)
+
+
+def _crossed(across: int, down: int) -> list[Square]:
+    end = (across, down)
+    inside = [square for square in _along(across, down) if contact((0, 0), end, square) == "inside"]
+    return sorted(inside, key=lambda square: abs(square[0]) + abs(square[1]))[1:-1]
+
+
+def _straight(across: int, down: int) -> list[Square]:
+    steps = max(abs(across), abs(down))
+    return [
+        ((2 * across * step + steps) // (2 * steps), (2 * down * step + steps) // (2 * steps))
+        for step in range(1, steps + 1)
+    ]
+
+
+def _recalled(trace: Callable[[int, int], list[Square]], across: int, down: int) -> list[Square]:
+    """A line's squares depend only on its slope and length, so those of short lines are worked out once."""
+    return _remembered(trace, across, down) if abs(across) + abs(down) <= _SHORT_LINE else trace(across, down)
+
+
+@lru_cache(maxsize=8192)
+def _remembered(trace: Callable[[int, int], list[Square]], across: int, down: int) -> list[Square]:
+    return trace(across, down)
 
 
 def shortest_path(

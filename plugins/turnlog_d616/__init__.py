@@ -1,0 +1,45 @@
+"""Spaces, line of sight, earshot and range in the Marvel Multiverse Role-Playing Game."""
+
+import turnlog
+from turnlog.toolkit import End, RollInitiative, Start
+from turnlog_d616 import scene, tactics
+from turnlog_d616.attack import Attack
+from turnlog_d616.book import rules
+from turnlog_d616.conditions import AskEarshot, SetConditions
+from turnlog_d616.movement import Approach, Move
+from turnlog_d616.notice import Judge, Notice
+from turnlog_d616.ranges import AskRange
+from turnlog_d616.sight import AddPlace, AskSight
+from turnlog_d616.spaces import Push, StateDistance
+from turnlog_d616.walls import AddDoor, AddWall, Close, ImportMap, Open
+
+__all__ = [
+    "AddDoor",
+    "AddPlace",
+    "AddWall",
+    "Approach",
+    "AskEarshot",
+    "AskRange",
+    "AskSight",
+    "Attack",
+    "Close",
+    "End",
+    "ImportMap",
+    "Judge",
+    "Move",
+    "Notice",
+    "Open",
+    "Push",
+    "RollInitiative",
+    "SetConditions",
+    "Start",
+    "StateDistance",
+    "rules",
+    "scene",
+    "tactics",
+]
+
+
+@turnlog.hookimpl
+def turnlog_ruleset() -> turnlog.Ruleset:
+    return rules

@@ -1,0 +1,45 @@
+"""The ruleset, its sources and options, and the character sheet."""
+
+from typing import Annotated, Literal
+
+from turnlog import Component, Count, Options, Ruleset
+
+rules = Ruleset("d616", version=1, title="d616: spaces, line of sight, earshot and range")
+
+GAME = "Marvel Multiverse Role-Playing Game (Matt Forbeck; Marvel)"
+BASE = f"{GAME}, as its public reference gives it"
+
+
+def marvel(section: str) -> str:
+    return f"{GAME}, on {section}"
+
+
+Diagonal = Literal["one", "alternating", "true"]
+Size = Literal["small", "average", "big"]
+Weapon = Literal["melee", "ranged"]
+
+BULK: dict[Size, int] = {"small": -1, "average": 0, "big": 1}
+
+
+@rules.options
+class Choices(Options):
+    diagonal: Annotated[Diagonal, "a diagonal counts 1; 1 and 2 by turns; or its true length"] = "one"
+    stacking: Annotated[bool, "characters may share a space"] = False
+    assumed_distance: Annotated[Count, "the spaces that a simulation states when a fighter knows no distance"] = 5
+
+
+@rules.stats
+class Profile(Component):
+    rank: Count = 1
+    melee: int = 0
+    agility: int = 0
+    resilience: int = 0
+    vigilance: int = 0
+    range: Annotated[Count, "of their ranged attack, in spaces"] = 20
+    size: Size = "average"
+    flying: bool = False
+    speed: Annotated[Count | None, "spaces a move; if not given, from Agility and size"] = None
+    reach: Annotated[Count, "of their melee attack, in spaces"] = 1
+    multiplier: Annotated[Count | None, "of their damage; if not given, their rank"] = None
+    reduction: Annotated[Count, "taken off an attacker's multiplier"] = 0
+    player: Annotated[bool, "a player's character, who wins tied initiative"] = False

@@ -1,0 +1,158 @@
+"""The d616 roll, with its Edges and Troubles, and the plain checks made with it."""
+
+from typing import Annotated, Literal, NamedTuple, Protocol
+
+from turnlog import Checked, Count, Event, Fields, Look, Name, Turn, keyword
+from turnlog_d616.book import BASE, Profile, rules
+
+ROLL = rules.rule(
+    "roll",
+    """(base) Add an ability to three d6, and succeed on the target number or more. A 1 on the middle die is worth 6,
+    outranks every other face and makes the roll Fantastic. 6-1-6 cannot fail and suffers no Trouble. An Edge cancels a
+    Trouble. For each Trouble that remains the best die is thrown again and the worse face kept. For each Edge, the die
+    that the player names, or else the worst, is thrown again and the better face kept. Of equal dice, the leftmost is
+    taken (reading). A reported total already includes the ability and any rerolls.""",
+    source=BASE,
+    waivable=False,
+)
+
+MARVEL = 1
+ULTIMATE = (6, MARVEL, 6)
+ABILITIES = ("melee", "agility", "resilience", "vigilance")
+USUAL_TN = 10
+REROLLS = {"trouble": 6, "edge": 6}
+
+Edges = Annotated[Count, "Edges on the roll"]
+Troubles = Annotated[Count, "Troubles on the roll, beside those that the rules work out"]
+EdgeDie = Annotated[tuple[Literal[1, 2, 3], ...], "the die that Edges reroll, or one for each; by default, the worst"]
+Fantastic = Annotated[bool, "with total=: the middle die showed its 1"]
+
+
+class Declaration(Protocol):
+    @property
+    def edge(self) -> int: ...
+    @property
+    def trouble(self) -> int: ...
+    @property
+    def edge_die(self) -> tuple[int, ...]: ...
+    @property
+    def fantastic(self) -> bool: ...
+
+
+class Circumstances(Fields):
+    edge: Edges = 0
+    trouble: Troubles = 0
+    edge_die: EdgeDie = ()
+    fantastic: Fantastic = False
+
+
+PLAIN = Circumstances()
+
+
+class Result(NamedTuple):
+    """The dice are at their worth, or 0 when only a total was reported."""
+
+    left: int
+    middle: int
+    right: int
+    total: int
+    fantastic: bool
+    ultimate: bool
+
+    def meets(self, tn: int) -> bool:
+        return self.ultimate or self.total >= tn
+
+
+def arithmetic(ability: str) -> str:
+    """The working of an event that has the fields of a Result, and `ability`."""
+    return (
+        "Roll: {left?{left} + {middle}{fantastic? (the middle die's 1)} + {right} + "
+        + ability
+        + " {ability} = {total}|{total}, as reported}{ultimate?; 6-1-6 succeeds whatever the target number}"
+    )
+
+
+@rules.event(
+    "rerolled",
+    "{edge?An Edge|Trouble} rerolls the {die=1?first|{die=2?middle|last}} die: "
+    "{changed?the {old} becomes a {new}|the {old} stands}.",
+    working="{edge?The better|The worse} of {old} and {new} is kept{die=2?; on this die, 1 is the best face}",
+)
+class Rerolled(Event):
+    edge: bool
+    die: int
+    old: int
+    new: int
+    changed: bool
+
+
+@rules.calculation("ability", ROLL)
+def ability_score(look: Look, actor: str, ability: str) -> int:
+    """What an actor adds to a roll of melee, agility, resilience or vigilance."""
+    score: int = getattr(look.world.get(Profile, actor), ability)
+    return score
+
+
+def roll_d616(turn: Turn, name: str, actor: str, ability: int, trouble: int, declared: Declaration) -> Result:
+    """`trouble` is net of Edges, so it is below 0 when Edges remain."""
+    total = turn.reported_total(name)
+    if total is not None:
+        return Result(0, 0, 0, total, declared.fantastic, declared.fantastic and total - ability == 18)
+    faces = turn.roll(name, 3, 6, by=actor)
+    if trouble < 0 or (trouble and faces != ULTIMATE):
+        faces = _rerolled(turn, actor, faces, trouble, declared.edge_die)
+    left, middle, right = faces
+    fantastic = middle == MARVEL
+    if declared.fantastic and not (fantastic and any(roll in ("", name) for roll, _, _ in turn.extras.dice)):
+        turn.refuse(ROLL, "fantastic=yes goes with total=; otherwise the middle die says whether a roll is Fantastic")
+    worth = 6 if fantastic else middle
+    return Result(left, worth, right, left + worth + right + ability, fantastic, faces == ULTIMATE)
+
+
+def _rerolled(turn: Turn, actor: str, faces: tuple[int, ...], trouble: int, picks: tuple[int, ...]) -> tuple[int, ...]:
+    edge, kept = trouble < 0, list(faces)
+    for number, new in enumerate(turn.roll("edge" if edge else "trouble", abs(trouble), 6, by=actor, repeats=True)):
+        merits = [kept[0], _merit(1, kept[1]), kept[2]]
+        if edge and picks:
+            die = picks[min(number, len(picks) - 1)] - 1
+        else:
+            die = merits.index(min(merits) if edge else max(merits))
+        changed = _merit(die, new) > merits[die] if edge else _merit(die, new) < merits[die]
+        turn.emit(Rerolled(edge, die + 1, kept[die], new, changed), ROLL)
+        if changed:
+            kept[die] = new
+    return tuple(kept)
+
+
+def _merit(die: int, face: int) -> int:
+    return 7 if die == 1 and face == MARVEL else face
+
+
+@rules.event(
+    "checked",
+    "{actor} rolls {total} for {skill} against TN {tn}: {fantastic?a Fantastic|a} {success?success|failure}.",
+    working=arithmetic("ability"),
+)
+class CheckMade(Event):
+    actor: Name
+    skill: str
+    tn: int
+    success: bool
+    ability: int
+    left: int
+    middle: int
+    right: int
+    total: int
+    fantastic: bool
+    ultimate: bool
+
+
+@rules.makes_check
+def make_check(turn: Turn, actor: str, skill: str | None, difficulty: int | None, roll: str) -> Checked:
+    """A skill that is none of the four abilities adds nothing."""
+    named = keyword(skill or "")
+    ability = int(ability_score(turn, actor, named)) if named in ABILITIES else 0
+    tn = USUAL_TN if difficulty is None else difficulty
+    result = roll_d616(turn, roll, actor, ability, 0, PLAIN)
+    turn.emit(CheckMade(actor, skill or "a check", tn, result.meets(tn), ability, *result), ROLL)
+    return Checked(result.total, result.meets(tn))

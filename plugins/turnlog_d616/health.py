@@ -1,0 +1,68 @@
+"""Health, and falling when it runs out."""
+
+from typing import Annotated
+
+from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Derived, Event, Look, Name, Turn, World
+from turnlog_d616.book import BASE, Profile, rules
+
+ATTACK = rules.rule(
+    "attack",
+    """(base) Roll Melee in close combat, or Agility at range, against 10 + the same ability of the target; add 1 for a
+    small target and take off 1 for a big one (reading). The target's reduction comes off the attacker's multiplier,
+    which is usually their rank. If less than 1 is left, a hit does nothing. Otherwise it does the middle die times
+    what is left, plus the ability, and double that when Fantastic. A character has 30 Health for each point of
+    Resilience, never under 10, and is out at 0 or less.""",
+    source=BASE,
+    waivable=False,
+)
+
+HEALTH_A_POINT = 30
+LEAST_HEALTH = 10
+
+
+def usual_health(profile: Profile) -> int:
+    return max(HEALTH_A_POINT * profile.resilience, LEAST_HEALTH)
+
+
+@rules.state()
+class Health(Component):
+    health: Annotated[int, Derived(usual_health), "if not given, 30 × Resilience, and at least 10"] = LEAST_HEALTH
+
+
+@rules.calculation("health", ATTACK)
+def full_health(look: Look, actor: str) -> int:
+    """The Health that a character starts with."""
+    return usual_health(look.world.get(Profile, actor))
+
+
+@rules.event("health-set", "{actor} has {health} Health.")
+class HealthSet(Event):
+    actor: Name
+    health: int
+
+
+@rules.evolve
+def health_set(world: World, event: HealthSet) -> None:
+    world.put(Health(event.health), event.actor)
+
+
+def fall_if_spent(turn: Turn, actor: str) -> None:
+    if turn.world.get(Health, actor).health < 1 and turn.in_play(actor):
+        turn.emit(ActorOut(actor), ATTACK)
+
+
+@rules.listen
+def added(turn: Turn, event: ActorAdded) -> None:
+    if "health" not in event.given:
+        health = int(full_health(turn, event.actor))
+        if health != turn.world.get(Health, event.actor).health:
+            turn.emit(HealthSet(event.actor, health), ATTACK)
+    fall_if_spent(turn, event.actor)
+
+
+@rules.listen
+def corrected(turn: Turn, event: Corrected) -> None:
+    if "health" in event.values:
+        if event.values["health"] >= 1 and not turn.in_play(event.name):
+            turn.emit(ActorReturned(event.name), ATTACK)
+        fall_if_spent(turn, event.name)

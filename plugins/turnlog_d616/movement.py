@@ -1,0 +1,255 @@
+"""Speed, routes round walls and opponents, and closing a stated distance."""
+
+from itertools import pairwise
+from typing import Annotated, Literal, NamedTuple
+
+from turnlog import Action, Count, Event, InputError, Look, Name, Turn, World
+from turnlog.toolkit import squares
+from turnlog.toolkit.squares import Square
+from turnlog_d616.book import BASE, BULK, Choices, Diagonal, Profile, rules
+from turnlog_d616.spaces import (
+    OCCUPANTS,
+    Position,
+    measure,
+    relocate,
+    require_distance,
+    require_room,
+    settle,
+    unsettle,
+)
+from turnlog_d616.turns import ORDER, TURN, ActionUse, Spent
+from turnlog_d616.walls import Layout, obstruction
+
+MOVE = rules.rule(
+    "move",
+    """(base) A move is 5 spaces, with one more for each full 5 of Agility, one more for a big character and one fewer
+    for a small one, unless they have a speed of their own. It takes the shortest way that touches no wall or closed
+    door and enters no opponent's space. A space climbed, jumped or swum costs two. Allies, the fallen and anyone at
+    another height can be passed (reading).""",
+    source=BASE,
+    refusal="{way} is {spaces:space/spaces}{slow?, which costs {cost} at half speed}, and {actor} "
+    "{counted?has {left} left in this turn, at a speed of {speed}|has a speed of {speed}}",
+    options=("diagonal",),
+)
+
+Mode = Literal["run", "climb", "jump", "swim", "fly"]
+
+BASE_SPEED = 5
+COST_A_SPACE: dict[Mode, int] = {"run": 1, "fly": 1, "climb": 2, "jump": 2, "swim": 2}
+# A straight step and a diagonal one. 665,857 / 470,832 is the square root of 2 to eleven places.
+STEP_COSTS: dict[Diagonal, tuple[int, int]] = {"one": (1, 1), "alternating": (2, 3), "true": (470_832, 665_857)}
+LONGEST_MOVE = 10_000
+DETOUR = 20
+"""How much farther than a mover can go a route is still looked for, so that a refusal can give its length."""
+
+
+@rules.action("move", positional=())
+class Move(Action):
+    """Move by the shortest way. In a fight, going past your speed spends the action on a second move."""
+
+    to: Square
+    height: Annotated[int | None, "where it ends, if that changes"] = None
+    mode: Mode = "run"
+
+
+@rules.action("approach")
+class Approach(Action):
+    """In theatre of the mind, shorten the stated distance to someone. The Narrator restates any others."""
+
+    target: Name
+    spaces: Annotated[Count | None, "by default, the rest of this move, stopping next to them"] = None
+    mode: Mode = "run"
+
+
+_VERB = "{mode=run?moves|{mode=fly?flies|{mode}s}}"
+_SECOND = "{second?, spending the action on a second move}"
+_BUDGET = "Speed {speed}{mode=run?|{mode=fly?|, and each space costs two}}{used?; {used} used in this turn}"
+
+
+@rules.event(
+    "moved",
+    "{actor} " + _VERB + " {spaces:space/spaces} to {to}{height?, at height {height}}" + _SECOND + ".",
+    working=["From {from}{via? by way of {via:list}|, straight} to {to}: {spaces:space/spaces}", _BUDGET],
+)
+class Moved(Event):
+    actor: Name
+    to: Square
+    spaces: int
+    from_: Square
+    via: tuple[Square, ...]
+    height: int
+    mode: Mode
+    speed: int
+    used: int
+    second: bool
+
+
+@rules.event(
+    "approached",
+    "{actor} " + _VERB + " {spaces:space/spaces} toward {target}" + _SECOND + ", and is now {apart} away.",
+    working=_BUDGET,
+)
+class Approached(Event):
+    actor: Name
+    target: Name
+    spaces: int
+    apart: int
+    mode: Mode
+    speed: int
+    used: int
+    second: bool
+
+
+@rules.calculation("speed", MOVE)
+def speed_of(look: Look, actor: str) -> int:
+    """The spaces in one move."""
+    profile = look.world.get(Profile, actor)
+    return max(BASE_SPEED + profile.agility // 5 + BULK[profile.size], 0) if profile.speed is None else profile.speed
+
+
+@rules.calculation("move-cost", MOVE)
+def move_cost(look: Look, actor: str, mode: Mode, spaces: int) -> int:
+    """The movement that some spaces use up."""
+    return spaces * COST_A_SPACE[mode]
+
+
+class Budget(NamedTuple):
+    """`left` includes a second move, if the action can go on one. Nothing is `counted` before `start`."""
+
+    speed: int
+    left: int
+    counted: bool = False
+    used: int = 0
+    action: ActionUse = "spent"
+
+    @property
+    def this_move(self) -> int:
+        """What can be used without spending the action."""
+        return max(self.speed - self.used, 0) if self.action == "ready" else self.left
+
+
+def budget_of(look: Look, actor: str) -> Budget:
+    speed = max(int(speed_of(look, actor)), 0)
+    if not ORDER.started(look):
+        return Budget(speed, speed)
+    spent = look.world.get(Spent, actor)
+    moves = 1 if spent.action == "spent" else 2
+    return Budget(speed, max(moves * speed - spent.moved, 0), True, spent.moved, spent.action)
+
+
+class Route(NamedTuple):
+    spaces: int
+    via: tuple[Square, ...] = ()
+    """Where it bends."""
+
+
+def find_route(look: Look, actor: str, start: Square, goal: Square, height: int, limit: int) -> Route | None:
+    """The shortest route, if one is no longer than `limit`."""
+    world, diagonal, side = look.world, look.options(Choices).diagonal, look.side(actor)
+    rise = height - world.get(Position, actor).height
+    direct = measure(diagonal, goal[0] - start[0], goal[1] - start[1], rise)
+    if direct > limit:
+        return None
+    if squares.gap(start, goal) > LONGEST_MOVE:
+        raise InputError(f"one move is limited to {LONGEST_MOVE:,} spaces; move in shorter legs, or use push")
+    walled = bool(world.get(Layout).scales)
+
+    def can_step(here: Square, there: Square) -> bool:
+        if not rise and there != goal:
+            for other in world.lookup(OCCUPANTS, there):
+                if look.side(other) != side and look.in_play(other) and world.get(Position, other).height == height:
+                    return False
+        return not (walled and obstruction(world, here, there))
+
+    straight = squares.straight_path(start, goal)
+    if all(map(can_step, [start, *straight], straight)):
+        return Route(direct)
+    across, slanted = costs = STEP_COSTS[diagonal]
+    spare = 1 if diagonal == "alternating" else 0
+    path = squares.shortest_path(start, goal, can_step, limit * across + spare, costs)
+    if path is None:
+        return None
+    steps = [(there[0] - here[0], there[1] - here[1]) for here, there in pairwise([start, *path])]
+    length = sum(slanted if all(step) else across for step in steps)
+    spaces = measure(diagonal, -(-length // across) if diagonal == "true" else length // across, 0, rise)
+    bends = tuple(square for square, (step, onward) in zip(path, pairwise(steps), strict=False) if step != onward)
+    return Route(spaces, bends) if spaces <= limit else None
+
+
+@rules.decide
+def move(turn: Turn, action: Move) -> None:
+    actor, to, mode = action.actor, action.to, action.mode
+    was, budget = turn.world.get(Position, actor), _require_movement(turn, actor)
+    if was.at is None:
+        template = '{actor} is not on the map; put them there with "push {actor} to=X,Y", or use approach'
+        turn.refuse(MOVE, template, actor=actor)
+    height = was.height if action.height is None else action.height
+    require_room(turn, actor, to, height)
+    route = find_route(turn, actor, was.at, to, height, budget.left + DETOUR)
+    if route is None:
+        route = Route(
+            measure(turn.options(Choices).diagonal, to[0] - was.at[0], to[1] - was.at[1], height - was.height)
+        )
+        template = "walls and opponents leave {actor} no way to {to} in {limit:space/spaces} or fewer"
+        limit = budget.left + DETOUR
+        turn.require(route.spaces > limit, MOVE, template, actor=actor, to=to, limit=limit)
+    used, second = _pay(turn, actor, budget, mode, route)
+    turn.emit(Moved(actor, to, route.spaces, was.at, route.via, height, mode, budget.speed, used, second), MOVE)
+
+
+@rules.decide
+def approach(turn: Turn, action: Approach) -> None:
+    actor, target, mode = action.actor, action.target, action.mode
+    budget = _require_movement(turn, actor)
+    if actor == target:
+        turn.refuse(MOVE, "{actor} cannot approach themselves", actor=actor)
+    if turn.world.get(Position, actor).at and turn.world.get(Position, target).at:
+        template = '{actor} and {target} are both on the map, so name a space: "{actor}: move to=X,Y"'
+        turn.refuse(MOVE, template, actor=actor, target=target)
+    apart = require_distance(turn, actor, target)
+    wanted = (budget.this_move or budget.left) // COST_A_SPACE[mode] if action.spaces is None else action.spaces
+    spaces = min(wanted, max(apart - 1, 0))
+    used, second = _pay(turn, actor, budget, mode, Route(spaces))
+    turn.emit(Approached(actor, target, spaces, apart - spaces, mode, budget.speed, used, second), MOVE)
+
+
+def _require_movement(turn: Turn, actor: str) -> Budget:
+    ORDER.require_turn(turn, actor)
+    budget = budget_of(turn, actor)
+    if budget.left or not budget.used:
+        return budget
+    template = "{actor} has used this turn's move, and its action{action=move? for a second move}; end the turn first"
+    if not turn.waives(MOVE):
+        turn.require(False, TURN, template, actor=actor, action=budget.action)
+    return budget._replace(left=budget.speed)
+
+
+def _pay(turn: Turn, actor: str, budget: Budget, mode: Mode, route: Route) -> tuple[int, bool]:
+    """The movement used so far in this turn, and whether this is what spends the action."""
+    cost = max(int(move_cost(turn, actor, mode, route.spaces)), 0)
+    if not turn.waives(MOVE) and cost > budget.left:
+        way = "the shortest way round" if route.via else "the way"
+        figures = {"cost": cost, "slow": cost > route.spaces, "left": budget.left, "speed": budget.speed}
+        turn.refuse(MOVE, actor=actor, way=way, spaces=route.spaces, counted=budget.counted, **figures)
+    used = budget.used + cost if budget.counted else 0
+    return used, budget.action == "ready" and used > budget.speed
+
+
+@rules.evolve
+def moved(world: World, event: Moved) -> None:
+    relocate(world, event.actor, Position(event.to, event.height, event.mode == "fly" and event.height > 0))
+    _use_movement(world, event)
+
+
+@rules.evolve
+def approached(world: World, event: Approached) -> None:
+    if event.spaces:
+        unsettle(world, event.actor)
+    settle(world, event.actor, event.target, spaces=event.apart)
+    settle(world, event.target, event.actor, spaces=event.apart)
+    _use_movement(world, event)
+
+
+def _use_movement(world: World, event: Moved | Approached) -> None:
+    if event.used:
+        world.put(Spent(event.used, "move" if event.second else world.get(Spent, event.actor).action), event.actor)

@@ -1,0 +1,155 @@
+"""What a character may declare, and what a sensible one does."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from turnlog import Action, ActorOut, Event, Legal, Look, Next, View
+from turnlog.toolkit import End, Start, squares
+from turnlog_d616.attack import Attack, Attacked
+from turnlog_d616.book import Choices, Profile, Weapon, rules
+from turnlog_d616.manoeuvres import advance, can_move, take_cover
+from turnlog_d616.movement import Approach, Move, budget_of
+from turnlog_d616.notice import Notice
+from turnlog_d616.ranges import limits
+from turnlog_d616.sight import Place, sighting
+from turnlog_d616.spaces import OCCUPANTS, Position, StateDistance, known_distance, ruling_on
+from turnlog_d616.turns import ORDER, Spent
+from turnlog_d616.walls import Close, Door, Open, barriers_between
+
+WEAPONS: tuple[Weapon, ...] = ("melee", "ranged")
+
+YARD = """
+wall 4,-2 4,1
+door Gate 4,1 4,2
+place Car at=7,3
+add Archer side=heroes at=0,0 rank=2 agility=2 vigilance=2 range=4 player=yes
+add Hawk side=heroes at=1,3 height=2 flying=yes size=small rank=2 agility=1
+add Brute side=villains at=8,0 rank=2 melee=3 resilience=1 size=big reduction=1
+add Gunman side=villains at=8,3 agility=1
+"""
+rules.setup(f"use d616\n{YARD}")
+rules.setup(f"use d616 diagonal=true stacking=yes\n{YARD}")
+rules.setup("""
+    use d616 diagonal=alternating
+    add Archer side=heroes rank=2 agility=2 range=5
+    add Brute side=villains rank=2 melee=2
+    add Guard side=villains
+    distance Archer Brute spaces=12
+    judge Archer Brute cover=yes
+""")
+
+
+@rules.routine
+def routine(look: Look) -> Next | None:
+    """The order of turns, with the Narrator stating a distance for a fighter who knows none."""
+    actor = ORDER.current(look)
+    if actor is None:
+        return Next((), Start(), "not started: anyone may act") if not ORDER.started(look) and look.actors() else None
+    status, world = f"round {ORDER.round(look)}", look.world
+    if world.buckets(OCCUPANTS) < world.count(Position):
+        opponents = look.opponents(actor)
+        if opponents and all(known_distance(look, actor, other) is None for other in opponents):
+            return Next((actor,), StateDistance(actor, opponents[0], look.options(Choices).assumed_distance), status)
+    return Next((actor,), End(actor), status)
+
+
+def can_attack(look: Look, actor: str, target: str, farthest: int) -> bool:
+    spaces = known_distance(look, actor, target)
+    return spaces is not None and spaces <= farthest and sighting(look, actor, target, spaces).cause is None
+
+
+@rules.legal
+def legal(look: Look, actor: str) -> Iterator[Action]:
+    """Every attack; a step each way and a move on each opponent; the doors at hand; a look for anyone out of sight."""
+    if not ORDER.may_act(look, actor):
+        return
+    world, opponents, budget = look.world, look.opponents(actor), budget_of(look, actor)
+    if not budget.counted or budget.action == "ready":
+        for weapon in WEAPONS:
+            farthest = limits(look, actor, weapon)[1]
+            yield from (Attack(actor, other, weapon) for other in opponents if can_attack(look, actor, other, farthest))
+    here = world.get(Position, actor).at
+    steps = squares.around(here) if here else []
+    offered: list[Action] = [Move(actor, step) for step in steps if can_move(look, actor, step, budget.left)]
+    yield from offered
+    for other in opponents:
+        onward = advance(look, actor, other, 1, budget.this_move or budget.left)
+        if isinstance(onward, Move | Approach) and onward not in offered:
+            offered.append(onward)
+            yield onward
+        if ruling_on(world, actor, other).seen is None and _might_be_spotted(look, actor, other):
+            yield Notice(actor, other, 10)
+    if here:
+        doors = {barrier.door for step in steps for barrier in barriers_between(world, here, step) if barrier.door}
+        yield from (Close(actor, door) if world.get(Door, door).open else Open(actor, door) for door in sorted(doors))
+
+
+def _might_be_spotted(look: Look, actor: str, other: str) -> bool:
+    return sighting(look, actor, other, known_distance(look, actor, other)).cause in ("distance", "character")
+
+
+@rules.bot
+def bot(view: View, legal: Legal, random: Random) -> Action | None:
+    """Fights the nearest opponent it can. One who is better at Melee closes in; the rest shoot, then take cover."""
+    actor, world = view.actor, view.world
+    profile, ready = world.get(Profile, actor), world.get(Spent, actor).action == "ready"
+    weapon: Weapon = "melee" if profile.melee > profile.agility or not profile.range else "ranged"
+    if not ready and weapon == "ranged" and not world.count(Place):
+        return None
+    opponents = _nearest_first(view, actor)
+    if not opponents:
+        return None
+    if not ready and weapon == "ranged":
+        return take_cover(view, actor, opponents[0])
+    normal = limits(view, actor, weapon)[0]
+    if ready and (strike := _first_attack(view, actor, opponents, weapon, normal)):
+        return strike
+    budget = budget_of(view, actor)
+    if onward := _close_in(view, actor, opponents, normal, budget.this_move):
+        return onward
+    if not ready:
+        return None
+    long_shot = _first_attack(view, actor, opponents, "ranged", limits(view, actor, "ranged")[1])
+    return long_shot or _close_in(view, actor, opponents, normal, budget.left)
+
+
+def _nearest_first(look: Look, actor: str) -> list[str]:
+    world = look.world
+    here, gaps = world.get(Position, actor).at, {}
+    for other in look.opponents(actor):
+        there = world.get(Position, other).at
+        gap = squares.gap(here, there) if here and there else known_distance(look, actor, other)
+        if gap is not None:
+            gaps[other] = gap
+    return sorted(gaps, key=gaps.__getitem__)
+
+
+def _first_attack(look: Look, actor: str, opponents: list[str], weapon: Weapon, farthest: int) -> Attack | None:
+    for other in opponents:
+        if can_attack(look, actor, other, farthest):
+            return Attack(actor, other, weapon)
+    return None
+
+
+def _close_in(look: Look, actor: str, opponents: list[str], within: int, allowance: int) -> Action | None:
+    if allowance:
+        for other in opponents[:3]:
+            if can_attack(look, actor, other, within):
+                return None
+            if onward := advance(look, actor, other, within, allowance):
+                return onward
+    return None
+
+
+@rules.figures
+def figures(look: Look, events: Sequence[Event]) -> dict[str, int]:
+    attacks = [event for event in events if type(event) is Attacked]
+    return {
+        "rounds": ORDER.round(look),
+        "attacks": len(attacks),
+        "hits": sum(attack.hit for attack in attacks),
+        "Fantastic hits": sum(attack.hit and attack.fantastic for attack in attacks),
+        "attacks with Trouble": sum(attack.trouble > 0 for attack in attacks),
+        "damage": sum(attack.damage for attack in attacks),
+        "characters out": sum(type(event) is ActorOut for event in events),
+    }
