@@ -59,7 +59,7 @@ from turnlog.engine.fields.markers import (
 from turnlog.engine.fields.text import read_number
 from turnlog.engine.look import Look
 from turnlog.engine.names import fold, keyword, unknown
-from turnlog.engine.play import Legal, View
+from turnlog.engine.play import Bot, Legal, View
 from turnlog.engine.questions import Reply
 from turnlog.engine.refusal import Refusal
 from turnlog.engine.ruleset import API_VERSION, Ruleset
@@ -73,7 +73,7 @@ from turnlog.log.record import Fact, Record, Roll
 from turnlog.script.reader import Script
 
 if TYPE_CHECKING:
-    from turnlog.simulation.study import Scenario, Study, simulate
+    from turnlog.simulation import Scenario, Study, simulate
 
 __all__ = [
     "API_VERSION",
@@ -87,6 +87,7 @@ __all__ = [
     "Area",
     "Backdrop",
     "Between",
+    "Bot",
     "Checked",
     "Component",
     "Corrected",
@@ -165,7 +166,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Simulation is imported on first use, so that the other commands start quickly.
     if name in ("Scenario", "Study", "simulate"):
-        from turnlog.simulation import study
+        from turnlog import simulation
 
-        return getattr(study, name)
+        return getattr(simulation, name)
     raise AttributeError(f"module 'turnlog' has no attribute {name!r}")

@@ -140,9 +140,7 @@ class Encounter:
         try:
             return list(Legal(look, look.resolve(actor, ())))
         except Refused as refused:
-            raise InputError(
-                Refusal.of(refused.rule.id, refused.template or refused.rule.refusal, refused.details).text
-            ) from None
+            raise InputError(Refusal.of(refused).text) from None
 
     def next(self) -> Next | None:
         """Who acts now, and the routine step that follows when they are done."""

@@ -1,1 +1,149 @@
-"""simulate"""
+"""The simulate command."""
+
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from turnlog.cli.app import Force, Json, Plugins, app, plugins
+from turnlog.cli.output import check_output, check_report, complain, say, say_json
+from turnlog.engine.errors import InputError
+from turnlog.engine.fields.text import split
+from turnlog.log import files
+
+
+@app.command()
+def simulate(
+    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="Bots play on from its end.")],
+    runs: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many games; 1,000 if not given.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="If not given, the script's seed, or 0.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes; one a core if not given.")] = None,
+    bot: Annotated[
+        list[str] | None, typer.Option(metavar="SIDE=BOT", help="default, random or file.py:function. Repeatable.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B", help="Compare values of RULESET.OPTION or ACTOR.STAT. Repeatable."),
+    ] = None,
+    against: Annotated[Path | None, typer.Option(metavar="SCRIPT", help="Compare with a second script.")] = None,
+    cap: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Actions until a stalemate; 2,000 if not given.")
+    ] = None,
+    keep: Annotated[int | None, typer.Option(min=1, metavar="K", help="Save run K as a log, to -o.")] = None,
+    variant: Annotated[int, typer.Option(min=1, metavar="V", help="Which variant --keep saves.")] = 1,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LOG", help="Where --keep saves.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each run.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with plots.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a dask cluster.")] = None,
+    chunk: Annotated[int | None, typer.Option(min=1, metavar="N", help="Runs that a worker is sent at once.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+    plugin: Plugins = None,
+) -> None:
+    """Let bots play a script out many times, and report how it goes.
+
+    The result depends only on the script, the bots and the seed. Ctrl-C reports what has finished. A run in which a
+    bot or ruleset raises an exception is counted and shown, and the batch goes on.
+
+    \b
+    turnlog simulate fight.turns --runs 2000 --vary Archer.agility=2,4
+    turnlog simulate fight.turns --keep 17 -o odd.turnlog
+    """
+    from turnlog import simulation
+    from turnlog.simulation.report import study_lines
+    from turnlog.simulation.spreadsheet import RunWriter
+
+    inputs = [script, *([against] if against else [])]
+    total = runs or (0 if keep else 1000)
+    if (keep is None) != (output is None):
+        raise InputError("--keep K and -o LOG go together")
+    if keep and runs and keep > runs:
+        raise InputError(f"there is no run {keep} among {runs}")
+    if output:
+        check_output(output, force, *inputs)
+    for path, opening in ((csv, b"run,variant,"), (html, b"<!doctype html>")):
+        if path:
+            check_report(path, force, opening, *inputs)
+    values = _values_to_vary(vary or [])
+    with ExitStack() as stack:
+        rows = None
+        if csv:
+            rows = RunWriter(stack.enter_context(files.replacing_text(csv)))
+            stack.callback(rows.close)
+        study = simulation.simulate(
+            script,
+            total,
+            seed=seed,
+            bots=dict(map(_side_and_bot, bot or ())),
+            vary=values,
+            against=against,
+            cap=cap,
+            plugins=plugins(plugin),
+            workers=workers or (32 if scheduler else None),
+            executor=stack.enter_context(_cluster(scheduler)) if scheduler else None,
+            chunk=chunk,
+            each_run=rows,
+            progress=stack.enter_context(_progress_bar(total)),
+        )
+    for finding in study.findings:
+        complain(finding)
+    if total or as_json:
+        say_json(study.to_json()) if as_json else say(study_lines(study))
+    if html:
+        from turnlog.simulation.page import study_page
+
+        files.write_whole(html, [study_page(study).encode(errors="replace")])
+    if keep and output:
+        if variant > len(study.labels):
+            raise InputError(f"there is no variant {variant} among {len(study.labels)}")
+        study.keep(keep, variant - 1).save(output, overwrite=force)
+        complain(f"Saved run {keep} of {study.labels[variant - 1]} as {output}.")
+    raise typer.Exit(1 if study.findings and not vary else 0)
+
+
+def _side_and_bot(typed: str) -> tuple[str, str]:
+    side, equals, bot = typed.partition("=")
+    return (side.strip(), bot.strip()) if equals else ("*", typed)
+
+
+def _values_to_vary(typed: list[str]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for each in typed:
+        name, _, listed = (part.strip() for part in each.partition("="))
+        if not listed or name in values:
+            raise InputError(f"--vary {each} should name one thing once, as RULESET.OPTION=A,B or ACTOR.STAT=A,B")
+        values[name] = [value.strip() for value in split(listed, ";" if ";" in listed else ",")]
+    return values
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs dask: pip install "turnlog[cluster]"') from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"there is no dask scheduler at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
+    if not sys.stderr.isatty() or not total:
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # Refreshed by hand, because a pool must not be forked while a thread is drawing.
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("Playing", total=total)
+        yield lambda done: bar.update(task, completed=done, refresh=True)

@@ -1,12 +1,14 @@
 """Who acts now, what they may do, and what they can see while they choose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from random import Random
 from typing import Any, TypeVar, overload
 
 from turnlog.engine.audience import audience_of, may_see, redact
 from turnlog.engine.fields.data import Action
 from turnlog.engine.look import Look
+from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.specs import Next
 from turnlog.engine.stack import Stack
 from turnlog.engine.windows import Pass, awaited
@@ -97,6 +99,19 @@ class View(Look):
         self.stack, self.actor, self.viewer, self._whole = stack, actor, actor, whole
         self.revises = bool(stack.amendments)
 
+    def base_bot(self, add_on: Ruleset) -> "Bot":
+        """The default bot of the rulesets under an add-on, for the add-on's own bot to fall back on."""
+        earlier = self.stack.rulesets[: self.stack.rulesets.index(add_on)]
+        bots: list[Bot] = [bot for each in earlier for _, bot in each.handlers.get("bot", ())]
+        return bots[-1] if bots else random_bot
+
     @cached_property
     def world(self) -> World:  # type: ignore[override]
         return redact(self._whole, self.actor, Look(self.stack, self._whole).side(self.actor))
+
+
+Bot = Callable[[View, Legal, Random], Action | None]
+
+
+def random_bot(view: View, legal: Legal, random: Random) -> Action | None:
+    return random.choice(legal) if legal else None

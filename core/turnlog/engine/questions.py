@@ -47,7 +47,7 @@ def answer(look: Look, question: Question) -> Reply:
         question = spec.shape.rename(spec.shape.coerce(question), look.resolve)
         result = how.handler(look, question)
     except Refused as refused:
-        refusal = Refusal.of(refused.rule.id, refused.template or refused.rule.refusal, refused.details)
+        refusal = Refusal.of(refused)
         return Reply(spec.name, _typed(spec, question), {}, refused.rule.id, refusal.text, refused=refusal)
     except TurnlogError:
         raise

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from turnlog.engine.look import Refused
 from turnlog.engine.templates import prose, render
 
 
@@ -16,9 +17,17 @@ class Refusal:
     details: Mapping[str, Any]
 
     @classmethod
-    def of(cls, rule: str, template: str, details: Mapping[str, Any]) -> "Refusal":
+    def of(cls, refused: Refused) -> "Refusal":
+        return cls.worded(refused.rule.id, refused.template or refused.rule.refusal, refused.details)
+
+    @classmethod
+    def worded(cls, rule: str, template: str, details: Mapping[str, Any]) -> "Refusal":
         text = render(template, details) if template else prose(dict(details)) if details else "the rule forbids it"
         return cls(rule, text, details)
+
+    @property
+    def told(self) -> str:
+        return f"{self.text} [{self.rule}]"
 
     def to_json(self) -> dict[str, Any]:
         return {"rule": self.rule, "reason": self.text, "details": to_json(self.details)}

@@ -1,8 +1,10 @@
 """Where a ruleset declares its rules, vocabulary and handlers."""
 
+import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from turnlog.engine import declarations as check
@@ -50,6 +52,7 @@ class Ruleset:
         self.version, self.title, self.needs_turns, self.contest = version, title, needs_turns, contest
         self.needs = (needs,) if isinstance(needs, str) else tuple(needs)
         self.package = ""
+        self.module: str = sys._getframe(1).f_globals.get("__name__", "")
         self.setups: list[str] = []
         self.rules: dict[str, Rule] = {}
         self.actions: list[specs.ActionSpec] = []
@@ -330,5 +333,16 @@ class Ruleset:
         self.sheet += [specs.SheetField(field, of, self.name, shape.cls, is_stat) for field in shape.fields]
         return cls
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled by reference, like a function, so that a simulation's workers can be handed one."""
+        return _declared_in, (self.module, self.name)
+
     def __repr__(self) -> str:
         return f"Ruleset({self.name!r}, version={self.version})"
+
+
+def _declared_in(module: str, name: str) -> Ruleset:
+    for value in vars(import_module(module)).values():
+        if isinstance(value, Ruleset) and value.name == name:
+            return value
+    raise RulesetError(f"the ruleset {name} is not at the top level of {module}, so workers cannot load it")

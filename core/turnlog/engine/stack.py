@@ -70,7 +70,7 @@ class Stack:
             for name, value in zip(shape.names, shape.store(self.options[shape.cls]), strict=True)
         }
 
-    def blame(self, error: Exception, doing: str) -> PluginError:
+    def blame(self, error: BaseException, doing: str, suspect: str = "") -> PluginError:
         """Names the ruleset whose handler raised, and where."""
         owners = {
             handler.__code__: each.name
@@ -83,7 +83,11 @@ class Stack:
         culprits = [owners[frame.f_code] for frame, _ in frames if frame.f_code in owners]
         outside = [each for each in frames if not each[0].f_globals.get("__name__", "").startswith("turnlog.")]
         frame, line = (outside or frames)[-1]
-        who = f"the ruleset {culprits[-1]}" if culprits else " or ".join(each.name for each in self.games) or "turnlog"
+        who = (
+            f"the ruleset {culprits[-1]}"
+            if culprits
+            else suspect or " or ".join(each.name for each in self.games) or "turnlog"
+        )
         where = f"{Path(frame.f_code.co_filename).name}:{line}, in {frame.f_code.co_name}"
         return PluginError(f"{who} raised {type(error).__name__} while {doing}: {error} ({where})")
 

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from turnlog.engine.errors import InputError
 
@@ -40,8 +41,8 @@ def locked(log: Path) -> Iterator[None]:
 
 
 def refuse_overwrite(path: Path, overwrite: bool) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not an ordinary file'}")
     if path.exists() and not overwrite:
         raise InputError(f"{path} already exists; choose another name, or replace it with --force")
 
@@ -49,7 +50,7 @@ def refuse_overwrite(path: Path, overwrite: bool) -> None:
 def write_whole(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:
     """The file appears complete or not at all."""
     path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    draft = _draft(path)
     with reporting(path):
         try:
             with _opened(draft, os.O_CREAT | os.O_EXCL, mode) as descriptor:
@@ -58,6 +59,23 @@ def write_whole(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:
         finally:
             draft.unlink(missing_ok=True)
         _sync_folder(path.parent)
+
+
+@contextmanager
+def replacing_text(path: Path) -> Iterator[TextIO]:
+    """For text that is written bit by bit. The file is replaced only if the block succeeds."""
+    draft = _draft(path)
+    with reporting(path):
+        try:
+            with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                yield file
+            os.replace(draft, path.resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _draft(path: Path) -> Path:
+    return path.resolve().with_name(f".{secrets.token_hex(8)}.part")
 
 
 def append(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:

@@ -168,7 +168,7 @@ class Record:
             rule = self.schema.rules[index]
             if self.viewer and (rule.secret or not self._sees(audience)):
                 return ASK_THE_GM
-            return Refusal.of(rule.id, template or rule.refusal, dict(details))
+            return Refusal.worded(rule.id, template or rule.refusal, dict(details))
 
     @property
     def seen(self) -> bool:

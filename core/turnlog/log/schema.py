@@ -1,7 +1,7 @@
 """A log's description of its own rulesets, which is all that `show` and `explain` need."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -89,6 +89,7 @@ class Schema:
         )
 
     @classmethod
+    @lru_cache(maxsize=16)
     def of(cls, stack: Stack) -> "Schema":
         lists: dict[str, tuple[Any, ...]] = {
             "rulesets": tuple(

@@ -52,6 +52,10 @@ class Game:
             self._world = self.replayer.world_at(len(self.log))
         return self._world
 
+    @property
+    def dice(self) -> Dice:
+        return self._dice or self._dice_in_force()
+
     def use_key(self, seed: int | None, run: int | None = None, reveals: bytes | None = None) -> None:
         """Later rolls use this seed, or with None a fresh secret key."""
         if seed is None:
@@ -68,7 +72,7 @@ class Game:
         if log.fault:
             log.require_whole()
         n = len(log) + 1
-        dice = dice or self._dice or self._dice_in_force()
+        dice = dice or self.dice
         turn = decide(self.stack, self._world or self.world, action, extras, dice, n, action_id or n + self._id_offset)
         rewinds = type(action) is Rewind and turn.refusal is None
         try:

@@ -51,14 +51,15 @@ def state_of(stack: Stack, world: World, viewer: Viewer | None) -> dict[str, Any
     try:
         for name, entity in look.world.all(Entity).items():
             state.setdefault(f"{entity.kind}s", {})[name] = look.sheet(name)
-        upcoming = (
-            who_is_next(look) if all(awaited(look, row) for row in filter(None, [look.open_window_row()])) else None
-        )
-        state["world"] = look.sheet("")
+        return state | {"world": look.sheet("")} | standing(look)
     except Exception as error:
         raise stack.blame(error, "describing the state") from error
-    row = look.open_window_row()
-    return state | {
+
+
+def standing(look: Look) -> dict[str, Any]:
+    """Whose turn it is, who is awaited, and whether it is over."""
+    upcoming, row = who_is_next(look), look.open_window_row()
+    return {
         "next": tuple(filter(None, upcoming.actors)) if upcoming else (),
         "status": upcoming.status if upcoming else "",
         "awaiting": awaited(look, row) if row else (),

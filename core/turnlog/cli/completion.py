@@ -1,0 +1,100 @@
+"""What can come next on a half-typed line."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from turnlog.encounter import Encounter
+from turnlog.engine.extras import RESERVED
+from turnlog.engine.fields.markers import OtherFields
+from turnlog.engine.fields.shape import Field
+from turnlog.engine.fields.text import write
+from turnlog.engine.look import Look
+from turnlog.engine.names import fold, keyword
+from turnlog.engine.specs import ActionSpec, QuestionSpec
+from turnlog.engine.world import Entity
+from turnlog.referee.prose import printable
+from turnlog.script.actions import sheet_fields, typed_fields
+
+_WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
+
+
+class LineCompleter(Completer):
+    def __init__(self, encounter: Encounter, commands: Iterable[str]) -> None:
+        self.encounter, self.commands = encounter, tuple(commands)
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        typed, candidates = self._candidates(self.encounter.look(), document.text_before_cursor)
+        start = fold(typed.lstrip('"'))
+        for candidate in candidates:
+            if fold(candidate.lstrip('"')).startswith(start) and printable(candidate) == candidate:
+                yield Completion(candidate, -len(typed))
+
+    def _candidates(self, look: Look, line: str) -> tuple[str, list[str]]:
+        """The text that is being completed, and what could stand in its place."""
+        stack, prefix = look.stack, re.match(r"[^=:]*:\s*", line)
+        rest = line[prefix.end() :] if prefix else line.lstrip()
+        words = _WORD.findall(rest)
+        typed = words.pop() if words and rest.endswith(words[-1]) else ""
+        spec: ActionSpec | QuestionSpec | None = stack.verbs.get(keyword(words[0])) if words else None
+        if not prefix and words and keyword(words[0]) == "ask":
+            if len(words) == 1:
+                return typed, [f"{name} " for name in stack.questions]
+            words = words[1:]
+            spec = stack.questions.get(keyword(words[0]))
+        if spec:
+            return _within(look, spec, words[1:], typed)
+        if prefix:
+            kind = look.world.kind_of(look.world.named(prefix[0].strip().strip(':"')) or "")
+            return typed, [] if words else [
+                f"{name} " for name, verb in stack.verbs.items() if verb.by and kind in (None, verb.by)
+            ]
+        actors = [
+            f"{name}: "
+            for kind in dict.fromkeys(verb.by for verb in stack.verbs.values() if verb.by)
+            for name in look.world.names(kind)
+        ]
+        gm = [f"{name} " for name, verb in stack.verbs.items() if not verb.by]
+        return rest, [*actors, *gm, "ask ", *self.commands]
+
+
+def _within(look: Look, spec: ActionSpec | QuestionSpec, words: list[str], typed: str) -> tuple[str, list[str]]:
+    fields = _fields(look, spec)
+    name, equals, value = typed.partition("=")
+    if equals:
+        field = fields.get(keyword(name))
+        shared = {"waive": list(look.stack.rules), "secret": ["yes", "no"]}.get(keyword(name), [])
+        return value.rpartition(",")[2], _values(look, field) if field else shared
+    given = {keyword(word.partition("=")[0]) for word in words if "=" in word}
+    bare = sum("=" not in word for word in words)
+    open_places = [each for each in spec.positional if each not in given][bare:]
+    names = [f"{each}=" for each in fields if each not in given and each not in spec.positional]
+    if isinstance(spec, ActionSpec):
+        names += [f"{each}=" for each in RESERVED if each not in given and each != "adjust"]
+        names += [f"dice.{roll}=" for roll in spec.rolls if typed.startswith("dice")]
+        calculations = dict.fromkeys(each.name for each in look.stack.calculations.values())
+        names += [f"adjust.{each}=" for each in calculations] if typed.startswith("adjust") else ["adjust."]
+    return typed, [*(f"{value} " for each in open_places[:1] for value in _values(look, fields[each])), *names]
+
+
+def _fields(look: Look, spec: ActionSpec | QuestionSpec) -> dict[str, Field]:
+    fields = dict(look.stack.added_fields.get(spec.name, {})) if isinstance(spec, ActionSpec) else {}
+    for field in typed_fields(spec):
+        if others := field.marker(OtherFields):
+            fields |= {
+                name: found[0] for name, found in sheet_fields(look.stack, others.of).items() if name not in fields
+            }
+        else:
+            fields[field.name] = field
+    return fields
+
+
+def _values(look: Look, field: Field) -> list[str]:
+    kinds = field.kind.form.lower().replace(",...", "").split("|")
+    entities = look.world.all(Entity) if field.kind.refers else {}
+    return [
+        *field.kind.choices,
+        *(write(name) for name, entity in entities.items() if entity.kind in kinds or "name" in kinds),
+    ]

@@ -1,0 +1,121 @@
+"""The interactive prompt."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.output import ColorDepth
+
+from turnlog.cli.completion import LineCompleter
+from turnlog.cli.output import complain, say
+from turnlog.cli.playing import tell
+from turnlog.encounter import Encounter
+from turnlog.engine.errors import InputError, TurnlogError
+from turnlog.engine.names import keyword
+from turnlog.referee import views
+from turnlog.referee.explain import explain
+from turnlog.referee.narration import narrate
+from turnlog.referee.prose import Line, printable
+from turnlog.script.actions import usage
+from turnlog.script.reader import read_stream
+from turnlog.script.words import is_question, split_line
+
+HISTORY = 500
+COMMANDS = {
+    "help": "this list, and every verb and question",
+    "state": "the world as it stands",
+    "show": "the last ten records",
+    "explain": "the last ruling, or with a number that one",
+    "receipt": "a line to post in chat",
+    "quit": "leave (or Ctrl-D); everything is already saved",
+}
+
+
+def sit_at(path: Path, rulesets: list[str], plugins: list[Path]) -> None:
+    if rulesets:
+        Encounter.from_text("\n".join(f"use {each}" for each in rulesets), plugins=plugins).save(path)
+    elif not path.exists():
+        raise InputError(f"{path} does not exist; start it with --use RULESET, or with turnlog play SCRIPT -o {path}")
+    encounter = Encounter.open(path, plugins=plugins)
+    encounter.log.require_whole()
+    Table(encounter).run()
+
+
+class Table:
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter, self.told = encounter, len(encounter)
+
+    def run(self) -> None:
+        say([Line(f"{self.encounter.log.name}, {self.told} records. Tab completes; type help or quit.", "detail")])
+        for line in self._prompted() if sys.stdin.isatty() else read_stream(sys.stdin.buffer, "<stdin>").splitlines():
+            try:
+                if not self._enter(line):
+                    return
+            except TurnlogError as error:
+                complain(str(error))
+
+    def _prompted(self) -> Iterator[str]:
+        earlier = [printable(record.line) for record in self.encounter.records(max(self.told - HISTORY, 0) + 1)]
+        session: PromptSession[str] = PromptSession(
+            history=InMemoryHistory(earlier),
+            completer=LineCompleter(self.encounter, COMMANDS),
+            complete_while_typing=False,
+            color_depth=ColorDepth.from_env(),
+        )
+        while True:
+            status = views.status_of(views.standing(self.encounter.look()))
+            try:
+                # Above the prompt and not in a toolbar, which not every terminal can place.
+                entered = session.prompt(f"{printable(status)}\n{self.told + 1}> ".lstrip())
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+            yield from entered.splitlines() or [""]
+
+    def _enter(self, line: str) -> bool:
+        """False to leave."""
+        self.encounter.refresh()
+        self._tell_news()
+        words = split_line(line)
+        if words is None:
+            return True
+        command = (
+            keyword(words.verb)
+            if words.actor is None and keyword(words.verb) not in self.encounter.look().stack.verbs
+            else ""
+        )
+        if command in ("quit", "exit"):
+            return False
+        if command in COMMANDS:
+            say(self._command(command, words.values))
+        elif is_question(line):
+            tell(self.encounter.ask(line))
+        else:
+            self.encounter.declare(line)
+            self._tell_news()
+        return True
+
+    def _tell_news(self) -> None:
+        """Every record since the last that was told, those of other writers included."""
+        for record in self.encounter.records(self.told + 1):
+            tell(record)
+        self.told = len(self.encounter)
+
+    def _command(self, command: str, values: tuple[str, ...]) -> Iterable[Line]:
+        encounter = self.encounter
+        if command == "state":
+            return views.state_lines(encounter.state(), self.told)
+        if command == "receipt":
+            return [Line(encounter.receipt())]
+        if command == "show":
+            return (line for record in encounter.records(max(self.told - 9, 1)) for line in narrate(record))
+        if command == "explain":
+            if values and not (values[0].isdecimal() and len(values[0]) < 12):
+                raise InputError("explain takes a record's number")
+            return explain(encounter.log, int(values[0]) if values else self.told)
+        stack = encounter.look().stack
+        lines = [usage(spec) for spec in stack.verbs.values()] + [usage(spec) for spec in stack.questions.values()]
+        return [Line(line, depth=1) for line in (*lines, *(f"{name}: {does}" for name, does in COMMANDS.items()))]

@@ -1,0 +1,31 @@
+"""A study as one HTML page with plots."""
+
+from turnlog.simulation import report
+from turnlog.simulation.study import Study, notable_runs
+from turnlog.viewer.templates import render_template
+
+
+def study_page(study: Study) -> str:
+    variants = [
+        {
+            "label": label,
+            "tally": tally,
+            "outcomes": list(
+                zip(report.outcome_rows(study, tally), map(tally.win_rate, (*study.sides, None)), strict=True)
+            ),
+            "spread": report.spread(tally),
+            "bins": [(report.bin_label(low, high), count) for low, high, count in tally.histogram(16)],
+            "means": [(name, *report.mean(moments.mean)) for name, moments in tally.figures.items()],
+            "actors": report.actor_rows(tally),
+            "notable": notable_runs(tally),
+        }
+        for label, tally in zip(study.labels, study.tallies, strict=True)
+    ]
+    contrasts = []
+    for label, contrast in zip(study.labels[1:], study.contrasts, strict=True):
+        rates = [contrast.win_rate(side) for side in (*study.sides, None)]
+        reach = max(0.01, *(abs(bound) for rate in rates for bound in rate))
+        contrasts.append(
+            {"label": label, "rows": report.contrast_rows(study, contrast), "rates": rates, "reach": reach}
+        )
+    return render_template("study.html", study=study, variants=variants, contrasts=contrasts)

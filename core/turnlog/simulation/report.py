@@ -1,0 +1,107 @@
+"""A study for the terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from turnlog.referee.prose import BLANK, Line, printable
+from turnlog.simulation.study import Study, notable_runs
+from turnlog.simulation.tally import Contrast, Estimate, Tally
+
+_BAR = 30
+_ACTORS_SHOWN = 40
+
+
+def study_lines(study: Study) -> Iterator[Line]:
+    if study.interrupted:
+        yield from (Line(f"Interrupted: these are the {study.runs:,} runs that finished.", "refusal"), BLANK)
+    for label, tally in zip(study.labels, study.tallies, strict=True):
+        yield Line(f"{label}: {tally.runs:,} runs, seed {study.seed}", "heading")
+        yield from _tally(study, tally, in_full=len(study.tallies) == 1)
+        yield BLANK
+    for label, contrast in zip(study.labels[1:], study.contrasts, strict=True):
+        yield Line(f"{label} against {study.labels[0]}, on the same dice", "heading")
+        yield from _table(contrast_rows(study, contrast))
+        yield BLANK
+    yield Line("Ranges in brackets are 95% intervals. To watch run K: --keep K -o run.turnlog", "detail")
+
+
+def _tally(study: Study, tally: Tally, in_full: bool) -> Iterator[Line]:
+    yield from _table(outcome_rows(study, tally))
+    if tally.errors:
+        yield from (BLANK, Line(f"{tally.errors:,} runs ended in an error, and count toward no rate", "refusal"))
+        yield from (Line(f"Run {run}: {error}", depth=1) for run, error in tally.first_errors)
+    if not tally.lengths:
+        return
+    yield from (BLANK, Line(spread(tally)))
+    if in_full:
+        bins = tally.histogram()
+        tallest = max(count for _, _, count in bins)
+        bars = [(bin_label(low, high), f"{count:,}", "█" * -(-count * _BAR // tallest)) for low, high, count in bins]
+        yield from _table(bars, last_is_text=True)
+    yield from (BLANK, Line("Means"), *_table([(name, *mean(each.mean)) for name, each in tally.figures.items()]))
+    if in_full and (rows := actor_rows(tally)):
+        yield from (BLANK, Line("Means by actor, at the end"), *_table(rows[: _ACTORS_SHOWN + 1]))
+        yield from [Line("and more, which --json lists", depth=1)] if rows[_ACTORS_SHOWN + 1 :] else []
+    yield from (
+        BLANK,
+        Line("Runs to look at: " + ", ".join(f"{run} ({why})" for why, run in notable_runs(tally).items())),
+    )
+
+
+def outcome_rows(study: Study, tally: Tally) -> list[tuple[str, ...]]:
+    counts: dict[str | None, int] = {**{side: tally.wins[side] for side in study.sides}, None: tally.stalemates}
+    return [(outcome(side), f"{count:,}", *percent(tally.win_rate(side))) for side, count in counts.items()]
+
+
+def contrast_rows(study: Study, contrast: Contrast) -> list[tuple[str, ...]]:
+    rows = [
+        (outcome(side), *percent(rate := contrast.win_rate(side), "+"), _verdict(rate)) for side in (*study.sides, None)
+    ]
+    return [*rows, *((name, *mean(each.mean, "+"), _verdict(each.mean)) for name, each in contrast.figures.items())]
+
+
+def actor_rows(tally: Tally) -> list[tuple[str, ...]]:
+    """A heading and a row for each actor. Figures that are 0 for everyone are left out."""
+    names = list(dict.fromkeys(name for (_, name), moments in tally.actors.items() if moments.squares))
+    actors = dict.fromkeys(actor for actor, name in tally.actors if name in names)
+
+    def cell(actor: str, name: str) -> str:
+        moments = tally.actors.get((actor, name))
+        return "" if moments is None else f"{moments.mean.value:.0%}" if name == "out" else f"{moments.mean.value:,.1f}"
+
+    return [("", *names), *((actor, *(cell(actor, name) for name in names)) for actor in actors)] if names else []
+
+
+def spread(tally: Tally) -> str:
+    low, middle, high = (tally.length_at(share) for share in (0.05, 0.5, 0.95))
+    return f"Length in actions: median {middle:,}, and nine runs in ten from {low:,} to {high:,}"
+
+
+def outcome(side: str | None) -> str:
+    return "stalemates" if side is None else f"wins for {side}"
+
+
+def bin_label(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"
+
+
+def percent(estimate: Estimate, sign: str = "") -> tuple[str, str]:
+    return f"{estimate.value:{sign}.1%}", f"({estimate.low:{sign}.1%} to {estimate.high:{sign}.1%})"
+
+
+def mean(estimate: Estimate, sign: str = "") -> tuple[str, str]:
+    return f"{estimate.value:{sign},.2f}", f"({estimate.low:{sign},.2f} to {estimate.high:{sign},.2f})"
+
+
+def _verdict(difference: Estimate) -> str:
+    return "more" if difference.low > 0 else "fewer" if difference.high < 0 else "no clear change"
+
+
+def _table(rows: Sequence[Sequence[str]], last_is_text: bool = False) -> Iterator[Line]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        aligned = [row[0] + gaps[0], *(gap + cell for cell, gap in zip(row[1:], gaps[1:], strict=True))]
+        yield Line("  ".join([*aligned[:-1], row[-1] if last_is_text else aligned[-1]]), depth=1)

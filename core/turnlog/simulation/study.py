@@ -1,0 +1,116 @@
+"""The result of a simulation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from turnlog.encounter import Encounter
+from turnlog.engine.errors import InputError
+from turnlog.simulation.scenario import Prepared
+from turnlog.simulation.tally import Contrast, Estimate, Tally
+
+
+class Study:
+    """One tally for each variant, and a contrast with the first for each of the rest. Printing it gives the report.
+
+    `runs`, `wins`, `stalemates` and `errors` are those of the first variant.
+    """
+
+    def __init__(self, variants: Sequence[Prepared]) -> None:
+        self._variants = variants
+        self.seed = variants[0].seed
+        self.labels = [each.scenario.label for each in variants]
+        self.tallies = [Tally() for _ in variants]
+        self.contrasts = [Contrast() for _ in variants[1:]]
+        self.findings = list(dict.fromkeys(str(finding) for each in variants for finding in each.findings))
+        """Failed expectations and unexpected refusals in the scripts themselves."""
+        self.interrupted = False
+
+    @property
+    def runs(self) -> int:
+        return self.tallies[0].runs
+
+    @property
+    def wins(self) -> dict[str, int]:
+        return {side: self.tallies[0].wins[side] for side in self.sides}
+
+    @property
+    def stalemates(self) -> int:
+        return self.tallies[0].stalemates
+
+    @property
+    def errors(self) -> int:
+        return self.tallies[0].errors
+
+    @property
+    def sides(self) -> list[str]:
+        winners = sorted({side for tally in self.tallies for side in tally.wins})
+        return list(dict.fromkeys([*(side for each in self._variants for side in each.sides), *winners]))
+
+    def win_rate(self, side: str, variant: int = 0) -> Estimate:
+        """`(value, low, high)`: the rate and its 95% interval."""
+        return self.tallies[variant].win_rate(side)
+
+    def difference(self, side: str, variant: int = 1) -> Estimate:
+        """How much more often a side wins in a variant than in the first."""
+        if not 1 <= variant < len(self.tallies):
+            raise InputError("a difference needs a second variant, from vary= or against=")
+        return self.contrasts[variant - 1].win_rate(side)
+
+    def keep(self, run: int, variant: int = 0) -> Encounter:
+        """Plays one run again, counted from 1, as an ordinary encounter with a log."""
+        return self._variants[variant].keep(run)
+
+    def to_json(self) -> dict[str, Any]:
+        variants = [
+            {"label": label, **self._tally_json(tally)} for label, tally in zip(self.labels, self.tallies, strict=True)
+        ]
+        differences = [
+            {
+                "label": label,
+                "against": self.labels[0],
+                "pairs": contrast.pairs,
+                "win_rates": {side: _json(contrast.win_rate(side)) for side in self.sides},
+                "figures": {name: _json(moments.mean) for name, moments in contrast.figures.items()},
+            }
+            for label, contrast in zip(self.labels[1:], self.contrasts, strict=True)
+        ]
+        whole = {"seed": self.seed, "interrupted": self.interrupted, **variants[0]}
+        return whole | ({"variants": variants, "differences": differences} if differences else {})
+
+    def __str__(self) -> str:
+        from turnlog.referee.prose import as_text
+        from turnlog.simulation.report import study_lines
+
+        return as_text(study_lines(self))
+
+    def _tally_json(self, tally: Tally) -> dict[str, Any]:
+        actors: dict[str, dict[str, Any]] = {}
+        for (actor, name), moments in tally.actors.items():
+            actors.setdefault(actor, {})[name] = _json(moments.mean)
+        shares = {"least": 0, "p5": 0.05, "median": 0.5, "p95": 0.95, "most": 1}
+        return {
+            "runs": tally.runs,
+            "wins": {side: tally.wins[side] for side in self.sides},
+            "stalemates": tally.stalemates,
+            "errors": tally.errors,
+            "win_rates": {side: _json(tally.win_rate(side)) for side in self.sides},
+            "lengths": {name: tally.length_at(share) for name, share in shares.items()},
+            "histogram": [{"from": low, "to": high, "runs": count} for low, high, count in tally.histogram()],
+            "figures": {name: _json(moments.mean) for name, moments in tally.figures.items()},
+            "actors": actors,
+            "notable_runs": notable_runs(tally),
+            "first_errors": [{"run": run, "error": error} for run, error in tally.first_errors],
+        }
+
+
+def notable_runs(tally: Tally) -> dict[str, int]:
+    """Runs worth keeping and watching."""
+    if not tally.lengths:
+        return {}
+    runs = {"shortest": tally.first_with[min(tally.lengths)], "longest": tally.first_with[max(tally.lengths)]}
+    runs |= {f"first win for {side}": tally.first_with[side] for side in sorted(tally.wins)}
+    return runs | ({"first stalemate": tally.first_with[None]} if tally.stalemates else {})
+
+
+def _json(estimate: Estimate) -> dict[str, float]:
+    return {name: round(value, 6) for name, value in estimate._asdict().items()}

@@ -1,0 +1,165 @@
+"""Running totals. They are exact, so the order and grouping of runs cannot change them, and they do not grow."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from math import sqrt
+from typing import NamedTuple, TypeVar
+
+import attrs
+
+from turnlog.simulation.scenario import Number, Run
+
+K = TypeVar("K", bound=Hashable)
+
+Z95 = 1.959964
+ERRORS_KEPT = 10
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def wilson(successes: int, trials: int) -> Estimate:
+    """A rate, with the Wilson score interval, which stays sensible near 0 and 1."""
+    if not trials:
+        return Estimate(0.0, 0.0, 1.0)
+    rate, weight = successes / trials, Z95**2 / trials
+    centre = (rate + weight / 2) / (1 + weight)
+    margin = Z95 * sqrt(rate * (1 - rate) / trials + weight / (4 * trials)) / (1 + weight)
+    return Estimate(rate, min(max(centre - margin, 0.0), rate), max(min(centre + margin, 1.0), rate))
+
+
+@attrs.define
+class Moments:
+    count: int = 0
+    total: Number = 0
+    squares: Number = 0
+
+    def add(self, value: Number) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
+    def merge(self, other: "Moments") -> None:
+        self.count += other.count
+        self.total += other.total
+        self.squares += other.squares
+
+    @property
+    def mean(self) -> Estimate:
+        if not self.count:
+            return Estimate(0.0, 0.0, 0.0)
+        mean = float(self.total / self.count)
+        spread = (self.squares * self.count - self.total * self.total) / (self.count**2 * max(self.count - 1, 1))
+        margin = Z95 * sqrt(spread)
+        return Estimate(mean, mean - margin, mean + margin)
+
+
+def _merge(ours: defaultdict[K, Moments], theirs: defaultdict[K, Moments]) -> None:
+    for name, moments in theirs.items():
+        ours[name].merge(moments)
+
+
+@attrs.define
+class Tally:
+    """One variant's runs, added in order."""
+
+    runs: int = 0
+    wins: Counter[str] = attrs.Factory(Counter)
+    stalemates: int = 0
+    errors: int = 0
+    first_errors: list[tuple[int, str]] = attrs.Factory(list)
+    lengths: Counter[int] = attrs.Factory(Counter)
+    figures: defaultdict[str, Moments] = attrs.Factory(lambda: defaultdict(Moments))
+    actors: defaultdict[tuple[str, str], Moments] = attrs.Factory(lambda: defaultdict(Moments))
+    first_with: dict[str | int | None, int] = attrs.Factory(dict)
+    """The first run with each winner (None for a stalemate) and with each length."""
+
+    def add(self, run: Run) -> None:
+        self.runs += 1
+        if run.error:
+            self.errors += 1
+            self.first_errors = [*self.first_errors, (run.number, run.error)][:ERRORS_KEPT]
+            return
+        if run.winner is None:
+            self.stalemates += 1
+        else:
+            self.wins[run.winner] += 1
+        self.lengths[run.actions] += 1
+        self.first_with.setdefault(run.winner, run.number)
+        self.first_with.setdefault(run.actions, run.number)
+        self.figures["actions"].add(run.actions)
+        for name, value in run.figures.items():
+            self.figures[name].add(value)
+        for key, value in run.actors.items():
+            self.actors[key].add(value)
+
+    def merge(self, later: "Tally") -> None:
+        self.runs += later.runs
+        self.stalemates += later.stalemates
+        self.errors += later.errors
+        self.wins.update(later.wins)
+        self.lengths.update(later.lengths)
+        self.first_errors = [*self.first_errors, *later.first_errors][:ERRORS_KEPT]
+        self.first_with = later.first_with | self.first_with
+        _merge(self.figures, later.figures)
+        _merge(self.actors, later.actors)
+
+    def win_rate(self, side: str | None) -> Estimate:
+        """Among the runs without an error. None gives the rate of stalemates."""
+        return wilson(self.stalemates if side is None else self.wins[side], self.runs - self.errors)
+
+    def length_at(self, share: float) -> int:
+        """The length that this share of the runs does not pass."""
+        wanted, seen = share * self.lengths.total(), 0
+        for length in sorted(self.lengths):
+            seen += self.lengths[length]
+            if seen >= wanted:
+                return length
+        return 0
+
+    def histogram(self, bins: int = 12) -> list[tuple[int, int, int]]:
+        """The lowest length, highest length and count of each bin."""
+        if not self.lengths:
+            return []
+        low, high = min(self.lengths), max(self.lengths)
+        width = (high - low) // bins + 1
+        starts = range(low, high + 1, width)
+        return [(at, at + width - 1, sum(self.lengths[each] for each in range(at, at + width))) for at in starts]
+
+
+@attrs.define
+class Contrast:
+    """A variant against the first, run by run on the same dice."""
+
+    pairs: int = 0
+    gained: Counter[str | None] = attrs.Factory(Counter)
+    lost: Counter[str | None] = attrs.Factory(Counter)
+    figures: defaultdict[str, Moments] = attrs.Factory(lambda: defaultdict(Moments))
+
+    def add(self, base: Run, other: Run) -> None:
+        if base.error or other.error:
+            return
+        self.pairs += 1
+        if base.winner != other.winner:
+            self.gained[other.winner] += 1
+            self.lost[base.winner] += 1
+        self.figures["actions"].add(other.actions - base.actions)
+        for name, value in other.figures.items():
+            if name in base.figures:
+                self.figures[name].add(value - base.figures[name])
+
+    def merge(self, later: "Contrast") -> None:
+        self.pairs += later.pairs
+        self.gained.update(later.gained)
+        self.lost.update(later.lost)
+        _merge(self.figures, later.figures)
+
+    def win_rate(self, side: str | None) -> Estimate:
+        gained, lost = self.gained[side], self.lost[side]
+        value, low, high = Moments(self.pairs, gained - lost, gained + lost).mean
+        return Estimate(value, max(low, -1.0), min(high, 1.0))

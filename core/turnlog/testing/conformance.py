@@ -1,0 +1,215 @@
+"""The conformance kit: one test that any ruleset can be given."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import attrs
+
+from turnlog.engine.catalog import Catalog, Plugin
+from turnlog.engine.errors import InputError, PluginError, TurnlogError
+from turnlog.engine.ruleset import Ruleset
+from turnlog.referee.prose import BLANK, Line, as_text
+from turnlog.script.reader import read_text
+from turnlog.script.words import split_line
+from turnlog.simulation.scenario import DEFAULT_CAP
+from turnlog.testing import elsewhere, leaks
+from turnlog.testing.random_play import play_at_random, play_with_bots
+from turnlog.testing.trial import Found, Trial, digest
+
+CHECKS = {
+    "exceptions": "no handler raises an exception",
+    "replay": "replay equals live play",
+    "process": "another process plays to the same log and state",
+    "codec": "actions and events survive the log and the script",
+    "legal": "offered actions are accepted",
+    "refusals": "refusals change nothing",
+    "ending": "games end",
+    "explain": "every event cites a rule and can be explained",
+    "secrets": "secrets stay out of views",
+}
+SHRINKING_TRIES = 400
+BOT_LINES_CHECKED = 150
+
+_USUAL_CAST = ("add Red1 side=red", "add Red2 side=red", "add Blue1 side=blue", "add Blue2 side=blue")
+
+
+@attrs.frozen
+class Fault:
+    check: str
+    message: str
+    script: str
+    """The shortest that was found to show it."""
+
+
+@attrs.define
+class Report:
+    """True if the ruleset passed. Printing it gives the command's report."""
+
+    ruleset: str
+    games: int = 0
+    faults: list[Fault] = attrs.Factory(list)
+    skipped: dict[str, str] = attrs.Factory(dict)
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def lines(self) -> Iterator[Line]:
+        failed = {fault.check for fault in self.faults}
+        yield Line(f"{self.ruleset}: {'passed' if self.ok else 'FAILED'} in {self.games} games", "heading")
+        for check, promise in CHECKS.items():
+            if check in self.skipped and check not in failed:
+                yield Line(f"skipped  {promise}: {self.skipped[check]}", "detail", 1)
+            else:
+                yield Line(
+                    f"{'FAILED' if check in failed else 'ok':<9}{promise}", "refusal" if check in failed else "good", 1
+                )
+        for fault in self.faults:
+            yield from (BLANK, Line(fault.message, "refusal"), Line("This script shows it:"))
+            yield from (Line(line, depth=2) for line in fault.script.splitlines())
+
+    def to_json(self) -> dict[str, Any]:
+        faults = [attrs.asdict(fault) for fault in self.faults]
+        return {"ruleset": self.ruleset, "ok": self.ok, "games": self.games, "faults": faults, "skipped": self.skipped}
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return as_text(self.lines())
+
+
+def check_ruleset(
+    ruleset: str | Ruleset,
+    *,
+    scripts: Iterable[str | PathLike[str]] = (),
+    games: int = 8,
+    seed: int = 0,
+    plugins: Iterable[Plugin] = (),
+) -> Report:
+    """Plays `games` random games and some bots' games from each setup: `scripts`, or else the ruleset's own."""
+    local = (*plugins, *([ruleset] if isinstance(ruleset, Ruleset) else []))
+    found = ruleset if isinstance(ruleset, Ruleset) else Catalog(local).load(ruleset)
+    kit = _Kit(Report(found.name))
+    for setup in _setups(found, list(scripts), local):
+        kit.check(setup, games, seed)
+    kit.check_together()
+    return kit.report
+
+
+def _setups(ruleset: Ruleset, scripts: Sequence[str | PathLike[str]], plugins: tuple[Plugin, ...]) -> Iterator[Trial]:
+    texts = [(read_text(path), Path(path).parent) for path in scripts] or [(text, Path()) for text in ruleset.setups]
+    if not texts and ruleset.needs_turns:
+        raise InputError(f"{ruleset.name} is an add-on, so it needs a rules.setup() or --script that uses a base too")
+    if not texts:
+        bases = [*ruleset.needs, *(name.partition(".")[0] for name, _, _ in ruleset.amendments)]
+        inherited = Catalog(plugins).load(bases[0]).setups[:1] if bases else []
+        cast = [line for text in inherited for line in text.splitlines() if not line.startswith("use ")] or _USUAL_CAST
+        texts = [("\n".join([*(f"use {name}" for name in dict.fromkeys([*bases, ruleset.name])), *cast]), Path())]
+    for text, folder in texts:
+        Trial(tuple(text.splitlines()), folder, plugins).script()
+        lines = [(line, split_line(line)) for line in text.splitlines()]
+        kept = [
+            line
+            for line, words in lines
+            if words and (words.actor or words.verb.lower() not in ("seed", "ask", "expect"))
+        ]
+        yield Trial(tuple(kept), folder, plugins)
+
+
+class _Kit:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.sound: list[Trial] = []
+
+    def check(self, setup: Trial, games: int, seed: int) -> None:
+        hidden, unending = leaks.with_a_hidden_actor(setup), []
+        for game in range(seed * games + 1, (seed + 1) * games + 1):
+            self._examine(*play_at_random(_seeded(setup, game), Random(game)))
+            if game % 2 or games == 1:
+                if hidden:
+                    self._examine(*play_at_random(_seeded(hidden, game), Random(game)), leaks.hidden_name_leaks)
+                trial, found, ended = play_with_bots(_seeded(setup, game), str(game))
+                shortened = trial if found else trial.with_lines(trial.lines[: len(setup.lines) + BOT_LINES_CHECKED])
+                self._examine(shortened, found)
+                unending.append(not ended)
+        if not setup.script().stack.last("routine"):
+            self._add(setup, ("ending", "no ruleset says who acts next: use toolkit.TurnOrder, or @rules.routine"))
+        elif 2 * sum(unending) > len(unending):
+            self._add(setup, ("ending", f"played on by its bot, most games are not over after {DEFAULT_CAP:,} actions"))
+
+    def check_together(self) -> None:
+        if not self.sound:
+            self.report.skipped["process"] = "no game got far enough"
+            return
+        for trial, found in leaks.secret_field_leaks(self.sound):
+            self._add(trial, found)
+        if not elsewhere.can_travel(self.sound[0].plugins):
+            self.report.skipped["process"] = "the ruleset is not at the top level of a module"
+        elif odd := self._differing_elsewhere(self.sound):
+            prefixes = [odd.with_lines(odd.lines[:end]) for end in range(_opening(odd) + 1, len(odd.lines) + 1)]
+            message = "another process gives another log or state: something depends on a set's order, or on a global"
+            self._add(self._differing_elsewhere(prefixes) or odd, ("process", message))
+
+    def _differing_elsewhere(self, trials: list[Trial]) -> Trial | None:
+        here = [digest(trial.play()) for trial in trials]
+        try:
+            there = [elsewhere.digests_elsewhere(trials, hash_seed) for hash_seed in elsewhere.HASH_SEEDS]
+        except PluginError as error:
+            self._add(trials[0], ("process", str(error)))
+            return None
+        return next(
+            (trial for trial, *digests in zip(trials, here, *there, strict=True) if len(set(digests)) > 1), None
+        )
+
+    def _examine(self, trial: Trial, met: Found | None, *more: Callable[[Trial], Iterator[Found]]) -> None:
+        self.report.games += 1
+        clean = met is None
+        for examine in (Trial.faults, *more):
+            try:
+                faults = dict(reversed(list(examine(trial))))
+            except (InputError, PluginError):
+                faults, clean = {}, False
+            for check, message in faults.items():
+                clean = False
+                if all(fault.check != check for fault in self.report.faults):
+                    self._add(*_shrunk(trial, (check, message), examine))
+        if met:
+            self._add(trial, met)
+        if clean:
+            self.sound.append(trial)
+
+    def _add(self, trial: Trial, found: Found) -> None:
+        if all(fault.check != found[0] for fault in self.report.faults):
+            self.report.faults.append(Fault(*found, trial.text))
+
+
+def _opening(trial: Trial) -> int:
+    """How many lines the `use` and `seed` directives take."""
+    return sum(line.split()[0].lower() in ("use", "seed") for line in trial.lines)
+
+
+def _seeded(setup: Trial, seed: int) -> Trial:
+    uses = _opening(setup)
+    return setup.with_lines([*setup.lines[:uses], f"seed {seed}", *setup.lines[uses:]])
+
+
+def _shrunk(trial: Trial, found: Found, examine: Callable[[Trial], Iterator[Found]]) -> tuple[Trial, Found]:
+    """Drops ever smaller runs of lines, from the end, for as long as the same check fails."""
+    keep, size, tries = _opening(trial), len(trial.lines) // 2, 0
+    while size and tries < SHRINKING_TRIES:
+        length = len(trial.lines)
+        for end in range(length, keep, -size):
+            tries += 1
+            shorter = trial.with_lines([*trial.lines[: max(end - size, keep)], *trial.lines[end:]])
+            try:
+                again = next((each for each in examine(shorter) if each[0] == found[0]), None)
+            except TurnlogError:
+                again = None
+            if again:
+                trial, found = shorter, again
+        size = size // 2 if size > 1 or len(trial.lines) == length else 1
+    return trial, found

@@ -1,0 +1,41 @@
+"""Writing a new ruleset's package from the files in `template/`."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from turnlog.engine.catalog import Catalog
+from turnlog.engine.errors import InputError
+from turnlog.engine.names import keyword, shorten
+from turnlog.log.files import reporting
+
+_FILES = {
+    "pyproject.toml": "pyproject.toml.in",
+    "README.md": "README.md.in",
+    "$module/__init__.py": "ruleset.py.in",
+    "examples/duel.turns": "duel.turns.in",
+    "tests/test_$module.py": "test_ruleset.py.in",
+}
+
+
+def scaffold(typed: str, parent: Path) -> tuple[Path, list[Path]]:
+    """The new folder, and the files in it."""
+    name = keyword(typed).removeprefix("turnlog-")
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > 60:
+        raise InputError(
+            f'"{shorten(typed)}" cannot name a ruleset: start with a letter, then use letters, digits and hyphens'
+        )
+    if name in ("core", "replays", *Catalog().names()):
+        raise InputError(f"the name {name} is taken; choose another")
+    folder = parent / f"turnlog-{name}"
+    if folder.exists():
+        raise InputError(f"{folder} already exists, and is left as it is")
+    names, written = {"name": name, "module": f"turnlog_{name.replace('-', '_')}"}, []
+    with reporting(folder):
+        for target, source in _FILES.items():
+            written.append(folder / Template(target).substitute(names))
+            written[-1].parent.mkdir(parents=True, exist_ok=True)
+            text = files("turnlog.testing").joinpath("template", source).read_text("utf-8")
+            written[-1].write_text(Template(text).substitute(names), "utf-8")
+    return folder, written

@@ -1,0 +1,155 @@
+"""Holding one script to the engine's promises."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from turnlog.engine.catalog import Plugin
+from turnlog.engine.errors import InputError, PluginError, TurnlogError
+from turnlog.engine.extras import NO_EXTRAS
+from turnlog.engine.fields.data import AnyAction, plain
+from turnlog.engine.look import Look
+from turnlog.engine.play import Legal
+from turnlog.engine.world import World
+from turnlog.log.codec import restore_action
+from turnlog.log.lines import write_line
+from turnlog.log.record import Record
+from turnlog.log.replay import Replayer
+from turnlog.referee.audit import audit
+from turnlog.referee.explain import explain
+from turnlog.referee.game import Game
+from turnlog.referee.views import state_of
+from turnlog.script.reader import Script
+from turnlog.viewer.page import replay_page
+
+OFFERS_READ = 500
+
+Found = tuple[str, str]
+"""The check that failed, and how."""
+
+
+@attrs.frozen
+class Trial:
+    lines: tuple[str, ...]
+    folder: Path
+    plugins: tuple[Plugin, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
+    def with_lines(self, lines: Sequence[str]) -> "Trial":
+        return attrs.evolve(self, lines=tuple(lines))
+
+    def script(self) -> Script:
+        return Script.parse(self.text, folder=self.folder, plugins=self.plugins)
+
+    def play(self) -> Game:
+        script = self.script()
+        game = Game.start(script.stack, script.seed or 0)
+        for step in script.steps:
+            if step.extras is not None and isinstance(step.what, AnyAction):
+                game.declare(step.what, step.extras)
+        return game
+
+    def faults(self) -> Iterator[Found]:
+        script = self.script()
+        game = Game.start(script.stack, script.seed or 0)
+        try:
+            for step in script.steps:
+                if step.extras is not None and isinstance(step.what, AnyAction):
+                    yield from _declare(game, step.what, step.extras)
+            yield from _replay_faults(game)
+            state_of(game.stack, game.world, None)
+            replay_page(game, None, "")
+        except PluginError as error:
+            yield classify(error)
+        except InputError:
+            raise
+        except TurnlogError as error:
+            yield "codec", str(error)
+
+
+def classify(error: PluginError) -> Found:
+    told = str(error)
+    check = "explain" if "without citing" in told else "codec" if "cannot be stored" in told else "exceptions"
+    return check, told
+
+
+def offers(look: Look, actor: str) -> list[AnyAction]:
+    try:
+        return list(islice(Legal(look, actor), OFFERS_READ))
+    except TurnlogError:
+        raise
+    except Exception as error:
+        raise look.stack.blame(error, f"listing what {actor} may do") from error
+
+
+def line_of(game: Game, action: AnyAction) -> str:
+    spec = game.stack.action_of[type(action)]
+    verb = next(entry for entry in game.encoder.schema.verbs if entry.name == spec.name)
+    return write_line(verb, plain(action), NO_EXTRAS)
+
+
+def snapshot(world: World) -> str:
+    """The whole state as text, so that a value changed in place cannot pass for itself."""
+    tables = sorted((component.__qualname__, sorted(rows.items())) for component, rows in world.tables.items() if rows)
+    return re.sub(r"Fraction\((-?\d+), 1\)", r"\1", repr(tables))
+
+
+def digest(game: Game) -> str:
+    """Of the records and of the state that they replay to."""
+    records = [record.payload.hex() for record in game.log.records()]
+    replayed = Replayer(game.log, game.stack).world_at(len(game.log))
+    return sha256(json.dumps([records, snapshot(replayed)]).encode()).hexdigest()
+
+
+def _declare(game: Game, action: AnyAction, extras: Any) -> Iterator[Found]:
+    look = Look(game.stack, game.world)
+    before = snapshot(game.world)
+    is_plain = not extras.words() and action.actor is not None and game.world.kind_of(action.actor)
+    offered = is_plain and action.actor is not None and action in offers(look, action.actor)
+    try:
+        record = game.declare(action, extras)
+    except InputError as error:
+        if not offered:
+            raise
+        yield "legal", f'"{line_of(game, action)}" is offered as legal, and is then faulty: {error}'
+        return
+    if record.refused and offered:
+        yield "legal", f'"{record.line}" is offered as legal, and is then refused: {record.refused.told}'
+    if record.refused and snapshot(game.world) != before:
+        yield "refusals", f'"{record.line}" is refused, and yet the world changed: a handler alters a value in place'
+    yield from _record_faults(game, record)
+
+
+def _record_faults(game: Game, record: Record) -> Iterator[Found]:
+    for event, _ in game.replayer.events(record):
+        if not game.stack.event_of[type(event)].shape.valid(event):
+            yield "codec", f"{event} does not come back from the log as it went in"
+    restore_action(game.stack, record)
+    for fact in record.events:
+        spec = game.stack.events[fact.name]
+        if spec.owner != "core" and not spec.text and not spec.working:
+            yield "explain", f"the event {fact.name} has no sentence; give it one, or make it quiet=True"
+        if not game.stack.rules[fact.rule].text:
+            yield "explain", f"the event {fact.name} cites {fact.rule}, which has no text"
+    explain(game.log, record.n)
+
+
+def _replay_faults(game: Game) -> Iterator[Found]:
+    replayed = Replayer(game.log, game.stack).world_at(len(game.log))
+    if snapshot(replayed) != snapshot(game.world):
+        tables = {*replayed.tables, *game.world.tables}
+        odd = sorted(each.__name__ for each in tables if replayed.all(each) != game.world.all(each)) or ["a value"]
+        advice = "only evolve may change the world, and only from the event"
+        yield "replay", f"{', '.join(odd)} differs between live play and its replay: {advice}"
+    elif problems := audit(game.log, game.stack).problems:
+        fields = "; ".join(each.told("first", "then") for each in problems[0].fields)
+        yield "replay", f"deciding record {problems[0].record} again gives another ruling: {fields}"

@@ -1,0 +1,132 @@
+"""A log as a page to scrub through. Rulings are worded here, and the page only shows them."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from turnlog.engine.audience import may_see, without_secrets
+from turnlog.engine.fields.text import write
+from turnlog.engine.look import Look
+from turnlog.engine.templates import prose
+from turnlog.engine.world import World
+from turnlog.log.record import Record, Viewer
+from turnlog.referee import audit_report, views
+from turnlog.referee.audit import audit
+from turnlog.referee.explain import cited, declarations, options_bearing, ruling, undone_by
+from turnlog.referee.game import Game
+from turnlog.referee.prose import printable
+from turnlog.viewer.scenes import Scenes
+from turnlog.viewer.tables import Changes, Table
+from turnlog.viewer.templates import render_template
+
+_MARKS = {"waived": "waiver", "rewound": "rewind", "corrected": "correction", "adjusted": "adjustment"}
+
+
+def replay_page(game: Game, viewer: Viewer | None, title: str) -> str:
+    log, builder, world = game.log, _Builder(game, viewer), World()
+    found = audit(log, game.stack)
+    for record in log.records(viewer=viewer):
+        world = game.replayer.step(world, record)
+        if record.seen:
+            builder.add(record, world)
+    rulesets = " + ".join(each.name for each in log.schema.games)
+    return render_template(
+        "replay.html",
+        title=printable(title or rulesets or "turnlog"),
+        rulesets=rulesets,
+        viewer=viewer.name if viewer else None,
+        ok=found.ok,
+        verdict=audit_report.verdict(found),
+        notes=[]
+        if viewer
+        else [*audit_report.proved(found), *(f"Not proved: {each}" for each in audit_report.not_proved(found))],
+        receipt=log.receipt(),
+        data=builder.data(),
+    )
+
+
+class _Builder:
+    def __init__(self, game: Game, viewer: Viewer | None) -> None:
+        self.game, self.viewer = game, viewer
+        self.texts, self.rules = Table(), Table()
+        self.scenes, self.cast, self.cast_changes = Scenes(game.stack), Table(), Changes()
+        self.records: list[list[Any]] = []
+        self.opening, self._begun = 0, False
+        self._order = Table()
+        self._acting_kinds = list(dict.fromkeys(spec.by for spec in game.stack.verbs.values() if spec.by))
+        self._entries: dict[str, tuple[object, int]] = {}
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "opening": self.opening,
+            "texts": self.texts.rows,
+            "rules": self.rules.rows,
+            "cast": self.cast.rows,
+            "records": self.records,
+            **self.scenes.data(),
+        }
+
+    def add(self, record: Record, world: World) -> None:
+        game, viewer = self.game, self.viewer
+        self._begun = self._begun or record.actor is not None
+        self.opening = self.opening if self._begun else record.n
+        look = views.look_as(game.stack, world, viewer)
+        typed = game.replayer.events(record)
+        events = [
+            without_secrets(event) if viewer else event
+            for event, audience in typed
+            if not viewer or may_see(audience, *viewer)
+        ]
+        marks = ["refusal"] * bool(record.refused) + [
+            _MARKS[fact.name] for fact in record.events if fact.name in _MARKS
+        ]
+        marks += ["undone"] * bool(game.log.rewinds and undone_by(game.log, record.n))
+        options = ", ".join(f"{name}={write(value)}" for name, value in options_bearing(record).items())
+        told = [
+            (line.text, "refusal" if line.style == "refusal" else "step" if line.depth > 1 else "", line.cite)
+            for line in ruling(record)
+        ]
+        self.records.append(
+            [
+                record.n,
+                self._text(record.line),
+                self._text(" ".join(dict.fromkeys(marks))),
+                self._text(views.status_of(views.standing(look))),
+                [self.texts.index((printable(text), style, cite)) for text, style, cite in told],
+                self.rules.index((*((rule.id, rule.text, rule.source) for rule in cited(record)), options)),
+                [each.n for each in declarations(game.log, record)],
+                self.scenes.add(look, events, record.n),
+                self.cast_changes.to(self._cast(look)),
+            ]
+        )
+
+    def _text(self, text: str) -> int:
+        return self.texts.index(printable(text))
+
+    def _cast(self, look: Look) -> Iterable[int]:
+        """Those who can act, each with their changing state. One whose rows are unchanged needs no second look."""
+        for kind in self._acting_kinds:
+            lines = look.stack.sheets.get(kind, {})
+            components = list(dict.fromkeys(line.component for line in lines.values() if line.component))
+            computed = any(line.readout for line in lines.values())
+            for name in look.world.names(kind):
+                rows = [look.world.find(component, name) for component in components]
+                if computed or name not in self._entries or self._entries[name][0] != rows:
+                    self._entries[name] = rows, self.cast.index(self._entry(look, kind, name))
+                yield self._entries[name][1]
+
+    def _entry(self, look: Look, kind: str, name: str) -> tuple[Hashable, ...]:
+        lines = look.stack.sheets.get(kind, {})
+        state = {field: value for field, value in look.sheet(name).items() if not lines[field].is_stat}
+        facts = " · ".join(
+            f"{field} {prose(value)}" for field, value in state.items() if value and field not in ("side", "out")
+        )
+        side = look.side(name) if kind == "actor" else kind
+        symbol = self.scenes.side(side) if kind == "actor" else -1
+        return (
+            printable(name),
+            printable(side),
+            symbol,
+            bool(state.get("out")),
+            printable(facts),
+            self._order.index(name),
+        )
