@@ -1,0 +1,37 @@
+"""Distance counted in maneuvers: the movement rules of WISH, with stand-ins for its dice and combat."""
+
+import turnlog
+from turnlog_wish import scene, tactics
+from turnlog_wish.attack import Attack
+from turnlog_wish.book import rules
+from turnlog_wish.maneuvers import Disengage, Engage, Hover, Move
+from turnlog_wish.places import AddLink, AddPlace
+from turnlog_wish.ranges import AskBand, AskRange, AskRoute
+from turnlog_wish.reposition import Reposition
+from turnlog_wish.story import AskFactor, Journey
+from turnlog_wish.velocity import Decelerate
+
+__all__ = [
+    "AddLink",
+    "AddPlace",
+    "AskBand",
+    "AskFactor",
+    "AskRange",
+    "AskRoute",
+    "Attack",
+    "Decelerate",
+    "Disengage",
+    "Engage",
+    "Hover",
+    "Journey",
+    "Move",
+    "Reposition",
+    "rules",
+    "scene",
+    "tactics",
+]
+
+
+@turnlog.hookimpl
+def turnlog_ruleset() -> turnlog.Ruleset:
+    return rules

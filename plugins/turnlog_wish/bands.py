@@ -1,0 +1,58 @@
+"""The table of range bands."""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from turnlog_wish.book import rules, wish
+
+RANGE = rules.rule(
+    "range",
+    """Range is the count of maneuvers along the shortest way, in bands with steps. With rough feet and metres:
+    0 is Engaged (5, 1.5); 1 Close (10, 3); 2 and 3 Medium (30, 10; 100, 30); 4 to 6 Long (150, 45; 250, 75; 500, 150);
+    7 to 10 Extreme (1,000, 300; 2,500, 750; 5,280, 1,500; 10,560, 3,000); anything farther is Plot. A way that is
+    obscured counts as longer for range, though no harder to travel. (reading) One example in the source has
+    100 yards as Extreme, against its own table, which is followed here. Places that no way joins are at Plot range.""",
+    source=wish("Distance (Combat Mode)"),
+    options=["tracking"],
+)
+
+Band = Literal["engaged", "close", "medium", "long", "extreme", "plot"]
+
+
+class Step(NamedTuple):
+    band: Band
+    step: int | None
+    feet: int | None
+    metres: Fraction | None
+
+    def __str__(self) -> str:
+        return self.band.capitalize() + (f" ({self.step})" if self.step else "")
+
+
+STEPS = (  # by maneuvers
+    Step("engaged", None, 5, Fraction(3, 2)),
+    Step("close", None, 10, Fraction(3)),
+    Step("medium", 1, 30, Fraction(10)),
+    Step("medium", 2, 100, Fraction(30)),
+    Step("long", 1, 150, Fraction(45)),
+    Step("long", 2, 250, Fraction(75)),
+    Step("long", 3, 500, Fraction(150)),
+    Step("extreme", 1, 1_000, Fraction(300)),
+    Step("extreme", 2, 2_500, Fraction(750)),
+    Step("extreme", 3, 5_280, Fraction(1_500)),
+    Step("extreme", 4, 10_560, Fraction(3_000)),
+    Step("plot", None, None, None),
+)
+PLOT = len(STEPS) - 1
+FEET = tuple(step.feet for step in STEPS if step.feet)
+METRES = tuple(step.metres for step in STEPS if step.metres)
+FARTHEST = {step.band: maneuvers for maneuvers, step in enumerate(STEPS)}
+
+
+def step_at(maneuvers: int | None) -> Step:
+    """None stands for a distance that no way spans."""
+    return STEPS[PLOT if maneuvers is None else min(maneuvers, PLOT)]
+
+
+def counted(maneuvers: int) -> str:
+    return f"{maneuvers} maneuver{'' if maneuvers == 1 else 's'}"
