@@ -4,11 +4,11 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Annotated
 
-from turnlog import Action, Answer, Between, Component, Count, Event, InputError, Look, Name, Question, Turn, World
+from turnlog import Action, Answer, Between, Component, Count, Event, Look, Name, Question, Turn, World
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.book import Choices, Traits, Yards, raven, rules
 from turnlog_wod.plans import Pace
-from turnlog_wod.rate import rate
+from turnlog_wod.rate import Dots, pace_yards, rate
 
 ARRIVAL = rules.rule(
     "arrival",
@@ -32,7 +32,6 @@ SECONDS_A_TURN = 3
 
 Mph = Annotated[Fraction, Between(0)]
 Delay = Annotated[int, "turns lost to corners and obstacles, 0 to 5"]
-Dots = Annotated[Count | None, "run with only this many dots, Celerity included"]
 
 
 @rules.state()
@@ -62,6 +61,7 @@ class AskArrival(Question):
     pace: Pace = "run"
     mph: Mph | None = None
     max: Mph | None = None
+    safe: Mph | None = None
     delay: Delay = 0
     dexterity: Dots = None
 
@@ -69,6 +69,7 @@ class AskArrival(Question):
 WORKING = (
     "{distance:yard/yards} at {rate} a turn ({how}) is {exact}, rounded {rounding}{delay?, plus a delay of {delay}}"
 )
+HANDLING = "{penalty?, with {penalty:+} to the difficulty of manoeuvres}."
 
 
 class Arrival(Answer):
@@ -77,11 +78,12 @@ class Arrival(Answer):
     how: str
     exact: Fraction
     rounding: str
+    penalty: int
 
 
 @rules.event(
     "approaching",
-    "{actor} will arrive in {turns:turn/turns}{penalty?, with {penalty:+} to the difficulty of manoeuvres}.",
+    "{actor} will arrive in {turns:turn/turns}" + HANDLING,
     working=WORKING,
 )
 class Approaching(Event):
@@ -125,7 +127,8 @@ def journey(look: Look, trip: Approach | AskArrival) -> Arrival:
         look.require(trip.max is None or trip.mph <= trip.max, VEHICLE, mph=trip.mph, max=trip.max)
         yards, how = vehicle_rate(look, trip.mph), "by vehicle"
     elif trip.actor is None:
-        raise InputError("say who travels, or give a speed with mph=")
+        dots = Traits().dexterity if trip.dexterity is None else trip.dexterity
+        yards, how = pace_yards(trip.pace, dots), f"at a {trip.pace}, with Dexterity {dots}"
     elif look.world.get(Traits, trip.actor).aware:
         yards, how = rate(look, trip.actor, trip.pace, trip.dexterity), f"at a {trip.pace}"
     else:
@@ -134,10 +137,11 @@ def journey(look: Look, trip: Approach | AskArrival) -> Arrival:
         look.refuse(ARRIVAL, "at no yards a turn they would never arrive")
     exact, rounding = trip.distance / yards, look.options(Choices).arrival_rounding
     turns = (ceil(exact) if rounding == "up" else floor(exact)) + max(trip.delay, 0)
-    return Arrival(turns, hundredths(yards), how, hundredths(exact), rounding)
+    penalty = 0 if trip.mph is None or trip.safe is None else handling_penalty(look, trip.mph, trip.safe)
+    return Arrival(turns, hundredths(yards), how, hundredths(exact), rounding, penalty)
 
 
-@rules.answer(ARRIVAL, "It takes {turns:turn/turns}.", working=WORKING)
+@rules.answer(ARRIVAL, "It takes {turns:turn/turns}" + HANDLING, working=WORKING)
 def answer_arrival(look: Look, question: AskArrival) -> Arrival:
     return journey(look, question)
 
@@ -145,9 +149,8 @@ def answer_arrival(look: Look, question: AskArrival) -> Arrival:
 @rules.decide
 def approach(turn: Turn, action: Approach) -> None:
     trip = journey(turn, action)
-    penalty = 0 if action.mph is None or action.safe is None else handling_penalty(turn, action.mph, action.safe)
-    figures = (trip.turns, trip.rate, trip.how, trip.exact, trip.rounding, action.distance, action.delay, penalty)
-    turn.emit(Approaching(action.actor, *figures), ARRIVAL)
+    figures = (trip.turns, trip.rate, trip.how, trip.exact, trip.rounding, action.distance, action.delay)
+    turn.emit(Approaching(action.actor, *figures, trip.penalty), ARRIVAL)
     if not trip.turns:
         turn.emit(Arrived(action.actor), ARRIVAL)
 

@@ -36,7 +36,8 @@ class Defend(Action):
 
 @rules.event(
     "defence-declared",
-    "{actor} {abort?aborts to a {kind}, for a Willpower point or roll|will {kind}}{against?, against {against}}.",
+    "{actor} {abort?aborts to a {kind}, for a Willpower point or roll|will {kind}}{against?, against {against}}"
+    "{instead-of?, and gives up the {instead-of}}.",
 )
 class DefenceDeclared(Event):
     actor: Name
@@ -46,9 +47,10 @@ class DefenceDeclared(Event):
     given_up: int | None
     effort: Effort
     ticket: int
+    instead_of: str
 
 
-@rules.event("defended", "{actor}'s {kind} has {successes:success/successes}{botch?, a botch}.", working="{working}")
+@rules.event("defended", "{actor}'s {kind} {botch?is a botch|has {successes:success/successes}}.", working="{working}")
 class Defended(Event):
     actor: Name
     kind: Kind
@@ -65,13 +67,14 @@ def defence_difficulty(look: Look, actor: str, kind: Kind) -> int:
 
 @rules.decide
 def defend(turn: Turn, action: Defend) -> None:
-    given_up = None
+    given_up, instead_of = None, ""
     require_arrived(turn, action.actor)
     if action.abort:
         plan = turn.world.get(Plan, action.actor)
         actions: list[Strike | Guard] = [*plan.guards, *(strike for strike in plan.strikes if strike.extra is None)]
         if actions:
-            given_up = actions[-1].ticket
+            last = actions[-1]
+            given_up, instead_of = last.ticket, f"attack on {last.target}" if isinstance(last, Strike) else last.kind
             turn.release(given_up)
     elif not turn.waives(DEFENCE):
         turn.require(not turn.world.get(Clock).locked, DEFENCE)
@@ -79,7 +82,10 @@ def defend(turn: Turn, action: Defend) -> None:
         require_not_busy(turn, action.actor)
     effort = Effort(action.pool, action.specialty, action.willpower)
     turn.emit(
-        DefenceDeclared(action.actor, action.kind, action.against, action.abort, given_up, effort, turn.hold()), DEFENCE
+        DefenceDeclared(
+            action.actor, action.kind, action.against, action.abort, given_up, effort, turn.hold(), instead_of
+        ),
+        DEFENCE,
     )
 
 

@@ -22,7 +22,8 @@ HEAD_START = rules.rule(
 HIT_AND_RUN = rules.rule(
     "hit-and-run",
     """Whoever attacks and then moves, or leaves cover to attack, takes the attacks declared against them whatever
-    their lead, at the spot that they attack from (reading). That goes for a stab and a retreat too.""",
+    their lead, at the spot that they attack from (reading). That goes for a stab and a retreat too. Attacking from
+    behind cover means leaning out of it, which counts as leaving it (reading).""",
     source=raven("Hit and Run tactics are disallowed!"),
 )
 
@@ -34,8 +35,8 @@ ROUND_THE_COVER = 2
 @rules.event(
     "shot-timed",
     "{attacker} aims at {target}. "
-    "{why=hit-and-run?{target} has broken cover or run to attack, so their lead ({lead}) is no help: "
-    "they are shot at {at}, where they attack from.}"
+    "{why=hit-and-run?{target} {from-cover?leaves {from-cover} to attack|attacks and then moves}, so "
+    "{ahead?their lead of {lead} is no help: }the shot is taken at {at}, where they attack from.}"
     "{why=still?{target} is behind {cover}, and cannot be hit.}"
     "{why=moving?Initiative {initiative} against {against} is {ahead?a lead of {lead}|no lead}, "
     "so {foresight?with foresight }"
@@ -43,7 +44,8 @@ ROUND_THE_COVER = 2
     "of {rate:yard/yards} before the shot: {head-start}. "
     "{cover?{exposed?{short?That is {short} short of {cover} at {to-cover}"
     "|{attacker} is round {cover} and within 2 yards}, "
-    "so the shot is taken at {at}.|That reaches {cover} at {to-cover}, so {target} is safe.}"
+    "so the shot is taken at {at}."
+    "|{to-cover?That reaches {cover} at {to-cover}|They have yet to leave {cover}}, so {target} is safe.}"
     "|With no cover on the way, the shot is taken at {at}.}}",
     working=["{working}", "{why=moving?{rate} × {fifths}/5 = {head-start}}"],
 )
@@ -65,6 +67,8 @@ class ShotTimed(Event):
     cover: str | None
     short: Fraction
     working: str
+    from_: Point
+    from_cover: str | None
 
 
 @rules.calculation("fifths", HEAD_START)
@@ -84,7 +88,7 @@ def head_start(look: Look, mover: str, rate: Fraction, fifths: int) -> Fraction:
 
 def hit_and_run(look: Look, route: Route) -> Fraction | None:
     """How far along the route its actor has to take attacks, if they attack and then move, or leave cover to attack."""
-    first = min(route.strikes_at.values(), default=None)
+    first = min(route.strikes_at.values(), default=route.yards if route.strikes_after else None)
     if first is not None and (first < route.yards or cover_at(look, route.start)):
         return first
     return None
@@ -101,10 +105,9 @@ def time_shot(turn: Turn, attacker: str, firing_from: Point, moment: int, route:
     pinned = None if turn.waives(HIT_AND_RUN) else pinned
     along = min(ahead, route.yards) if pinned is None else pinned
     at = route.point(along)
-    cover, to_cover = (
-        (cover_at(turn, at), along) if cover_at(turn, at) and pinned is None else _cover_ahead(turn, route, along)
-    )
-    sheltered = pinned is None and bool(cover_at(turn, at)) and plane.distance(firing_from, at) > ROUND_THE_COVER
+    behind = cover_at(turn, at) if pinned is None else None
+    cover, to_cover = (behind, along) if behind else _cover_ahead(turn, route, along)
+    sheltered = behind is not None and plane.distance(firing_from, at) > ROUND_THE_COVER
     why = "hit-and-run" if pinned is not None else "moving" if route.stretches else "still"
     if why != "still" or sheltered:
         event = ShotTimed(
@@ -124,7 +127,9 @@ def time_shot(turn: Turn, attacker: str, firing_from: Point, moment: int, route:
             rate=route.rate,
             cover=cover,
             short=(to_cover or along) - along,
-            working=route.stretches[0].working if why == "moving" else "",
+            working=route.working if why == "moving" else "",
+            from_=firing_from,
+            from_cover=cover_at(turn, route.start),
         )
         turn.emit(event, HEAD_START if pinned is None else HIT_AND_RUN)
     return None if sheltered else along

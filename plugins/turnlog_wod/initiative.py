@@ -123,12 +123,12 @@ def next_to_declare(look: Look) -> str | None:
     return min(waiting, key=lambda actor: initiative(look, actor), default=None)
 
 
-def out_of_order(look: Look, actor: str) -> str | None:
-    """In strict order, whoever makes it too early or too late for the actor to declare."""
+def out_of_order(look: Look, actor: str, reacting: bool = False) -> str | None:
+    """In strict order, whoever makes it too early or too late for the actor to declare. A reaction is never late."""
     own = initiative(look, actor)
     for other in present(look):
-        theirs, declared = initiative(look, other), look.world.find(Plan, other)
-        if (theirs < own and not declared) or (theirs > own and declared):
+        theirs, plan = initiative(look, other), look.world.find(Plan, other)
+        if (theirs < own and not plan) or (theirs > own and plan and plan.declared and not reacting):
             return other
     return None
 
@@ -136,13 +136,19 @@ def out_of_order(look: Look, actor: str) -> str | None:
 def require_may_declare(turn: Turn, actor: str) -> None:
     require_arrived(turn, actor)
     require_unlocked(turn)
+    require_in_order(turn, actor)
+
+
+def require_in_order(turn: Turn, actor: str, reacting: bool = False) -> None:
     if turn.options(Choices).declare_order == "strict":
         roll_missing(turn, present(turn))
-        other = out_of_order(turn, actor)
-        template = "the lowest initiative declares first, and {other} has {late?already declared|yet to declare or end}"
-        turn.require(
-            other is None, INITIATIVE, template, other=other, late=bool(other and turn.world.find(Plan, other))
+        other = out_of_order(turn, actor, reacting)
+        template = (
+            "the lowest initiative declares first, and {other} has "
+            '{late?already declared|yet to; "{other}: end" passes for them}'
         )
+        late = bool(other and turn.world.find(Plan, other))
+        turn.require(other is None, INITIATIVE, template, other=other, late=late)
 
 
 @rules.decide

@@ -22,10 +22,18 @@ from turnlog import (
 )
 from turnlog.toolkit import plane
 from turnlog.toolkit.plane import ORIGIN, Point
-from turnlog_wod.book import rules
+from turnlog_wod.book import raven, rules
 from turnlog_wod.initiative import require_may_declare
 from turnlog_wod.plans import TURN, Leg, Pace, add_step
 from turnlog_wod.rate import RATE
+
+SPACE = rules.rule(
+    "space",
+    """Space is an open plane measured in yards, and a yard counts as a metre. Positions and distances are kept to
+    hundredths, rounded down, and a place gives cover only to someone on that very spot (reading).""",
+    source=raven("Movement during Initiative"),
+    waivable=False,
+)
 
 Destination = Point | Annotated[str, Refers("place", "actor")]
 
@@ -97,7 +105,7 @@ class Moved(Event):
 @rules.decide
 def place(turn: Turn, action: AddPlace) -> None:
     turn.claim(action.name)
-    turn.emit(Placed(action.name, plane.snapped(action.at), action.cover), TURN)
+    turn.emit(Placed(action.name, plane.snapped(action.at), action.cover), SPACE)
 
 
 @rules.decide
@@ -161,10 +169,14 @@ class Route:
     actor: str
     start: Point
     rate: Fraction = Fraction(0)
+    working: str = ""
+    """How the rate came about."""
     stretches: list[Stretch] = attrs.Factory(list)
     announced: int = 0
     strikes_at: dict[int, Fraction] = attrs.Factory(dict)
     """By ticket, how far along the route each ordinary attack is made."""
+    strikes_after: bool = False
+    """Whether an extra action makes an attack, once all movement is over."""
     caught_at: Fraction | None = None
     """How far along the route the latest attack found them."""
 

@@ -64,6 +64,11 @@ class Plan(Component):
         return [step for step in self.steps if isinstance(step, Strike)]
 
     @property
+    def declared(self) -> bool:
+        """False for someone who has only passed."""
+        return bool(self.steps or self.guards or self.busy)
+
+    @property
     def actions(self) -> int:
         """How many ways the turn's dice are split."""
         return sum(strike.extra is None for strike in self.strikes) + len(self.guards)

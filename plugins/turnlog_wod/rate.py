@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 from math import floor
+from typing import Annotated
 
-from turnlog import Answer, Look, Name, Question
+from turnlog import Answer, Count, Look, Name, Question
 from turnlog_wod.book import BASE, Traits, raven, rules
-from turnlog_wod.health import LEVELS, Body, Level
+from turnlog_wod.health import Body, Level
 from turnlog_wod.plans import Pace, unspent_celerity
 
 RATE = rules.rule(
@@ -19,7 +20,7 @@ RATE = rules.rule(
 MOVE_AND_ACT = rules.rule(
     "move-and-act",
     """(base) Moving up to half the run leaves an action its full dice. Each whole yard beyond that costs it a die,
-    and for someone wounded or worse, every yard does (reading).""",
+    and for someone who began the turn wounded or worse, every yard does (reading).""",
     source=BASE,
 )
 
@@ -32,27 +33,33 @@ PACES: dict[Pace, tuple[int, int]] = {
 WOUNDED_RATES: dict[Level, int] = {"wounded": 7, "mauled": 3, "crippled": 1, "incapacitated": 0}
 HEAVY_LOAD = 25
 
+Dots = Annotated[Count | None, "use only this many dots of Dexterity, Celerity included"]
+
 
 @rules.calculation("rate", RATE)
 def rate(look: Look, actor: str, pace: Pace, dexterity: int | None = None) -> Fraction:
     """Yards a turn at a pace, using at most `dexterity` dots if that is given."""
     dots = _dots(look, actor, dexterity)
-    return min([_yards(pace, dots), *_limits(look, actor, dots).values()])
+    return min([pace_yards(pace, dots), *_limits(look, actor, dots).values()])
 
 
 def rate_working(look: Look, actor: str, pace: Pace, dexterity: int | None = None) -> str:
     dots, (flat, per_dot) = _dots(look, actor, dexterity), PACES[pace]
     counted = "Dexterity with Celerity" if unspent_celerity(look, actor) else "Dexterity"
     formula = f"{flat} + {f'{per_dot} × ' if per_dot > 1 else ''}{counted} {dots} = " if per_dot else ""
-    limits = [cause for cause, yards in _limits(look, actor, dots).items() if yards < _yards(pace, dots)]
-    return f"{actor}'s {pace} is {formula}{_yards(pace, dots)} yards" + "".join(f"; {cause}" for cause in limits)
+    limits = [cause for cause, yards in _limits(look, actor, dots).items() if yards < pace_yards(pace, dots)]
+    return f"{actor}'s {pace} is {formula}{pace_yards(pace, dots)} yards" + "".join(f"; {cause}" for cause in limits)
 
 
 @rules.calculation("move-penalty", MOVE_AND_ACT)
-def move_penalty(look: Look, actor: str, yards: Fraction) -> int:
-    """The dice that an action loses to the turn's movement."""
-    hurt = LEVELS.index(look.world.get(Body, actor).health) >= LEVELS.index("wounded")
-    return max(floor(yards - (0 if hurt else _yards("run", _dots(look, actor, None)) / 2)), 0)
+def move_penalty(look: Look, actor: str, yards: Fraction, free: Fraction) -> int:
+    """The dice that an action loses to the turn's movement, of which `free` yards cost nothing."""
+    return max(floor(yards - free), 0)
+
+
+def free_yards(look: Look, actor: str) -> Fraction:
+    hobbled = look.world.get(Body, actor).health in WOUNDED_RATES
+    return Fraction(0) if hobbled else pace_yards("run", _dots(look, actor, None)) / 2
 
 
 def _dots(look: Look, actor: str, at_most: int | None) -> int:
@@ -60,7 +67,7 @@ def _dots(look: Look, actor: str, at_most: int | None) -> int:
     return dots if at_most is None else min(dots, at_most)
 
 
-def _yards(pace: Pace, dots: int) -> Fraction:
+def pace_yards(pace: Pace, dots: int) -> Fraction:
     flat, per_dot = PACES[pace]
     return Fraction(flat + per_dot * dots)
 
@@ -68,9 +75,11 @@ def _yards(pace: Pace, dots: int) -> Fraction:
 def _limits(look: Look, actor: str, dots: int) -> dict[str, Fraction]:
     limits, health = {}, look.world.get(Body, actor).health
     if look.world.get(Traits, actor).load > HEAVY_LOAD:
-        limits[f"a load over {HEAVY_LOAD} kg holds it to the jog of {_yards('jog', dots)}"] = _yards("jog", dots)
+        limits[f"a load over {HEAVY_LOAD} kg holds it to the jog of {pace_yards('jog', dots)}"] = pace_yards(
+            "jog", dots
+        )
     if health == "injured":
-        limits["being injured holds it to half the run"] = _yards("run", dots) / 2
+        limits["being injured holds it to half the run"] = pace_yards("run", dots) / 2
     if health in WOUNDED_RATES:
         limits[f"being {health} holds it to {WOUNDED_RATES[health]}"] = Fraction(WOUNDED_RATES[health])
     return limits
@@ -82,6 +91,7 @@ class AskRate(Question):
 
     actor: Name
     pace: Pace = "run"
+    dexterity: Dots = None
 
 
 class Rate(Answer):
@@ -91,4 +101,5 @@ class Rate(Answer):
 
 @rules.answer(RATE, "{actor} can {pace} {yards:yard/yards} a turn.", working="{working}")
 def answer_rate(look: Look, question: AskRate) -> Rate:
-    return Rate(rate(look, question.actor, question.pace), rate_working(look, question.actor, question.pace))
+    asked = question.actor, question.pace, question.dexterity
+    return Rate(rate(look, *asked), rate_working(look, *asked))

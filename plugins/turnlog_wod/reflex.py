@@ -7,6 +7,7 @@ from turnlog.toolkit.plane import hundredths
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Traits, raven, rules
 from turnlog_wod.health import wound_penalty
+from turnlog_wod.initiative import require_in_order
 from turnlog_wod.movement import Destination
 from turnlog_wod.plans import Leg, Plan, Strike, require_unlocked
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
@@ -57,6 +58,7 @@ def reflex(turn: Turn, action: Reflex) -> None:
     require_arrived(turn, actor)
     require_unlocked(turn, REFLEX)
     turn.require(not action.willpower, REFLEX)
+    require_in_order(turn, actor, reacting=True)
     terms = (("Wits", turn.world.get(Traits, actor).wits), ("wounds", -wound_penalty(turn, actor)))
     effort = Effort(action.pool, action.specialty, action.willpower)
     result = roll_pool(turn, "reflex", actor, terms, reflex_difficulty(turn, actor), effort)

@@ -1,13 +1,14 @@
 """Playing out a declared turn, from the highest initiative down."""
 
 from collections import Counter
+from collections.abc import Collection
 from fractions import Fraction
 
 from turnlog import Event, GmAction, Name, Terms, Turn, TurnEnded, TurnStarted, World
 from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod import defence
-from turnlog_wod.arrival import ARRIVAL, Away, draw_nearer
+from turnlog_wod.arrival import ARRIVAL, Away, draw_nearer, is_present
 from turnlog_wod.attack import ABILITIES, EXTRA, reach, roll_attack
 from turnlog_wod.book import Choices, rules
 from turnlog_wod.flank import FLANK, FlankLapsed, Yielded, is_helpless, why_no_partner
@@ -16,7 +17,7 @@ from turnlog_wod.health import wound_penalty
 from turnlog_wod.initiative import Rank, initiative, moments, present, roll_missing
 from turnlog_wod.movement import Place, Route, Stretch, cover_at, position
 from turnlog_wod.plans import TURN, Clock, Leg, Plan, Strike
-from turnlog_wod.rate import MOVE_AND_ACT, RATE, move_penalty, rate, rate_working
+from turnlog_wod.rate import MOVE_AND_ACT, RATE, free_yards, move_penalty, rate, rate_working
 
 
 @rules.action("resolve", rolls={"initiative": 10})
@@ -31,11 +32,16 @@ class AttackLapsed(Event):
     why: str
 
 
-@rules.event("slowed", "Moving {yards:yard/yards} costs {actor}'s action {dice:die/dice}.")
+@rules.event(
+    "slowed",
+    "Moving {yards:yard/yards} costs {actor}'s action {dice:die/dice}.",
+    working="{free?Half the run, {free:yard/yards}, is free|The wounded move no yard for free}",
+)
 class Slowed(Event):
     actor: Name
     yards: Fraction
     dice: int
+    free: Fraction
 
 
 @rules.event("resolved", "Turn {turn} is over.")
@@ -48,9 +54,16 @@ class Resolved(Event):
 def resolve(turn: Turn, action: Resolve) -> None:
     number, plans = turn.world.get(Clock).turn, turn.world.all(Plan)
     actors = present(turn)
-    actors += [
-        actor for actor in plans if actor not in actors and turn.in_play(actor) and _let_in(turn, actor, plans[actor])
-    ]
+    for actor, plan in plans.items():
+        if is_present(turn, actor):
+            continue
+        if turn.in_play(actor) and _let_in(turn, actor, plan):
+            actors.append(actor)
+            continue
+        for strike in plan.strikes:
+            with turn.resume(strike.ticket, actor):
+                why = f"{actor} is {'away' if turn.in_play(actor) else 'out'}"
+                turn.emit(AttackLapsed(actor, strike.target, why), TURN)
     roll_missing(turn, actors)
     Resolution(turn, actors).play()
     for plan in plans.values():
@@ -89,6 +102,7 @@ class Resolution:
         self.plans = {actor: turn.world.get(Plan, actor) for actor in actors}
         # Rates are fixed first, because wounds slow only from the next turn.
         self.rates = {leg.ticket: self._rate(actor, leg) for actor, plan in self.plans.items() for leg in plan.legs}
+        self.free = {actor: free_yards(turn, actor) for actor, plan in self.plans.items() if plan.legs}
         self.routes: dict[str, Route] = {}
         self.begun: set[str] = set()
         self.slowed: dict[str, int] = {}
@@ -127,16 +141,24 @@ class Resolution:
             self.begun.add(actor)
         own = [strike for strike in self.plans[actor].strikes if not strike.extra]
         now = [strike for strike in own if not (able and self._yields(actor, strike))]
-        for flanker, strike in list(self.yielding.get(actor, ())):
-            if not able or any(each.target == strike.target for each in now):
-                self._flank(flanker, strike, actor, able)
+        for flanker, strike in self._release(actor, {each.target for each in now} if able else None):
+            self._flank(flanker, strike, actor, able)
         for strike in now:
-            self._strike(
-                actor,
-                strike,
-                initiative(turn, actor),
-                strike.flank and (strike.ally is None or is_helpless(turn, strike.target)),
-            )
+            self._strike(actor, strike, initiative(turn, actor), self._flanks_alone(actor, strike))
+
+    def _flanks_alone(self, actor: str, strike: Strike) -> bool:
+        """Whether a strike flanks without an ally's help."""
+        if strike.ally is None:
+            return strike.flank
+        with self.turn.resume(strike.ticket, actor):
+            return is_helpless(self.turn, strike.target) or self.turn.waives(FLANK)
+
+    def _release(self, ally: str, targets: Collection[str] | None) -> list[tuple[str, Strike]]:
+        """Those who were waiting for the ally to attack these targets, or any target. They wait no longer."""
+        waiting = self.yielding.get(ally, [])
+        ready = [each for each in waiting if targets is None or each[1].target in targets]
+        self.yielding[ally] = [each for each in waiting if targets is not None and each[1].target not in targets]
+        return ready
 
     def _yields(self, actor: str, strike: Strike) -> bool:
         if strike.ally is None:
@@ -150,15 +172,15 @@ class Resolution:
             if why is None:
                 self.yielding.setdefault(strike.ally, []).append((actor, strike))
                 self.turn.emit(Yielded(actor, strike.target, strike.ally), FLANK)
-            elif not is_helpless(self.turn, strike.target):
+            elif not self._flanks_alone(actor, strike):
                 self.turn.emit(FlankLapsed(actor, strike.target, why), FLANK)
         return why is None
 
     def _flank(self, flanker: str, strike: Strike, lead: str, together: bool) -> None:
         """Strikes at `lead`'s moment, after anyone who yielded to the flanker in turn."""
-        for earlier, theirs in self.yielding.get(flanker, ()):
-            if theirs.target == strike.target:
-                self._flank(earlier, theirs, lead, together or flanker in self.wounds)
+        for earlier, theirs in self._release(flanker, (strike.target,)):
+            self._flank(earlier, theirs, lead, together or flanker in self.wounds)
+        together = together or self._flanks_alone(flanker, strike)
         if not together and flanker in self.wounds:
             with self.turn.resume(strike.ticket, flanker):
                 self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
@@ -202,7 +224,7 @@ class Resolution:
             if self._lapses(actor, strike):
                 return
             line, route = (position(turn, actor), position(turn, target)), self._route(target)
-            leaning_out = not route.stretches and route.strikes_at
+            leaning_out = not route.stretches and (route.strikes_at or route.strikes_after)
             cover = cover_at(turn, line[1]) if strike.weapon == "firearm" and not leaning_out else None
             if cover and plane.distance(*line) > ROUND_THE_COVER:
                 turn.emit(
@@ -210,8 +232,7 @@ class Resolution:
                     EXTRA,
                 )
                 return
-            flanking = strike.flank and (strike.ally is None or is_helpless(turn, target))
-            self._roll(actor, strike, line, (("wounds", -self.wounds[actor]),), 1, flanking)
+            self._roll(actor, strike, line, (("wounds", -self.wounds[actor]),), 1, self._flanks_alone(actor, strike))
 
     def _lapses(self, actor: str, strike: Strike) -> bool:
         turn, target = self.turn, strike.target
@@ -244,9 +265,10 @@ class Resolution:
         wounds = self.wounds[actor] if actor in self.wounds else wound_penalty(self.turn, actor)
         yards = self._route(actor).yards
         if yards and actor not in self.slowed:
-            self.slowed[actor] = dice = 0 if self.turn.waives(MOVE_AND_ACT) else move_penalty(self.turn, actor, yards)
+            free, waived = self.free[actor], self.turn.waives(MOVE_AND_ACT)
+            self.slowed[actor] = dice = 0 if waived else move_penalty(self.turn, actor, yards, free)
             if dice:
-                self.turn.emit(Slowed(actor, yards, dice), MOVE_AND_ACT)
+                self.turn.emit(Slowed(actor, yards, dice, free), MOVE_AND_ACT)
         return ("wounds", -wounds), ("movement", -self.slowed.get(actor, 0))
 
     def _announce_moves(self) -> None:
@@ -262,33 +284,45 @@ class Resolution:
             if self.turn.waives(RATE):
                 return None, ""
             working = rate_working(self.turn, actor, leg.pace)
-            return max(rate(self.turn, actor, leg.pace), Fraction(0)), working + "; a reflex move has half" * bool(
-                leg.reflex
-            )
+            if leg.reflex:
+                working += "; a reflex move has half"
+            return max(rate(self.turn, actor, leg.pace), Fraction(0)), working
 
     def _route(self, actor: str) -> Route:
         if actor in self.routes:
             return self.routes[actor]
         route = self.routes[actor] = Route(actor, position(self.turn, actor))
         for step in self.plans[actor].steps if actor in self.plans else ():
-            if isinstance(step, Strike):
-                route.strikes_at |= {} if step.extra else {step.ticket: route.yards}
-            elif goal := self._where(step.to):
-                start, (limit, working) = route.point(route.yards), self.rates[step.ticket]
-                whole = plane.distance(start, goal)
-                limit = route.yards + whole if limit is None else limit
-                yards = max(min(whole, limit - route.yards, whole if step.reflex is None else step.reflex), Fraction(0))
-                route.rate = max(route.rate, limit if step.reflex is None else step.reflex)
-                route.stretches.append(Stretch(step, start, goal, route.yards, yards, working))
+            if not isinstance(step, Strike):
+                self._extend(route, step)
+            elif step.extra:
+                route.strikes_after = True
+            else:
+                route.strikes_at[step.ticket] = route.yards
         return route
 
-    def _where(self, to: Point | str) -> Point | None:
-        """Someone who has had their moment is followed to where it took them."""
+    def _extend(self, route: Route, leg: Leg) -> None:
+        goal = self._where(leg.to, route.actor)
+        if goal is None:
+            return
+        start, (limit, working) = route.point(route.yards), self.rates[leg.ticket]
+        whole = plane.distance(start, goal)
+        limit = route.yards + whole if limit is None else limit
+        own_rate = limit if leg.reflex is None else leg.reflex
+        if own_rate > route.rate:
+            route.rate, route.working = own_rate, working
+        yards = max(min(whole, limit - route.yards, own_rate), Fraction(0))
+        route.stretches.append(Stretch(leg, start, goal, route.yards, yards, working))
+
+    def _where(self, to: Point | str, mover: str) -> Point | None:
+        """Someone who has had their moment is followed to where it took them, or to where they can be struck."""
         if not isinstance(to, str):
             return plane.snapped(to)
         if place := self.turn.world.find(Place, to):
             return place.at
         if to in self.begun and self.turn.in_play(to):
-            route = self.routes[to]
-            return route.point(route.yards)
+            route, strikes = self.routes[to], self.plans[mover].strikes
+            closing = any(each.target == to and each.weapon != "firearm" and not each.extra for each in strikes)
+            pinned = hit_and_run(self.turn, route) if closing else None
+            return route.point(route.yards if pinned is None else pinned)
         return position(self.turn, to) if self.turn.world.kind_of(to) else None

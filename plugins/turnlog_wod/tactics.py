@@ -9,17 +9,18 @@ from turnlog.toolkit import plane
 from turnlog_wod.arrival import is_present
 from turnlog_wod.attack import ABILITIES, Attack, Attacked, reach
 from turnlog_wod.book import Choices, Traits, rules
-from turnlog_wod.defence import Defend
+from turnlog_wod.defence import Defend, Kind
 from turnlog_wod.flank import is_helpless
 from turnlog_wod.head_start import ShotTimed
 from turnlog_wod.initiative import Rank, RollInitiative, initiative, out_of_order, present
 from turnlog_wod.movement import Move, Place, cover_at, position
 from turnlog_wod.plans import Clock, End, Plan, Weapon
-from turnlog_wod.rate import move_penalty, rate
+from turnlog_wod.rate import free_yards, rate
+from turnlog_wod.reflex import Reflex
 from turnlog_wod.resolution import Resolve
 
 WEAPONS: tuple[Weapon, ...] = ("brawl", "melee", "firearm")
-
+DEFENCES: tuple[Kind, ...] = ("dodge", "block", "parry")
 
 CAST = """
 place crate at=6,4 cover=yes
@@ -48,9 +49,15 @@ def routine(look: Look) -> Next:
 
 @rules.legal
 def legal(look: Look, actor: str) -> Iterator[Action]:
-    """One move and one action a turn, and the extra actions that Celerity and Rage allow."""
+    """One move and one action a turn, the extra actions that Celerity and Rage allow, and aborting after the lock."""
     plan, traits = look.world.get(Plan, actor), look.world.get(Traits, actor)
-    if not is_present(look, actor) or look.world.get(Clock).locked or plan.done:
+    if not is_present(look, actor):
+        return
+    if look.world.get(Clock).locked:
+        if plan.actions and not plan.guards:
+            yield from (Defend(actor, kind, abort=True) for kind in DEFENCES)
+        return
+    if plan.done:
         return
     if look.options(Choices).declare_order == "strict":
         if look.world.get(Rank, actor).initiative is None:
@@ -60,14 +67,26 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
     targets = [other for other in look.opponents(actor) if is_present(look, other)]
     if not plan.legs:
         yield from (Move(actor, to) for to in (*targets, *look.world.names("place")))
+        yield from (Reflex(actor, strike.target) for strike in plan.strikes[:1] if strike.target in targets)
     if not plan.actions and not plan.busy:
         yield from (Attack(actor, target, weapon) for target in targets for weapon in WEAPONS)
         yield from (Attack(actor, target, "melee", flank=True) for target in targets if is_helpless(look, target))
-        yield from (Defend(actor, "dodge"), Defend(actor, "block"), Defend(actor, "parry"))
+        yield from (Defend(actor, kind) for kind in DEFENCES)
+        yield from _coordinated(look, actor, targets)
     for extra in ("celerity", "rage"):
         if sum(strike.extra == extra for strike in plan.strikes) < getattr(traits, extra):
             yield from (Attack(actor, target, weapon, extra=extra) for target in targets for weapon in WEAPONS)
     yield End(actor)
+
+
+def _coordinated(look: Look, actor: str, targets: list[str]) -> Iterator[Action]:
+    """Flanks together with an ally who has declared an attack, and is not known to be as fast."""
+    own, side = look.world.get(Rank, actor).initiative, look.side(actor)
+    for ally, plan in look.world.all(Plan).items():
+        theirs = look.world.get(Rank, ally).initiative
+        if ally != actor and look.side(ally) == side and (own is None or theirs is None or theirs < own):
+            shared = [strike.target for strike in plan.strikes[:1] if strike.target in targets]
+            yield from (Attack(actor, target, "melee", flank=True, with_=ally) for target in shared)
 
 
 @rules.bot
@@ -92,7 +111,7 @@ def bot(view: View, legal: Legal, random: Random) -> Action | None:
         wanted += [
             Move(actor, name)
             for name in sorted(places, key=places.__getitem__)[:1]
-            if not move_penalty(view, actor, places[name])
+            if places[name] <= free_yards(view, actor)
         ]
     if gaps[target] <= reach(view, actor, weapon) + 2 * rate(view, actor, "run"):
         wanted += [Attack(actor, target, weapon, extra=extra) for extra in (None, "rage", "celerity")]
