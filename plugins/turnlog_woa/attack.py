@@ -47,7 +47,7 @@ class Attack(Action):
     "{attacker} {squares?shoots at {target} from {squares:square/squares}|attacks {target}}"
     "{reported?, and the table reports {hit?a hit|no harm done}"
     "|: {successes:success/successes} against difficulty {difficulty}, {hit?a hit|no harm done}}.",
-    working=["{working}", "{terms?Difficulty (stand-in): {terms:sum} = {difficulty}}"],
+    working=["{working}", "{terms?Difficulty (stand-in): {terms:sum}}"],
 )
 class Attacked(Event):
     attacker: Name

@@ -1,12 +1,14 @@
 """The field as the viewer draws it: the ground, the units, and this record's moves and attacks."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil, isqrt
 from typing import Literal, NamedTuple
 
-from turnlog import Area, Drawing, Event, Line, Look, Token
+from turnlog import Area, Backdrop, Drawing, Event, Line, Look, Token
 from turnlog_woa.attack import Attacked
 from turnlog_woa.book import Position, Square, Unit, rules
+from turnlog_woa.morale import MoraleLost
 from turnlog_woa.moves import Dashed, Moved
 from turnlog_woa.routes import Progress
 from turnlog_woa.terrain import Field, Ground, Patch
@@ -28,15 +30,30 @@ class Frame(NamedTuple):
     right: int
     bottom: int
 
+    @property
+    def squares(self) -> int:
+        return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
+
+    def shared(self, other: "Frame") -> "Frame":
+        return Frame(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def without(self, other: "Frame") -> list["Frame"]:
+        hole = self.shared(other)
+        if not hole.squares:
+            return [self]
+        above, below = self._replace(bottom=hole.top), self._replace(top=hole.bottom)
+        before, after = hole._replace(left=self.left, right=hole.left), hole._replace(left=hole.right, right=self.right)
+        return [piece for piece in (above, below, before, after) if piece.squares]
+
     def corners(self) -> tuple[Square, ...]:
         return (self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)
 
 
 @rules.scene
-def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing]:
+def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing | Backdrop]:
     places = {actor: row.at for actor, row in look.world.all(Position).items()}
     origins = [event.from_ for event in events if isinstance(event, Moved | Dashed)]
-    yield from _ground(look, [*places.values(), *origins] or [(0, 0)])
+    yield _ground(look, [*places.values(), *origins] or [(0, 0)])
     spots = _spots(places)
     for event in events:
         if isinstance(event, Moved | Dashed) and event.way:
@@ -44,31 +61,43 @@ def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing]:
             yield Line(points, "path", "dash" if isinstance(event, Dashed) else "")
         elif isinstance(event, Attacked):
             line = spots.get(event.attacker, _centre(event.from_)), spots.get(event.target, _centre(event.at))
-            yield Line(line, "hit" if event.hit else "miss", f"-{event.damage} Morale" if event.hit else "no harm")
+            outcome = "hit" if event.hit else "no harm"
+            yield Line(line, "hit" if event.hit else "miss", outcome if event.squares else "")
+    losses = {event.actor: f" (-{event.lost})" for event in events if isinstance(event, MoraleLost)}
     for actor, spot in spots.items():
         kept, standing = look.world.get(Progress, actor), look.in_play(actor)
         if kept.progress and kept.heading and standing:
             yield Line((spot, _centre(kept.heading)), "believed")
-        note = f"Morale {look.world.get(Unit, actor).morale}" if standing else "out"
+        note = f"Morale {look.world.get(Unit, actor).morale}{losses.get(actor, '')}" if standing else "out"
         active = order.current(look) == actor and not look.ended
         yield Token(spot, actor, look.side(actor), note, "out" if not standing else "active" if active else "plain")
 
 
-def _ground(look: Look, occupied: list[Square]) -> Iterator[Drawing]:
-    outlook, patches = _frame(occupied, OUTLOOK), []
-    for patch in look.world.all(Patch).values():
-        first = max(patch.first[0], outlook.left), max(patch.first[1], outlook.top)
-        last = min(patch.last[0], outlook.right - 1), min(patch.last[1], outlook.bottom - 1)
-        if first[0] <= last[0] and first[1] <= last[1]:
-            patches.append(Patch(patch.ground, first, last))
-    frame = _frame([*occupied, *(corner for patch in patches for corner in (patch.first, patch.last))], MARGIN)
-    field = look.world.get(Field).ground
-    yield Area(frame.corners(), _style(field), "" if field == Ground() else field.name)
-    for patch in patches:
-        yield Area(_frame([patch.first, patch.last], 0).corners(), _style(patch.ground), patch.ground.name)
-    if max(frame.right - frame.left, frame.bottom - frame.top) <= WIDEST_GRID:
-        yield from (Line(((x, frame.top), (x, frame.bottom)), "grid") for x in range(frame.left, frame.right + 1))
-        yield from (Line(((frame.left, y), (frame.right, y)), "grid") for y in range(frame.top, frame.bottom + 1))
+def _ground(look: Look, occupied: list[Square]) -> Backdrop:
+    outlook = _frame(occupied, OUTLOOK)
+    seen = [
+        (outlook.shared(_frame([each.first, each.last], 0)), each.ground) for each in look.world.all(Patch).values()
+    ]
+    patches = [(frame, ground) for frame, ground in seen if frame.squares]
+    corners = [at for frame, _ in patches for at in ((frame.left, frame.top), (frame.right - 1, frame.bottom - 1))]
+    return _backdrop(((_frame([*occupied, *corners], MARGIN), look.world.get(Field).ground), *patches))
+
+
+@lru_cache(maxsize=16)
+def _backdrop(layers: tuple[tuple[Frame, Ground], ...]) -> Backdrop:
+    """The field is the first layer. The page does not stack areas in order, so each is cut round the later ones."""
+    shapes: list[Drawing] = []
+    for number, (whole, ground) in enumerate(layers):
+        pieces = [whole]
+        for later, _ in layers[number + 1 :]:
+            pieces = [rest for piece in pieces for rest in piece.without(later)]
+        named = None if ground == Ground() else max(pieces, key=lambda piece: piece.squares, default=None)
+        shapes += [Area(piece.corners(), _style(ground), ground.name if piece == named else "") for piece in pieces]
+    left, top, right, bottom = layers[0][0]
+    if max(right - left, bottom - top) <= WIDEST_GRID:
+        shapes += [Line(((x, top), (x, bottom)), "grid") for x in range(left, right + 1)]
+        shapes += [Line(((left, y), (right, y)), "grid") for y in range(top, bottom + 1)]
+    return Backdrop(shapes)
 
 
 def _frame(inside: list[Square], margin: int) -> Frame:

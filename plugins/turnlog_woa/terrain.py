@@ -239,9 +239,10 @@ def corrected(turn: Turn, event: Corrected) -> None:
 
 
 @rules.readout()
-def terrain(look: Look, actor: str) -> str:
-    """The terrain that it stands on."""
-    return ground_under(look, actor).name
+def terrain(look: Look, actor: str) -> str | None:
+    """The terrain that it stands on, if any was laid there."""
+    ground = ground_under(look, actor)
+    return None if ground == Ground() else ground.name
 
 
 @rules.question("terrain", positional=("at",))
