@@ -78,8 +78,6 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
 def bot(view: View, legal: Legal, random: Random) -> Action | None:
     """Closes on the nearest opponent that it can get at, and attacks. It tires itself only to strike this turn."""
     actor, so_far = view.actor, view.world.get(Exertion, view.actor)
-    if so_far.action == "unspent" and (errand := _errand(view, legal)):
-        return errand
     target, wanted = _target(view, random), list[Action]()
     if target is not None and _in_reach(view, actor, target):
         wanted.append(Attack(actor, target))
@@ -110,14 +108,6 @@ def _is_free(look: Look, actor: str) -> bool:
 def _in_reach(look: Look, actor: str, target: str) -> bool:
     gap = between(look, actor, target, "range")
     return gap is not None and gap <= reach(look, actor)
-
-
-def _errand(view: View, legal: Legal) -> Action | None:
-    """An add-on's attempt at an objective, or its interruption of one."""
-    if len(view.stack.games) == 1:
-        return None
-    errands = [action for action in legal if type(action).__name__ in ("Interrupt", "Attempt")]
-    return max(errands, key=lambda action: type(action).__name__ == "Interrupt", default=None)
 
 
 def _target(view: View, random: Random) -> str | None:
