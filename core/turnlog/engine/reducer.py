@@ -75,6 +75,10 @@ def _judge(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
     turn.extras = extras
     if spec.secret or extras.secret:
         turn.only, world.secretive = turn.actor or "", True
+    for rule_id in extras.waive:
+        if not stack.rules[rule_id].waivable:
+            template = "{waived} cannot be waived: without it the action makes no sense"
+            raise Refused(core.WAIVE, template, {"waived": rule_id})
     action = turn.action = _with_known_names(turn, spec)
     if extras is not NO_EXTRAS:
         _take_extras(turn, spec, extras)
@@ -124,21 +128,20 @@ def _take_extras(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
     turn.revises = turn.revises or bool(extras.adjust)
     for rule_id in extras.waive:
         rule = stack.rules[rule_id]
-        if not rule.waivable:
-            raise Refused(
-                core.WAIVE, "{waived} cannot be waived: without it the action makes no sense", {"waived": rule_id}
-            )
         turn.emit(core.Waived(rule_id, extras.reason), rule)
 
 
 def _settle(turn: Turn) -> None:
     settle_windows(turn)
+    # Whose turn comes next, and who has won, are no part of a secret action.
+    only, turn.only = turn.only, None
     _end_if_one_side_is_left(turn)
     for settle in turn.stack.settlers:
         if turn.world.count(OpenWindow):
             break
         settle(turn)
         _end_if_one_side_is_left(turn)
+    turn.only = only
 
 
 def _end_if_one_side_is_left(turn: Turn) -> None:
@@ -148,9 +151,7 @@ def _end_if_one_side_is_left(turn: Turn) -> None:
     contest = turn.world.get(core.Contest)
     if turn.stack.contest and contest.several and not contest.ended and turn.world.buckets(core.IN_PLAY) <= 1:
         left = turn.actors()
-        only, turn.only = turn.only, None
         turn.emit(core.EncounterEnded(turn.side(left[0]) if left else None), core.ENDING)
-        turn.only = only
 
 
 def _account_for_reports(turn: Turn) -> None:

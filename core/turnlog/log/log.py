@@ -84,16 +84,19 @@ class Log:
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "Log":
         try:
-            stored = Bytes.of(Path(path))
-            opening = stored.read(0, LINK)
-            # A preamble with a byte or two changed is still a log, and a damaged one.
-            if sum(ours != theirs for ours, theirs in zip(PREAMBLE, opening, strict=False)) > len(opening) // 8:
-                hint = f"; to run a script: turnlog play {path}" if str(path).endswith(".turns") else ""
-                raise InputError(f"{path} is not a turnlog log{hint}")
-            log = cls(name=str(path))
-            log._scan(stored)
+            return cls.of(Bytes.of(Path(path)), str(path))
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
+
+    @classmethod
+    def of(cls, stored: Bytes, name: str) -> "Log":
+        opening = stored.read(0, LINK)
+        # A preamble with a byte or two changed is still a log, and a damaged one.
+        if sum(ours != theirs for ours, theirs in zip(PREAMBLE, opening, strict=False)) > len(opening) // 8:
+            hint = f"; to run a script: turnlog play {name}" if name.endswith(".turns") else ""
+            raise InputError(f"{name} is not a turnlog log{hint}")
+        log = cls(name=name)
+        log._scan(stored)
         return log
 
     def __len__(self) -> int:
@@ -181,9 +184,7 @@ class Log:
         stored = self.bytes.copy()
         if last is not None and last < len(self):
             stored.cut(self._starts[last] - frames.HEAD)
-            twin = Log(name=self.name)
-            twin._scan(stored)
-            return twin
+            return Log.of(stored, self.name)
         twin = Log(stored, self.name)
         twin.head, twin.branch, twin._opening = self.head, self.branch, self._opening
         twin.schemas, twin.keys, twin.rewinds = list(self.schemas), list(self.keys), dict(self.rewinds)

@@ -12,6 +12,7 @@ from turnlog.engine.audience import Audience, may_see
 from turnlog.engine.dice import SOURCES
 from turnlog.engine.errors import DamagedLogError
 from turnlog.engine.extras import NO_EXTRAS, Extras
+from turnlog.engine.fields.kinds import Kind
 from turnlog.engine.fields.shape import shape_of
 from turnlog.engine.refusal import Refusal, to_json
 from turnlog.log.lines import write_line
@@ -20,6 +21,8 @@ from turnlog.log.wire import MALFORMED, unpack
 
 ASK_THE_GM = Refusal("", "ask the GM", {})
 WITHHELD = "(something you did not see)"
+
+_PLAIN = Kind()
 
 
 class Viewer(NamedTuple):
@@ -91,7 +94,7 @@ class Record:
             well_formed = (
                 len(stored.values) == len(self.schema.verbs[stored.verb].fields) and type(stored.id or 0) is int
             )
-            if not well_formed:
+            if not well_formed or not _PLAIN.valid((stored.values, stored.events, stored.rolls, stored.refusal)):
                 raise ValueError
             return stored
 

@@ -26,7 +26,9 @@ def as_script(log: Log, first: int = 1, last: int | None = None, viewer: Viewer 
     for record in log.records(first, last, viewer):
         if record.declaration_seen:
             seeded = seed is not None and log.keys[log.key_at(record.n)][1] == key
-            yield write_line(record.verb, record.fields, record.extras if seeded else _with_faces(record))
+            with record.decoding():
+                line = write_line(record.verb, record.fields, record.extras if seeded else _with_faces(record))
+            yield line
             if record.refused:
                 yield f"expect refused rule={record.refused.rule}" if record.refused.rule else "expect refused"
 

@@ -65,6 +65,8 @@ def secret_field_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]
             public = {fact.name: {"its sentence": fact.text, **fact.fields} for fact in seen.events}
             shown = list(_leaves({"event": public, "state": state_of(game.stack, world, viewer)}, ""))
             for fact in record.events:
+                if fact.name not in public:
+                    continue
                 for field in game.stack.events[fact.name].shape.secrets:
                     secret, text = f"{fact.name}.{field.name}", prose(fact.fields[field.name])
                     word = re.compile(rf"(?<![\w,.]){re.escape(text)}(?![\w]|[,.]\d)")

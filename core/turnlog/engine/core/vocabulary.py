@@ -78,12 +78,14 @@ class Holding(Component):
     extras: Extras
 
 
-@rules.event("turn-started", "{together?|Round {round}: it is {actor}'s turn.}")
+@rules.event("turn-started", "{together?|{when?{when}|Round {round}}: it is {actor}'s turn.}")
 class TurnStarted(Event):
     actor: Name
     round: int
     together: bool = False
     """Everyone's turn starts at once, so it is not worth a sentence each."""
+    when: str = ""
+    """The moment in the game's own words, if that is not "Round N"."""
 
 
 @rules.event("turn-ended")

@@ -1,6 +1,7 @@
 """The kinds of field that hold other values."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from turnlog.engine.errors import InputError
@@ -141,7 +142,11 @@ class Either(Compound):
         for member in self.members:
             if member.valid(stored):
                 return member.restore(stored)
-        return next(member for member in self.members if member.nests).restore(stored)
+        nesting = [member for member in self.members if member.nests]
+        for member in nesting[:-1]:
+            with suppress(InputError):
+                return member.restore(stored)
+        return nesting[-1].restore(stored) if nesting else stored
 
     def rename(self, value: Any, resolve: Rename) -> Any:
         return next(member for member in self.members if member.valid(value)).rename(value, resolve)

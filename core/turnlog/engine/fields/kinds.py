@@ -34,7 +34,7 @@ class Kind:
         if type(value) is tuple:
             return all(map(self.valid, value))
         if type(value) is dict:
-            return all(type(key) is str and self.valid(item) for key, item in value.items())
+            return all(type(key) in (str, int) and self.valid(item) for key, item in value.items())
         return value is None or type(value) in (str, int, bool, Fraction)
 
     def restore(self, stored: Any) -> Any:

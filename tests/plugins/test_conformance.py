@@ -1,0 +1,132 @@
+"""Each check of the kit, proved on the new-ruleset template with one deliberate fault."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from turnlog.engine.catalog import Catalog
+from turnlog.testing import check_ruleset
+from turnlog.testing.scaffold import scaffold
+
+EMIT = "    turn.emit(Struck("
+SPEND = "    spend_action(turn, action.actor)\n"
+
+FAULTS = {
+    "a handler changes the world itself": (
+        "replay",
+        [(EMIT, "    turn.world.update(Fighter, action.actor, skill=9)\n" + EMIT)],
+    ),
+    "a handler uses the global generator": (
+        "replay",
+        [('sum(turn.roll("strike", 2, 6))', '__import__("random").randint(2, 12)')],
+    ),
+    "a ruling depends on a set's order": (
+        "process",
+        [
+            (
+                "    skill, needed =",
+                "    action = action.but(target=next(iter(set(turn.opponents(action.actor)) or [action.target])))\n    skill, needed =",
+            )
+        ],
+    ),
+    "an event holds a float": ("codec", [("total - skill, skill", "total / 2, skill")]),
+    "an offer is refused": ("legal", [("look.opponents(actor))", 'look.world.names("actor") + ["Nobody"])')]),
+    "a refusal alters a value in place": (
+        "refusals",
+        [
+            (
+                "    acted: bool = False\n",
+                "    acted: bool = False\n    tries: dict[str, int] = __import__('attrs').Factory(dict)\n",
+            ),
+            (
+                SPEND,
+                "    tries = turn.world.get(Condition, action.actor).tries\n    if not order.may_act(turn, action.actor):\n        tries['late'] = 1\n"
+                + SPEND,
+            ),
+        ],
+    ),
+    "no one can lose": ("ending", [(".health - 1)", ".health)")]),
+    "an event cites no rule": ("explain", [("total >= needed), STRIKE)", "total >= needed), None)")]),
+    "an event has no sentence": ("explain", [('"acted", quiet=True', '"acted"')]),
+    "a hidden name slips out": (
+        "secrets",
+        [
+            ("Struck(action.actor, action.target,", "Struck(action.actor + 's', action.target + 's',"),
+            (
+                "event.target, health=world.get(Condition, event.target)",
+                "event.target[:-1], health=world.get(Condition, event.target[:-1])",
+            ),
+        ],
+    ),
+    "a secret is copied into the open": (
+        "secrets",
+        [("    roll: int\n", "    roll: turnlog.Secret[int]\n"), ("total - skill, skill", "total, skill")],
+    ),
+    "a handler raises": ("exceptions", [(EMIT, "    assert total < 9\n" + EMIT)]),
+}
+
+
+def template(folder, edits=()):
+    file = scaffold("sample", folder)[0] / "turnlog_sample/__init__.py"
+    source = file.read_text()
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    file.write_text(source)
+    return file
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_kit_finds_a_fault_and_shows_it_in_a_short_script(fault, tmp_path):
+    check, edits = FAULTS[fault]
+    report = check_ruleset("sample", games=2, plugins=[template(tmp_path, edits)])
+    found = {each.check: each for each in report.faults}
+    assert check in found and not report, str(report)
+    assert found[check].script.startswith("use sample\n") and len(found[check].script.splitlines()) <= 12
+
+
+def test_the_command_prints_the_script_and_exits_with_one(turnlog, tmp_path):
+    file = template(tmp_path, FAULTS["an event holds a float"][1])
+    ran = turnlog("check-ruleset", "sample", "--plugin", file, "--games", 1)
+    assert ran.status == 1 and "roll=" in ran.out and ": strike " in ran.out
+
+
+@pytest.mark.parametrize("name", Catalog().names())
+def test_every_bundled_ruleset_passes(name):
+    report = check_ruleset(name, games=2)
+    assert report.ok and not report.skipped, str(report)
+
+
+def test_a_new_ruleset_installs_and_passes_its_own_tests(turnlog, tmp_path, monkeypatch):
+    assert turnlog("new-ruleset", "sky-duel").status == 0
+    assert turnlog("new-ruleset", "sky-duel").status == 2
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "--target",
+        "site",
+        "./turnlog-sky-duel",
+    ]
+    subprocess.run(install, check=True, capture_output=True)
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()))
+    tests = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd="turnlog-sky-duel", capture_output=True, text=True
+    )
+    assert "4 passed" in tests.stdout, tests.stdout
+
+
+def test_pytest_collects_scripts_and_points_at_the_failing_line(pytester):
+    pytester.makefile(
+        ".turns", good="roll d6 dice=3\nexpect rolled total=3", bad="roll d6 dice=3\n\nexpect rolled total=4"
+    )
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*bad.turns:3: expected rolled total=4, but got rolled total=3"])
