@@ -1,0 +1,128 @@
+"""Who falls to their wounds, and who stays up."""
+
+from collections.abc import Sequence
+
+from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Event, Look, Name, Terms, Turn, World
+from turnlog_fengshui.book import rules, traits
+from turnlog_fengshui.fortune import Stake, concludes, offer_fortune
+from turnlog_fengshui.swerve import Check, roll_check, with_changes
+from turnlog_fengshui.wounds import ATTACK, wound_limit, wounds_of
+
+
+class Felled(Component):
+    """They are out through wounds, not flight, so correcting the wounds brings them back."""
+
+
+@rules.event("felled", quiet=True)
+class WasFelled(Event):
+    actor: Name
+
+
+@rules.event(
+    "up-checked",
+    "At {wounds} wounds, {actor} {up?stays up|cannot stay up}: "
+    "{difficulty=none?the die is {up?odd|even}|{total} against {difficulty}}.",
+    working="{terms?{terms:sum} = {total}}",
+)
+class UpChecked(Event):
+    actor: Name
+    wounds: int
+    up: bool
+    total: int
+    difficulty: int | None
+    exceptional: bool
+    terms: Terms
+
+
+@rules.calculation("toughness", ATTACK)
+def toughness(look: Look, actor: str) -> int:
+    """What comes off the wounds that an actor takes, and what a hero checks to stay up."""
+    return traits(look, actor).toughness
+
+
+@rules.calculation("up-difficulty", ATTACK)
+def up_difficulty(look: Look, actor: str) -> int:
+    """What a hero's Toughness check must reach to stay up."""
+    return 5
+
+
+def _at_limit(look: Look, actor: str) -> bool:
+    return wounds_of(look, actor) >= wound_limit(look, actor)
+
+
+def _fall(turn: Turn, actor: str) -> None:
+    if turn.in_play(actor):
+        wounds = wounds_of(turn, actor)
+        turn.emit(WasFelled(actor), ATTACK)
+        turn.emit(
+            ActorOut(actor, "drops" if traits(turn, actor).kind == "mook" else f"falls, at {wounds} wounds"), ATTACK
+        )
+
+
+def take_hit(turn: Turn, actor: str, wounds: int) -> None:
+    """What a hit does at once to one of the GM's characters. Heroes roll afterwards, in `check_heroes`."""
+    kind = traits(turn, actor).kind
+    if kind == "hero" or not turn.in_play(actor) or not _at_limit(turn, actor):
+        return
+    if kind != "boss":
+        _fall(turn, actor)
+    elif wounds:
+        (die,) = turn.roll("up", 1, 6, by=actor)
+        turn.emit(UpChecked(actor, wounds_of(turn, actor), die % 2 == 1, die, None, False, ()), ATTACK)
+        if die % 2 == 0:
+            _fall(turn, actor)
+
+
+def check_heroes(turn: Turn, wounded: Sequence[str]) -> None:
+    """Call it last, because a hero may be asked for Fortune."""
+    for place, actor in enumerate(wounded):
+        if turn.in_play(actor) and traits(turn, actor).kind == "hero" and _at_limit(turn, actor):
+            terms = with_changes((("Toughness", traits(turn, actor).toughness),), toughness(turn, actor))
+            check = roll_check(turn, "up", actor, terms, up_difficulty(turn, actor))
+            if offer_fortune(turn, Stake("up", actor, tuple(wounded[place + 1 :])), check):
+                return
+            _stay_up_or_fall(turn, check)
+
+
+@concludes("up")
+def _after_fortune(turn: Turn, stake: Stake, check: Check) -> None:
+    _stay_up_or_fall(turn, check)
+    check_heroes(turn, stake.targets)
+
+
+def _stay_up_or_fall(turn: Turn, check: Check) -> None:
+    numbers = (check.total, check.difficulty, check.exceptional, check.terms)
+    turn.emit(UpChecked(check.actor, wounds_of(turn, check.actor), check.success, *numbers), ATTACK)
+    if not check.success:
+        _fall(turn, check.actor)
+
+
+@rules.evolve
+def felled(world: World, event: WasFelled) -> None:
+    world.put(Felled(), event.actor)
+
+
+@rules.evolve
+def returned(world: World, event: ActorReturned) -> None:
+    world.drop(Felled, event.actor)
+
+
+@rules.listen
+def added(turn: Turn, event: ActorAdded) -> None:
+    if "wounds" in event.given:
+        _follow_stated_wounds(turn, event.actor)
+
+
+@rules.listen
+def corrected(turn: Turn, event: Corrected) -> None:
+    if event.values.keys() & {"wounds", "kind"}:
+        _follow_stated_wounds(turn, event.name)
+
+
+def _follow_stated_wounds(turn: Turn, actor: str) -> None:
+    """Stated wounds call for no roll: a hero or a boss is taken to have stayed up so far."""
+    if not _at_limit(turn, actor):
+        if turn.world.find(Felled, actor):
+            turn.emit(ActorReturned(actor), ATTACK)
+    elif traits(turn, actor).kind == "foe":
+        _fall(turn, actor)
