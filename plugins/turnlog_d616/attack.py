@@ -44,13 +44,29 @@ class Attack(Action):
 
 
 @rules.event(
+    "long-range", "{target} is {spaces:space/spaces} away, past {attacker}'s range of {range}, which means Trouble."
+)
+class LongRange(Event):
+    attacker: Name
+    target: Name
+    spaces: int
+    range: int
+
+
+@rules.event(
+    "covered", "{target} has cover {by=Narrator?by the Narrator's judgement|behind {by}}, which means Trouble."
+)
+class Covered(Event):
+    target: Name
+    by: str
+
+
+@rules.event(
     "attacked",
     "{attacker} {weapon=melee?strikes|shoots} at {target} from {spaces:space/spaces}"
-    "{far?, at long range}{cover?, past cover}{trouble?, with {trouble} Trouble}{edge?, with {edge:Edge/Edges}}: "
+    "{trouble?, with {trouble} Trouble}{edge?, with {edge:Edge/Edges}}: "
     "{total} against TN {tn}, {fantastic?a Fantastic|a} {hit?hit for {damage} damage|miss}.",
     working=[
-        "{far?Long range gives one Trouble}",
-        "{cover?Cover {cover=Narrator?by the Narrator's judgement|behind {cover}} gives one Trouble}",
         arithmetic(_ABILITY_NAME),
         "TN: 10 + {target}'s " + _ABILITY_NAME + " {defense}{shift?, and {shift:+} for size or changes} = {tn}",
     ],
@@ -60,8 +76,6 @@ class Attacked(Event):
     target: Name
     weapon: Weapon
     spaces: int
-    far: bool
-    cover: str | None
     trouble: int
     edge: int
     ability: int
@@ -144,12 +158,12 @@ def attack(turn: Turn, action: Attack) -> None:
     spaces = require_distance(turn, attacker, target)
     far = _require_range(turn, action, spaces)
     cover = _require_sense(turn, action, spaces)
-    trouble = int(situational_trouble(turn, attacker, target, far, cover is not None)) + action.trouble - action.edge
+    trouble = int(situational_trouble(turn, attacker, target, far, cover)) + action.trouble - action.edge
     ability = int(ability_score(turn, attacker, ABILITY[weapon]))
     tn, defense = int(target_number(turn, target, weapon)), getattr(turn.world.get(Profile, target), ABILITY[weapon])
     result = roll_d616(turn, "attack", attacker, ability, trouble, action)
     wound = _wound(turn, action, result, ability) if result.meets(tn) else None
-    situation = (attacker, target, weapon, spaces, far, cover, max(trouble, 0), max(-trouble, 0))
+    situation = (attacker, target, weapon, spaces, max(trouble, 0), max(-trouble, 0))
     outcome = (defense, tn - BASE_DEFENSE - defense, tn, wound is not None, wound.damage if wound else 0)
     turn.emit(Attacked(*situation, ability, *result, *outcome, spends_action), ATTACK)
     if wound:
@@ -164,11 +178,14 @@ def _require_range(turn: Turn, action: Attack, spaces: int) -> bool:
     if not turn.waives(RANGE) and spaces > longest:
         details = {"attacker": attacker, "target": action.target, "weapon": weapon}
         turn.refuse(RANGE, spaces=spaces, range=normal, longest=longest, **details)
-    return spaces > normal and longest > normal
+    far = spaces > normal and longest > normal
+    if far:
+        turn.emit(LongRange(attacker, action.target, spaces, normal), RANGE)
+    return far
 
 
-def _require_sense(turn: Turn, action: Attack, spaces: int) -> str | None:
-    """What covers the target, if anything."""
+def _require_sense(turn: Turn, action: Attack, spaces: int) -> bool:
+    """Whether the target has cover."""
     attacker, target = action.actor, action.target
     seen = sighting(turn, attacker, target, spaces)
     if action.needs == "earshot":
@@ -179,7 +196,10 @@ def _require_sense(turn: Turn, action: Attack, spaces: int) -> str | None:
         details = {"attacker": attacker, "target": target, "spaces": spaces, "limit": sight_limit(turn, attacker)}
         template = "{attacker} cannot see {target}: " + WHY_UNSEEN
         turn.require(False, SIGHT, template, cause=seen.cause, blocked_by=seen.blocked_by, **details)
-    return None if seen.cover is None or turn.waives(COVER) else seen.cover
+    if seen.cover is None or turn.waives(COVER):
+        return False
+    turn.emit(Covered(target, seen.cover), COVER)
+    return True
 
 
 def _wound(turn: Turn, action: Attack, result: Result, ability: int) -> Damaged:

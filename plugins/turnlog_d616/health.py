@@ -13,6 +13,7 @@ ATTACK = rules.rule(
     what is left, plus the ability, and double that when Fantastic. A character has 30 Health for each point of
     Resilience, never under 10, and is out at 0 or less.""",
     source=BASE,
+    options=("diagonal",),
     waivable=False,
 )
 

@@ -11,7 +11,7 @@ from turnlog_d616.conditions import sight_limit
 from turnlog_d616.movement import LONGEST_MOVE, Approach, Move, budget_of, find_route, move_cost
 from turnlog_d616.sight import Place, blocker_between, cover_at
 from turnlog_d616.spaces import Position, in_the_way, known_distance, measure
-from turnlog_d616.walls import Barrier, Layout, Open, barriers_between, obstruction
+from turnlog_d616.walls import Barrier, Open, barriers_between, has_walls, obstruction
 
 LOOK_AHEAD = 200
 """The spaces of a long journey that are planned at once."""
@@ -44,7 +44,7 @@ def advance(look: Look, actor: str, target: str, within: int, allowance: int) ->
         move = Move(actor, here.at, height, "fly")
         return move if look.allows(move) else None
     way = _way(world, here.at, there.at)[:allowance]
-    if world.get(Layout).scales:
+    if has_walls(world):
         for steps, (square, onward) in enumerate(zip([here.at, *way], way, strict=False)):
             if door := obstruction(world, square, onward):
                 if not steps:
@@ -85,7 +85,7 @@ def _way(world: World, start: Square, goal: Square) -> list[Square]:
             start[0] + (goal[0] - start[0]) * LOOK_AHEAD // gap,
             start[1] + (goal[1] - start[1]) * LOOK_AHEAD // gap,
         )
-    if not world.get(Layout).scales:
+    if not has_walls(world):
         return squares.straight_path(start, goal)
     known = world.derived(Barrier, _ways_round)
     if (start, goal) not in known:

@@ -18,7 +18,7 @@ from turnlog_d616.spaces import (
     unsettle,
 )
 from turnlog_d616.turns import ORDER, TURN, ActionUse, Spent
-from turnlog_d616.walls import Layout, obstruction
+from turnlog_d616.walls import has_walls, obstruction
 
 MOVE = rules.rule(
     "move",
@@ -114,7 +114,7 @@ def move_cost(look: Look, actor: str, mode: Mode, spaces: int) -> int:
 
 
 class Budget(NamedTuple):
-    """`left` includes a second move, if the action can go on one. Nothing is `counted` before `start`."""
+    """`left` includes a second move, if the action can go on one. Only the actor's own turn is `counted`."""
 
     speed: int
     left: int
@@ -130,7 +130,7 @@ class Budget(NamedTuple):
 
 def budget_of(look: Look, actor: str) -> Budget:
     speed = max(int(speed_of(look, actor)), 0)
-    if not ORDER.started(look):
+    if ORDER.current(look) != actor:
         return Budget(speed, speed)
     spent = look.world.get(Spent, actor)
     moves = 1 if spent.action == "spent" else 2
@@ -152,7 +152,7 @@ def find_route(look: Look, actor: str, start: Square, goal: Square, height: int,
         return None
     if squares.gap(start, goal) > LONGEST_MOVE:
         raise InputError(f"one move is limited to {LONGEST_MOVE:,} spaces; move in shorter legs, or use push")
-    walled = bool(world.get(Layout).scales)
+    walled = has_walls(world)
 
     def can_step(here: Square, there: Square) -> bool:
         if not rise and there != goal:
@@ -216,12 +216,12 @@ def approach(turn: Turn, action: Approach) -> None:
 def _require_movement(turn: Turn, actor: str) -> Budget:
     ORDER.require_turn(turn, actor)
     budget = budget_of(turn, actor)
-    if budget.left or not budget.used:
-        return budget
-    template = "{actor} has used this turn's move, and its action{action=move? for a second move}; end the turn first"
-    if not turn.waives(MOVE):
-        turn.require(False, TURN, template, actor=actor, action=budget.action)
-    return budget._replace(left=budget.speed)
+    if turn.waives(TURN):
+        return budget._replace(left=max(budget.left, budget.speed))
+    if budget.used and not budget.left and not turn.waives(MOVE):
+        template = "{actor} has used this turn's move, and its action{action=move? for a second move}; end the turn"
+        turn.refuse(TURN, template, actor=actor, action=budget.action)
+    return budget
 
 
 def _pay(turn: Turn, actor: str, budget: Budget, mode: Mode, route: Route) -> tuple[int, bool]:

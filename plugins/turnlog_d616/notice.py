@@ -89,9 +89,9 @@ class Judge(GmAction):
 
 @rules.event(
     "judged",
-    "The Narrator rules.{sight=none?| {first} and {second} {sight?can|cannot} see each other.}"
-    "{earshot=none?| {first} and {second} {earshot?can|cannot} hear each other.}"
-    "{cover=none?| {second} has {cover?|no }cover from {first}.}",
+    "The Narrator rules that {sight=none?|{first} and {second} {sight?can|cannot} see each other}"
+    "{earshot=none?|{sight=none?{first} and {second}|, and} {earshot?can|cannot} hear each other}"
+    "{cover=none?|{sight=none?{earshot=none?|, and that }|, and that }{second} has {cover?|no }cover from {first}}.",
 )
 class Judged(Event):
     first: Name

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turnlog import Area, Backdrop, Drawing, Event, Label, Line, Look, Token
 from turnlog.toolkit.squares import Segment, Square
-from turnlog_d616.attack import Attacked
+from turnlog_d616.attack import Attacked, Covered, LongRange
 from turnlog_d616.book import rules
 from turnlog_d616.health import Health
 from turnlog_d616.movement import Moved
@@ -19,6 +19,8 @@ from turnlog_d616.walls import Barrier, Door, Layout
 Spot = tuple[float, float]
 
 WIDEST_GRID = 150
+NUMBER_EVERY_SPACE = 24
+TROUBLES: dict[type[Event], str] = {LongRange: "long range", Covered: "cover"}
 
 
 class Box(NamedTuple):
@@ -76,7 +78,8 @@ def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing | Backdrop]:
         x, y = place.at
         yield Area(((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)), "cover" if place.cover else "plain", name)
     yield walls
-    yield from (Line(ends, "open-door" if world.get(Door, name).open else "door") for name, ends in doors.items())
+    for name, ends in doors.items():
+        yield Line(ends, "open-door" if world.get(Door, name).open else "door", name)
     if offstage := [actor for actor in actors if actor not in spots]:
         spots |= _line_up(look, offstage, frame)
         yield from _stated_distances(look, spots)
@@ -97,6 +100,9 @@ def _grid(frame: Box) -> Iterator[Drawing]:
     if max(right - left, bottom - top) <= WIDEST_GRID:
         yield from (Line(((x, top), (x, bottom)), "grid") for x in range(left, right + 1))
         yield from (Line(((left, y), (right, y)), "grid") for y in range(top, bottom + 1))
+        every = 1 if max(right - left, bottom - top) <= NUMBER_EVERY_SPACE else 5
+        yield from (Label((x + 0.5, top - 0.5), str(x), "faint") for x in range(left, right) if x % every == 0)
+        yield from (Label((left - 0.5, y + 0.5), str(y), "faint") for y in range(top, bottom) if y % every == 0)
 
 
 def _line_up(look: Look, actors: list[str], frame: Box | None) -> dict[str, Spot]:
@@ -128,7 +134,7 @@ def _happenings(events: Sequence[Event], spots: dict[str, Spot]) -> Iterator[Dra
             yield Line((_centre(event.from_), _centre(event.to)), "path", "pushed")
         elif isinstance(event, Attacked) and event.attacker in spots and event.target in spots:
             result = f"{event.damage} damage" if event.hit else "miss"
-            label = ", ".join([result, *["cover"] * bool(event.cover), *["long range"] * event.far])
+            label = ", ".join([result, *(TROUBLES[type(other)] for other in events if type(other) in TROUBLES)])
             yield Line((spots[event.attacker], spots[event.target]), "hit" if event.hit else "miss", label)
         elif isinstance(event, Noticed) and event.actor in spots and event.target in spots:
             found, sensed = event.success and not event.barrier, "seen" if event.sense == "sight" else "heard"

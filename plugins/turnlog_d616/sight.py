@@ -182,7 +182,7 @@ class AddPlace(GmAction):
     cover: Annotated[bool, "whether it covers those next to it"] = True
 
 
-@rules.event("place-added", "{place} is at {at}{cover?, and gives cover}.")
+@rules.event("place-added", "The space {at} is named {place}{cover?, and gives cover}.")
 class PlaceAdded(Event):
     place: str
     at: Square

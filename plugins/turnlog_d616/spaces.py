@@ -109,10 +109,14 @@ def measure(diagonal: Diagonal, across: int, down: int, up: int) -> int:
 
 def known_distance(look: Look, first: str, second: str) -> int | None:
     world = look.world
-    stated = ruling_on(world, first, second).spaces
-    if stated is None and first != second and not (world.get(Position, first).at and world.get(Position, second).at):
-        return None
-    return max(int(distance(look, first, second)), 0)
+    spaces = 0 if first == second else ruling_on(world, first, second).spaces
+    if spaces is None:
+        here, there = world.get(Position, first), world.get(Position, second)
+        if here.at is None or there.at is None:
+            return None
+        diagonal = look.options(Choices).diagonal
+        spaces = measure(diagonal, there.at[0] - here.at[0], there.at[1] - here.at[1], there.height - here.height)
+    return max(int(distance(look, first, second, spaces)), 0)
 
 
 def require_distance(look: Look, first: str, second: str) -> int:
@@ -123,15 +127,9 @@ def require_distance(look: Look, first: str, second: str) -> int:
 
 
 @rules.calculation("distance", DISTANCE)
-def distance(look: Look, first: str, second: str) -> int:
-    """The spaces between two characters."""
-    world = look.world
-    stated = ruling_on(world, first, second).spaces
-    here, there = world.get(Position, first), world.get(Position, second)
-    if stated is not None or here.at is None or there.at is None:
-        return stated or 0
-    diagonal = look.options(Choices).diagonal
-    return measure(diagonal, there.at[0] - here.at[0], there.at[1] - here.at[1], there.height - here.height)
+def distance(look: Look, first: str, second: str, measured: int) -> int:
+    """The spaces that count between two characters, given what the map or the Narrator says."""
+    return measured
 
 
 def in_the_way(look: Look, actor: str, at: Square, height: int) -> str | None:

@@ -1,6 +1,7 @@
 """What a character may declare, and what a sensible one does."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from random import Random
 
 from turnlog import Action, ActorOut, Event, Legal, Look, Next, View
@@ -17,6 +18,9 @@ from turnlog_d616.turns import ORDER, Spent
 from turnlog_d616.walls import Close, Door, Open, barriers_between
 
 WEAPONS: tuple[Weapon, ...] = ("melee", "ranged")
+
+Opponents = list[tuple[str, int]]
+"""Each with a quick estimate of how far away they are."""
 
 YARD = """
 wall 4,-2 4,1
@@ -100,7 +104,7 @@ def bot(view: View, legal: Legal, random: Random) -> Action | None:
     if not opponents:
         return None
     if not ready and weapon == "ranged":
-        return take_cover(view, actor, opponents[0])
+        return take_cover(view, actor, opponents[0][0])
     normal = limits(view, actor, weapon)[0]
     if ready and (strike := _first_attack(view, actor, opponents, weapon, normal)):
         return strike
@@ -113,28 +117,29 @@ def bot(view: View, legal: Legal, random: Random) -> Action | None:
     return long_shot or _close_in(view, actor, opponents, normal, budget.left)
 
 
-def _nearest_first(look: Look, actor: str) -> list[str]:
-    world = look.world
-    here, gaps = world.get(Position, actor).at, {}
+def _nearest_first(look: Look, actor: str) -> Opponents:
+    world, opponents = look.world, []
+    here = world.get(Position, actor).at
     for other in look.opponents(actor):
         there = world.get(Position, other).at
         gap = squares.gap(here, there) if here and there else known_distance(look, actor, other)
         if gap is not None:
-            gaps[other] = gap
-    return sorted(gaps, key=gaps.__getitem__)
+            opponents.append((other, gap))
+    opponents.sort(key=itemgetter(1))
+    return opponents
 
 
-def _first_attack(look: Look, actor: str, opponents: list[str], weapon: Weapon, farthest: int) -> Attack | None:
-    for other in opponents:
-        if can_attack(look, actor, other, farthest):
+def _first_attack(look: Look, actor: str, opponents: Opponents, weapon: Weapon, farthest: int) -> Attack | None:
+    for other, gap in opponents:
+        if gap <= farthest and can_attack(look, actor, other, farthest):
             return Attack(actor, other, weapon)
     return None
 
 
-def _close_in(look: Look, actor: str, opponents: list[str], within: int, allowance: int) -> Action | None:
+def _close_in(look: Look, actor: str, opponents: Opponents, within: int, allowance: int) -> Action | None:
     if allowance:
-        for other in opponents[:3]:
-            if can_attack(look, actor, other, within):
+        for other, gap in opponents[:3]:
+            if gap <= within and can_attack(look, actor, other, within):
                 return None
             if onward := advance(look, actor, other, within, allowance):
                 return onward

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Event, Name, Turn, TurnStarted, World
+from turnlog import Component, Count, Event, Name, Turn, TurnEnded, World
 from turnlog.toolkit import Initiative, TurnOrder
 from turnlog_d616.book import BASE, Profile, rules
 from turnlog_d616.dice import REROLLS, Circumstances, ability_score, roll_d616
@@ -54,10 +54,10 @@ class ActionSpent(Event):
 
 
 def require_action(turn: Turn, actor: str) -> bool:
-    """Whether the action has to be counted, which it is not before `start`."""
-    if not ORDER.started(turn):
-        return False
+    """Whether the action has to be counted, which it is only in the actor's own turn."""
     ORDER.require_turn(turn, actor)
+    if ORDER.current(turn) != actor:
+        return False
     action = turn.world.get(Spent, actor).action
     turn.require(action == "ready", TURN, actor=actor, action=action)
     return True
@@ -82,5 +82,6 @@ def action_spent(world: World, event: ActionSpent) -> None:
 
 
 @rules.evolve
-def refreshed(world: World, event: TurnStarted) -> None:
-    world.put(FRESH, event.actor)
+def refreshed(world: World, event: TurnEnded) -> None:
+    if world.find(Spent, event.actor):
+        world.put(FRESH, event.actor)

@@ -1,6 +1,7 @@
 """Walls, doors and imported maps."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from itertools import count, islice, pairwise
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from turnlog import (
     Index,
     InputError,
     Loaded,
+    Look,
     Name,
     NewName,
     Refers,
@@ -36,6 +38,7 @@ WALL = rules.rule(
 
 LONG_LINE = 500
 """Past this many spaces, it can be quicker to test everything on the map than to walk along a line."""
+LINES_REMEMBERED = 50_000
 
 DoorName = Annotated[str, Refers("door")]
 
@@ -62,19 +65,42 @@ class Layout(Component):
 BARRIERS = Index(Barrier, lambda barrier: squares.cells_of(barrier.segment))
 
 
+@rules.readout(of="door")
+def corners(look: Look, door: str) -> tuple[Point, Point]:
+    """The two ends of a door."""
+    x1, y1, x2, y2, unit = look.world.get(Barrier, door).segment
+    return (Fraction(x1, unit), Fraction(y1, unit)), (Fraction(x2, unit), Fraction(y2, unit))
+
+
+def has_walls(world: World) -> bool:
+    return world.count(Barrier) > 0
+
+
 def barriers_between(world: World, start: Square, end: Square) -> list[Barrier]:
     """The walls and doors, open or not, that the line between two centres touches."""
-    scales = world.get(Layout).scales
-    if not scales:
+    total = world.count(Barrier)
+    if not total:
         return []
-    near: Iterable[Barrier]
-    if squares.gap(start, end) > LONG_LINE + world.count(Barrier):
-        near = world.all(Barrier).values()
-    else:
-        lookup = world.lookup
-        cells = (cell for scale in scales for cell in squares.cells_along(start, end, scale))
-        near = [world.get(Barrier, key) for key in {key: None for cell in cells for key in lookup(BARRIERS, cell)}]
-    return [barrier for barrier in near if squares.touches(start, end, barrier.segment)]
+    # A player's view shares the Layout but lacks any secret walls, so the total tells the two apart.
+    known, line = world.derived(Layout, _lines_tested), (start, end, total)
+    touched = known.get(line)
+    if touched is None:
+        if len(known) > LINES_REMEMBERED:
+            known.clear()
+        near = world.all(Barrier).values() if squares.gap(start, end) > LONG_LINE + total else _near(world, start, end)
+        touched = known[line] = [barrier for barrier in near if squares.touches(start, end, barrier.segment)]
+    return touched
+
+
+def _lines_tested(layouts: dict[str, Layout]) -> dict[tuple[Square, Square, int], list[Barrier]]:
+    """Forgotten whenever a wall is raised, and until then shared by all the runs of a simulation."""
+    return {}
+
+
+def _near(world: World, start: Square, end: Square) -> list[Barrier]:
+    cells = [cell for scale in world.get(Layout).scales for cell in squares.cells_along(start, end, scale)]
+    keys = {key: None for cell in cells for key in world.lookup(BARRIERS, cell)}
+    return [world.get(Barrier, key) for key in keys]
 
 
 def obstruction(world: World, start: Square, end: Square) -> str | None:
@@ -95,8 +121,7 @@ def _raise(world: World, spans: Iterable[Span], door: str | None = None, importe
         segment = squares.segment(span[:2], span[2:])
         scales.add(squares.scale_of(segment))
         world.put(Barrier(segment, door, imported), door or f"\n{world.count(Barrier)}")
-    if len(scales) > len(layout.scales):
-        world.put(Layout(tuple(sorted(scales)), layout.picture))
+    world.put(Layout(tuple(sorted(scales)), layout.picture))
 
 
 def _hang(world: World, name: str, span: Span, is_open: bool, imported: bool = False) -> None:
