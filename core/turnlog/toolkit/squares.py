@@ -30,7 +30,8 @@ _SHORT_LINE = 100
 
 def gap(start: Square, end: Square) -> int:
     """The distance when a diagonal counts as one."""
-    return max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+    across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
+    return across if across > down else down
 
 
 def around(square: Square) -> list[Square]:
@@ -83,11 +84,11 @@ def touches(start: Square, end: Square, wall: Segment) -> bool:
 
 
 def scale_of(wall: Segment) -> int:
-    """The width of the cells that a wall is filed in: 1, 8, 64 and so on, so that even a vast wall needs few."""
+    """The width of the cells that a wall is filed in: 1, 4, 16 and so on, so that even a vast wall needs few."""
     x1, y1, x2, y2, unit = wall
     length, scale = max(abs(x2 - x1), abs(y2 - y1)) // unit, 1
     while length > _CELLS_A_WALL * scale:
-        scale *= 8
+        scale *= 4
     return scale
 
 
