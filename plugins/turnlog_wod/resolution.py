@@ -104,6 +104,7 @@ class Resolution:
         self.rates = {leg.ticket: self._rate(actor, leg) for actor, plan in self.plans.items() for leg in plan.legs}
         self.free = {actor: free_yards(turn, actor) for actor, plan in self.plans.items() if plan.legs}
         self.routes: dict[str, Route] = {}
+        self.under_way: list[Route] = []
         self.begun: set[str] = set()
         self.slowed: dict[str, int] = {}
         self.yielding: dict[str, list[tuple[str, Strike]]] = {}
@@ -114,7 +115,7 @@ class Resolution:
 
     def play(self) -> None:
         for moment in self.moments:
-            self._begin(moment + [flanker for actor in moment for flanker, _ in self._flankers(actor)])
+            self._begin(self._with_flankers(moment))
             for actor in moment:
                 self._act(actor)
             self._announce_moves()
@@ -130,9 +131,14 @@ class Resolution:
     def _begin(self, acting: list[str]) -> None:
         self.wounds = {actor: wound_penalty(self.turn, actor) for actor in acting if self.turn.in_play(actor)}
 
-    def _flankers(self, ally: str) -> list[tuple[str, Strike]]:
-        direct = self.yielding.get(ally, [])
-        return direct + [each for flanker, _ in direct for each in self._flankers(flanker)]
+    def _with_flankers(self, moment: list[str]) -> list[str]:
+        acting, found = dict.fromkeys(moment), list(moment)
+        while found:
+            for flanker, _ in self.yielding.get(found.pop(), ()):
+                if flanker not in acting:
+                    acting[flanker] = None
+                    found.append(flanker)
+        return list(acting)
 
     def _act(self, actor: str) -> None:
         turn, able = self.turn, actor in self.wounds
@@ -176,15 +182,19 @@ class Resolution:
                 self.turn.emit(FlankLapsed(actor, strike.target, why), FLANK)
         return why is None
 
-    def _flank(self, flanker: str, strike: Strike, lead: str, together: bool) -> None:
+    def _flank(self, nearest: str, blow: Strike, lead: str, lead_strikes: bool) -> None:
         """Strikes at `lead`'s moment, after anyone who yielded to the flanker in turn."""
-        for earlier, theirs in self._release(flanker, (strike.target,)):
-            self._flank(earlier, theirs, lead, together or flanker in self.wounds)
-        together = together or self._flanks_alone(flanker, strike)
-        if not together and flanker in self.wounds:
-            with self.turn.resume(strike.ticket, flanker):
-                self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
-        self._strike(flanker, strike, initiative(self.turn, lead), together)
+        chain, found = [], [(nearest, blow, lead_strikes)]
+        while found:
+            flanker, strike, together = link = found.pop()
+            chain.append(link)
+            found += [(*each, together or flanker in self.wounds) for each in self._release(flanker, (strike.target,))]
+        for flanker, strike, together in reversed(chain):
+            flanking = together or self._flanks_alone(flanker, strike)
+            if not flanking and flanker in self.wounds:
+                with self.turn.resume(strike.ticket, flanker):
+                    self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
+            self._strike(flanker, strike, initiative(self.turn, lead), flanking)
 
     def _strike(self, actor: str, strike: Strike, moment: int, flanking: bool) -> None:
         turn = self.turn
@@ -272,11 +282,12 @@ class Resolution:
         return ("wounds", -wounds), ("movement", -self.slowed.get(actor, 0))
 
     def _announce_moves(self) -> None:
-        for actor, route in self.routes.items():
-            if not self.turn.in_play(actor):
+        for route in self.under_way:
+            if not self.turn.in_play(route.actor):
                 route.announce(self.turn, route.caught_at or Fraction(0), fell=True)
-            elif actor in self.begun and self.threats[actor] <= 0:
+            elif route.actor in self.begun and self.threats[route.actor] <= 0:
                 route.announce(self.turn, route.yards)
+        self.under_way = [route for route in self.under_way if route.announced < len(route.stretches)]
 
     def _rate(self, actor: str, leg: Leg) -> tuple[Fraction | None, str]:
         """None where the GM set the rate aside."""
@@ -292,6 +303,7 @@ class Resolution:
         if actor in self.routes:
             return self.routes[actor]
         route = self.routes[actor] = Route(actor, position(self.turn, actor))
+        self.under_way.append(route)
         for step in self.plans[actor].steps if actor in self.plans else ():
             if not isinstance(step, Strike):
                 self._extend(route, step)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from wod.scripts import each, facts, play, refusal, resolve
@@ -81,3 +83,11 @@ def test_in_a_chain_of_yields_each_blow_is_struck_once():
         *CAST, "add Third side=blue initiative=5", FLANK, second, second, "Third: attack Guard successes=0"
     )
     assert each(record, "attacked", "attacker") == ["Left", "Right", "Right", "Third"]
+
+
+def test_a_chain_of_yields_may_be_of_any_length():
+    names = [f"Mook{number}" for number in range(1, 1101)]
+    blows = [f"{name}: attack Guard successes=0 with={ally}" for ally, name in pairwise(names)]
+    ranks = [f"set {name} initiative={rank}" for rank, name in enumerate(names)]
+    record = resolve("add Guard", "add Mook side=mob count=1100", *ranks, "Mook1: attack Guard successes=0", *blows)
+    assert each(record, "attacked", "attacker") == names[::-1]
