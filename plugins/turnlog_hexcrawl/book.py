@@ -1,0 +1,60 @@
+"""The ruleset, its sources and options, and the character sheet."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from turnlog import Between, Component, Count, Options, Ruleset
+from turnlog.toolkit.hexes import Layout
+
+rules = Ruleset("hexcrawl", version=1, title="Hexcrawl: wilderness travel by watches", contest=False)
+
+BASE = "The Dungeons & Dragons 5th edition and 3.5 System Reference Documents (Wizards of the Coast)"
+TRAVEL, ACTIONS, SPOTTING = "Wilderness Travel", "Watch Actions", "Spot Distances"
+
+
+def alexander(article: str, section: str = "") -> str:
+    return f'Justin Alexander, 5E Hexcrawl, "{article}"' + (f', under "{section}"' if section else "")
+
+
+WATCH_HOURS = 4
+WATCHES_A_DAY = 6
+HEX_MILES = 12
+
+Amount = Annotated[Fraction, Between(0)]
+Size = Literal["tiny", "small", "medium", "large"]
+Skill = Literal["constitution", "survival", "perception", "stealth", "handling", "investigation", "athletics"]
+
+
+@rules.options
+class Choices(Options):
+    speed: Annotated[Literal["basic", "expedition", "flat"], "by pace, by the slowest member, or always 12"] = "basic"
+    actual_distance: Annotated[bool, "roll for how far each watch really goes"] = False
+    terrain: Annotated[bool, "terrain changes speed"] = True
+    conditions: Annotated[bool, "weather and the like change speed"] = True
+    march: Annotated[bool, "a forced march tires"] = True
+    sleep: Annotated[bool, "a day without rest tires"] = True
+    supplies: Annotated[bool, "food and water are used up"] = True
+    duties: Annotated[bool, "members carry out their duties"] = True
+    navigation: Annotated[bool, "a party can get lost"] = True
+    encounters: Annotated[bool, "each watch has an encounter check"] = True
+    encounter_die: Annotated[int, Between(2, 1000), "its sides"] = 12
+    veer_left: Annotated[int, Between(0, 10), "how many of the d10's low faces veer left"] = 4
+    veer_right: Annotated[int, Between(0, 10), "how many of its high faces veer right"] = 4
+    tracking: Annotated[Literal["each-hex", "once", "on-change"], "when a tracker checks again"] = "each-hex"
+    haze: Annotated[int, Between(3, 5), "the hexes at which haze ends sight"] = 5
+    layout: Annotated[Layout, "q: flat tops, with those columns lower; r: pointed, with those rows right"] = "even-q"
+
+
+@rules.stats
+class Traits(Component):
+    speed: Annotated[Count, "feet"] = 30
+    size: Size = "medium"
+    constitution: Annotated[int, "a modifier, like the skills"] = 0
+    survival: int = 0
+    perception: int = 0
+    stealth: int = 0
+    handling: Annotated[int, "Animal Handling"] = 0
+    investigation: int = 0
+    athletics: int = 0
+    grazer: Annotated[bool, "feeds itself in active watches"] = False
+    pack_animal: Annotated[bool, "must be led by a pack-puller"] = False

@@ -1,0 +1,89 @@
+"""Standing orders: what each member does while the watches pass."""
+
+from typing import Annotated, Literal
+
+from turnlog import Action, Between, Component, Event, Name, Turn, World
+from turnlog_hexcrawl.book import ACTIONS, WATCHES_A_DAY, Choices, alexander, rules
+
+DUTY = rules.rule(
+    "duty",
+    """Each member has one duty, which stands until it is changed and is carried out in every watch that allows it.
+    In a rest watch everyone rests but the sentinels.""",
+    source=alexander(ACTIONS),
+    options=("duties",),
+    waivable=False,
+)
+
+Duty = Literal[
+    "navigator",
+    "forager",
+    "sentinel",
+    "scout",
+    "outrider",
+    "tracker",
+    "pack-puller",
+    "trailblazer",
+    "sighting",
+    "cover-tracks",
+    "resting",
+    "none",
+]
+Seeking = Annotated[Literal["food", "water", "both"], "a forager's aim; with both, the day's first find is water"]
+Task = Annotated[Literal["report", "pathfinding"], "a scout's"]
+Group = Annotated[str | None, "scouts or outriders with the same group go together"]
+During = Annotated[tuple[Annotated[int, Between(1, WATCHES_A_DAY)], ...], "only in these watches of the day"]
+
+
+@rules.state()
+class Orders(Component):
+    duty: Duty = "none"
+    seeking: Seeking = "food"
+    task: Task = "report"
+    group: Group = None
+    during: During = ()
+
+
+@rules.action("duty")
+class TakeDuty(Action):
+    """Take a duty until further notice."""
+
+    duty: Duty
+    seeking: Seeking = "food"
+    task: Task = "report"
+    group: Group = None
+    during: During = ()
+
+
+@rules.event(
+    "duty-taken",
+    "{actor} {duty=none?has no duty|takes {duty} duty}{duty=forager?, seeking {seeking=both?water and food|{seeking}}}"
+    "{duty=scout?, {task=report?to report|to find paths}}{group?, with the group {group}}"
+    "{during?, during watches {during:list}}{ignored?; with duties=no this has no effect}.",
+)
+class DutyTaken(Event):
+    actor: Name
+    duty: Duty
+    seeking: Seeking
+    task: Task
+    group: Group
+    during: During
+    ignored: bool
+
+
+@rules.event("idle", "{actor} cannot {doing}: {cause}.")
+class Idle(Event):
+    actor: Name
+    doing: str
+    cause: str
+
+
+@rules.decide
+def take_duty(turn: Turn, action: TakeDuty) -> None:
+    ignored = not turn.options(Choices).duties
+    orders = (action.duty, action.seeking, action.task, action.group, action.during)
+    turn.emit(DutyTaken(action.actor, *orders, ignored), DUTY)
+
+
+@rules.evolve
+def duty_taken(world: World, event: DutyTaken) -> None:
+    world.put(Orders(event.duty, event.seeking, event.task, event.group, event.during), event.actor)

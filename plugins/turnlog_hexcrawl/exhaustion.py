@@ -1,0 +1,101 @@
+"""Levels of exhaustion."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from turnlog import (
+    ActorAdded,
+    ActorOut,
+    ActorReturned,
+    Between,
+    Component,
+    Corrected,
+    Event,
+    Look,
+    Name,
+    Rule,
+    Turn,
+    World,
+)
+from turnlog_hexcrawl.book import BASE, rules
+
+EXHAUSTION = rules.rule(
+    "exhaustion",
+    """(base) Exhaustion gives disadvantage on checks at level 1, halves speed at 2, gives disadvantage on saves at 3,
+    takes all speed at 5 and kills at 6. A party goes no faster than its most exhausted member allows (reading).
+    A long rest with food and water takes one level off.""",
+    source=BASE,
+    refusal="{actor} has {level} levels of exhaustion and cannot move; rest, or leave them with set {party} members=",
+)
+
+POOR_CHECKS, HALF_SPEED, POOR_SAVES, NO_SPEED, DEATH = 1, 2, 3, 5, 6
+Level = Annotated[int, Between(0, DEATH)]
+
+
+@rules.state()
+class Fatigue(Component):
+    exhaustion: Level = 0
+    want: Annotated[Level, "how many of those levels came from hunger or thirst"] = 0
+
+
+@rules.event("exhausted", "{actor} gains {gained:level/levels} of exhaustion from {cause}, and is at level {level}.")
+class Exhausted(Event):
+    actor: Name
+    level: int
+    gained: int
+    cause: str
+    want: int
+
+
+@rules.event("recovered", "{actor} recovers to {level?level {level} of exhaustion|full strength}.")
+class Recovered(Event):
+    actor: Name
+    level: int
+
+
+def exhaustion(look: Look, actor: str) -> int:
+    return look.world.get(Fatigue, actor).exhaustion
+
+
+@rules.calculation("exhaustion-multiplier", EXHAUSTION)
+def exhaustion_multiplier(look: Look, actor: str) -> Fraction:
+    """What an actor's exhaustion multiplies their speed by."""
+    level = exhaustion(look, actor)
+    return Fraction(0) if level >= NO_SPEED else Fraction(1, 2) if level >= HALF_SPEED else Fraction(1)
+
+
+def exhaust(turn: Turn, actor: str, rule: Rule, cause: str, levels: int = 1, *, from_want: bool = False) -> None:
+    fatigue = turn.world.get(Fatigue, actor)
+    level = min(fatigue.exhaustion + levels, DEATH)
+    want = min(fatigue.want, fatigue.exhaustion) + (level - fatigue.exhaustion) * from_want
+    turn.emit(Exhausted(actor, level, level - fatigue.exhaustion, cause, want), rule)
+    _die_if_spent(turn, actor)
+
+
+@rules.evolve
+def exhausted(world: World, event: Exhausted) -> None:
+    world.put(Fatigue(event.level, event.want), event.actor)
+
+
+@rules.evolve
+def recovered(world: World, event: Recovered) -> None:
+    world.update(Fatigue, event.actor, exhaustion=event.level)
+
+
+@rules.listen
+def added(turn: Turn, event: ActorAdded) -> None:
+    _die_if_spent(turn, event.actor)
+
+
+@rules.listen
+def corrected(turn: Turn, event: Corrected) -> None:
+    if "exhaustion" not in event.values:
+        return
+    if event.values["exhaustion"] < DEATH and not turn.in_play(event.name):
+        turn.emit(ActorReturned(event.name), EXHAUSTION)
+    _die_if_spent(turn, event.name)
+
+
+def _die_if_spent(turn: Turn, actor: str) -> None:
+    if exhaustion(turn, actor) >= DEATH and turn.in_play(actor):
+        turn.emit(ActorOut(actor, "dies of exhaustion"), EXHAUSTION)

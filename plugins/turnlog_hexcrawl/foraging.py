@@ -1,0 +1,119 @@
+"""Living off the land: foragers and grazing animals."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from turnlog import Component, Count, Event, Look, Name, World
+from turnlog_hexcrawl.book import ACTIONS, Choices, Traits, alexander, rules
+from turnlog_hexcrawl.checks import check
+from turnlog_hexcrawl.duties import Orders
+from turnlog_hexcrawl.expedition import SKIN_GALLONS, Party, Stores, members
+from turnlog_hexcrawl.terrain import terrain_named
+from turnlog_hexcrawl.watch import Watch
+
+FORAGE = rules.rule(
+    "forage",
+    """In an active watch, or travelling slowly, a forager checks Survival against the terrain's forage DC (table).
+    Success finds one ration or source of water, and every 2 points over finds another. A source gives everyone the
+    day's drink and fills the skins, but in a sparse biome it is a single gallon. A grazer is fed and watered by one
+    active watch a day; in a sparse biome it needs two, and its water as well (reading).""",
+    source=alexander(ACTIONS, "Forager"),
+    options=("duties",),
+)
+
+rules.roll("forage", 20)
+
+
+@rules.state()
+class Pasture(Component):
+    grazed: Annotated[Count, "watches today"] = 0
+
+
+@rules.event(
+    "foraged",
+    "{actor} forages, {total} against DC {dc}, and finds {found?{rations?{rations:ration/rations}{sources? and }}"
+    "{sources?{sparse?{sources:gallon/gallons} of water|water enough to drink and fill the skins}}|nothing}.",
+    working=("{working}", "{found?1 for meeting the DC, and 1 for each 2 of the {margin} over it: {found}}"),
+)
+class Foraged(Event):
+    actor: Name
+    found: int
+    expedition: Party
+    dc: int
+    total: int
+    margin: int
+    rations: int
+    sources: int
+    sparse: bool
+    stores: Stores
+    working: str
+
+
+@rules.event("grazed", "{actors:list} {several?graze|grazes}.")
+class Grazed(Event):
+    actors: tuple[Name, ...]
+    several: bool
+
+
+@rules.calculation("forage-dc", FORAGE)
+def forage_dc(look: Look, terrain: str) -> int:
+    """The DC to forage."""
+    return terrain_named(look, terrain).forage
+
+
+@rules.calculation("forage-yield", FORAGE)
+def forage_yield(look: Look, actor: str, margin: int) -> int:
+    """The rations or sources found by a check that beat its DC by `margin`."""
+    return 0 if margin < 0 else 1 + margin // 2
+
+
+@rules.calculation("grazing-watches", FORAGE)
+def grazing_watches(look: Look, sparse: bool) -> int:
+    """The watches a day that feed a grazer."""
+    return 2 if sparse else 1
+
+
+def forage(watch: Watch) -> None:
+    turn, foragers = watch.turn, watch.doing("forager")
+    if not foragers or not (watch.aboard == "active" or watch.pace == "slow" or turn.waives(FORAGE)):
+        return
+    terrain = watch.terrain
+    for actor in foragers:
+        dc, hindrance = forage_dc(turn, terrain.name), {"poor visibility": watch.poor_visibility}
+        total, working = check(turn, "forage", actor, "survival", disadvantage=hindrance, repeats=watch.repeats)
+        found, stores = max(forage_yield(turn, actor, total - dc), 0), turn.world.get(Stores, watch.party)
+        wanted = {"food": 0, "water": found, "both": 0 if stores.watered else 1}
+        sources = min(wanted[turn.world.get(Orders, actor).seeking], found)
+        stores = _with_water(stores.but(rations=stores.rations + found - sources), sources, terrain.sparse)
+        haul = (found - sources, sources, terrain.sparse, stores)
+        turn.emit(Foraged(actor, found, watch.party, dc, total, total - dc, *haul, working), FORAGE)
+
+
+def _with_water(stores: Stores, sources: int, sparse: bool) -> Stores:
+    if sparse or not sources:
+        return stores.but(water=stores.water + sources)
+    return stores.but(watered=True, water=max(stores.water, Fraction(stores.skins) * SKIN_GALLONS))
+
+
+def graze(watch: Watch) -> None:
+    turn = watch.turn
+    if watch.kind == "active" and turn.options(Choices).supplies and watch.terrain.grazing:
+        grazers = tuple(actor for actor in members(turn, watch.party) if turn.world.get(Traits, actor).grazer)
+        if grazers:
+            turn.emit(Grazed(grazers, len(grazers) > 1), FORAGE)
+
+
+def has_grazed(watch: Watch, actor: str) -> bool:
+    grazed = watch.turn.world.get(Pasture, actor).grazed
+    return grazed > 0 and grazed >= grazing_watches(watch.turn, watch.terrain.sparse)
+
+
+@rules.evolve
+def foraged(world: World, event: Foraged) -> None:
+    world.put(event.stores, event.expedition)
+
+
+@rules.evolve
+def grazed(world: World, event: Grazed) -> None:
+    for actor in event.actors:
+        world.put(Pasture(world.get(Pasture, actor).grazed + 1), actor)

@@ -1,0 +1,1 @@
+"""Maps from files: Text Mapper and Tiled."""

@@ -1,0 +1,102 @@
+"""Who notices whom: sentinels, outriders, and a party that is sneaking."""
+
+from turnlog import Event, Look, Name, Secret
+from turnlog_hexcrawl.book import ACTIONS, alexander, rules
+from turnlog_hexcrawl.checks import Result, best_at, check
+from turnlog_hexcrawl.expedition import Party, members
+from turnlog_hexcrawl.speed import PACE
+from turnlog_hexcrawl.wandering import ENCOUNTER, Creature
+from turnlog_hexcrawl.watch import Watch
+
+SENTINEL = rules.rule(
+    "sentinel",
+    """Only sentinels check Perception to notice a threat: against its Stealth if it sneaks, and otherwise DC 10
+    (reading). In a travel watch, each group of outriders checks against its Stealth, or DC 15, to meet it before the
+    party does, and makes an encounter check of its own at half the usual chance.""",
+    source=alexander(ACTIONS, "Sentinel"),
+    options=("duties",),
+    waivable=False,
+)
+
+rules.roll("perception", 20)
+rules.roll("stealth", 20)
+rules.roll("lurking", 20, secret=True)
+
+
+@rules.event(
+    "spotted",
+    "{actor}, {outrider?riding out|on watch}, {success?{outrider?meets it ahead of the party|notices it}|misses it}: "
+    "{total} against {sneaks?its Stealth of|DC} {dc}.",
+    working="{working}",
+    public="{actor}, {outrider?riding out|on watch}, {success?sees something|sees nothing}.",
+)
+class Spotted(Event):
+    actor: Name
+    outrider: bool
+    success: bool
+    total: int
+    dc: Secret[int]
+    sneaks: Secret[bool]
+    working: str
+
+
+@rules.event(
+    "sneaked",
+    "{expedition} {success?goes unseen|is seen}: {quiet} of {of} meet its passive Perception of {dc}, and half must.",
+    working="{working}",
+    gm_only=True,
+)
+class Sneaked(Event):
+    expedition: Party
+    dc: int
+    quiet: int
+    of: int
+    success: bool
+    working: str
+
+
+@rules.event("passed-by", "Neither side notices the other, so they may pass unawares.", gm_only=True)
+class PassedBy(Event):
+    expedition: Party
+
+
+@rules.calculation("notice-dc", SENTINEL)
+def notice_dc(look: Look, outrider: bool) -> int:
+    """The DC to notice what is not sneaking."""
+    return 15 if outrider else 10
+
+
+def perceive(watch: Watch, actor: str) -> Result:
+    hurried = {"fast pace": watch.pace == "fast"}
+    return check(watch.turn, "perception", actor, "perception", disadvantage=hurried, repeats=True)
+
+
+def outrider_groups(watch: Watch) -> list[list[str]]:
+    return watch.groups(watch.doing("outrider")) if watch.kind == "travel" else []
+
+
+def keep_watch(watch: Watch, creature: Creature | None, *, alive: bool) -> None:
+    """Who sees an encounter coming. Sentinels and stealth matter only if it is `alive`."""
+    turn, hiding = watch.turn, None
+    lookouts = [(best_at(turn, group, "perception"), True) for group in outrider_groups(watch)]
+    lookouts += [(actor, False) for actor in watch.doing("sentinel") if alive]
+    if lookouts and alive and creature and creature.stealth is not None:
+        hiding = turn.roll("lurking", 1, 20, repeats=True)[0] + creature.stealth
+    noticed = False
+    for actor, outrider in lookouts:
+        if actor:
+            dc, (total, working) = notice_dc(turn, outrider) if hiding is None else hiding, perceive(watch, actor)
+            turn.emit(Spotted(actor, outrider, total >= dc, total, dc, hiding is not None, working), SENTINEL)
+            noticed |= total >= dc
+    if alive and watch.sneaking and _goes_unseen(watch, creature) and not noticed:
+        turn.emit(PassedBy(watch.party), ENCOUNTER)
+
+
+def _goes_unseen(watch: Watch, creature: Creature | None) -> bool:
+    turn, dc = watch.turn, 10 + (creature.perception if creature else 0)
+    results = {actor: check(turn, "stealth", actor, "stealth", repeats=True) for actor in members(turn, watch.party)}
+    quiet = sum(result.total >= dc for result in results.values())
+    working = "; ".join(f"{actor}: {result.working}" for actor, result in results.items())
+    unseen = 2 * quiet >= len(results)
+    turn.emit(Sneaked(watch.party, dc, quiet, len(results), unseen, working), PACE)
+    return unseen

@@ -1,0 +1,350 @@
+"""Tracks: leaving them, covering them, finding them and following them."""
+
+from typing import Annotated
+
+from turnlog import (
+    Answer,
+    Between,
+    Component,
+    Count,
+    Data,
+    Event,
+    GmAction,
+    InputError,
+    Look,
+    NewName,
+    Question,
+    Secret,
+    Terms,
+    Turn,
+    World,
+    fold,
+)
+from turnlog.toolkit.hexes import Hex, label
+from turnlog_hexcrawl.atlas import grid_of, terrain_under
+from turnlog_hexcrawl.book import ACTIONS, Choices, Skill, Traits, alexander, rules
+from turnlog_hexcrawl.checks import best_at, check
+from turnlog_hexcrawl.compass import HexLabel, hex_of, row_key
+from turnlog_hexcrawl.duties import Idle
+from turnlog_hexcrawl.expedition import Clock, Party, Transport, conditions_for, members, position
+from turnlog_hexcrawl.routes import checked_length, steps_along
+from turnlog_hexcrawl.terrain import Ground
+from turnlog_hexcrawl.watch import Watch
+from turnlog_hexcrawl.weather import Fallen
+
+TRACKS = rules.rule(
+    "tracks",
+    """A tracker finds tracks with Perception in an active watch, and follows them with Survival in a travel watch,
+    checking again in every new hex (or once only, or when terrain or weather changes). Lost tracks can be searched
+    for again. (table) The DC is 5 on very soft ground, 10 on soft, 15 on firm and 20 on hard; each day and each hour
+    of rain adds 1, and fresh snow 10; a bleeding quarry takes off 4, and its numbers take off 2 for several, 4 for
+    six or 8 for twenty.""",
+    source=alexander(ACTIONS, "Tracker"),
+    refusal="no one in {party} is tracking; give a member the duty tracker",
+    options=("tracking", "duties"),
+)
+COVER_TRACKS = rules.rule(
+    "cover-tracks",
+    """At slow pace, a member can cover the party's tracks with Stealth or Survival, at disadvantage on very soft
+    ground and advantage on hard. The total becomes a pursuer's DC, to which age and weather are still added.""",
+    source=alexander(ACTIONS, "Advanced Rule: Cover Your Tracks"),
+    options=("duties",),
+)
+
+GROUND_DC: dict[Ground, int] = {"very-soft": 5, "soft": 10, "firm": 15, "hard": 20}
+NUMBERS = ((20, -8), (6, -4), (2, -2))
+FRESH_SNOW, BLEEDING = 10, -4
+
+rules.roll("tracking", 20)
+rules.roll("cover", 20)
+
+
+class Spoor(Data):
+    """One quarry's tracks in one hex."""
+
+    quarry: str
+    at: Hex
+    toward: Hex | None
+    ground: Ground
+    day: int
+    fallen: Fallen
+    """What had fallen before they were made."""
+    creatures: int
+    bleeding: bool = False
+    covered: int | None = None
+
+
+class Spoors(Component):
+    gm_only = True
+    spoors: tuple[Spoor, ...] = ()
+
+
+class GroundDc(Component):
+    dc: int
+
+
+@rules.state(of="expedition")
+class Pursuit(Component):
+    tracking: Annotated[str | None, "whose tracks it has found"] = None
+
+
+class LastTracked(Component):
+    """The hex, terrain and weather of the tracker's last success."""
+
+    gm_only = True
+    at: str = ""
+    setting: tuple[str, ...] = ()
+
+
+@rules.action("tracks", positional=("quarry", "hexes"), anytime=True, secret=True)
+class LayTracks(GmAction):
+    """Lay a quarry's tracks through these hexes. Players do not see this line."""
+
+    quarry: NewName
+    hexes: tuple[HexLabel, ...]
+    ground: Annotated[Ground | None, "if not that of each hex's terrain"] = None
+    days: Annotated[Count, "how old they are"] = 0
+    rain: Annotated[Count, "hours of it since"] = 0
+    snow: Annotated[bool, "fresh snow lies on them"] = False
+    bleeding: bool = False
+    creatures: Annotated[int, Between(1)] = 1
+    covered: Annotated[int | None, "the total of the quarry's check to cover them"] = None
+
+
+@rules.action("ground", positional=("ground",), anytime=True)
+class DefineGround(GmAction):
+    """Change the DC to track over a kind of ground."""
+
+    ground: Ground
+    dc: int
+
+
+@rules.event("tracks-laid", "The tracks of {quarry} run from {from} to {to}.")
+class TracksLaid(Event):
+    quarry: str
+    from_: HexLabel
+    to: HexLabel
+    spoors: tuple[Spoor, ...]
+
+
+@rules.event("tracks-left", quiet=True, gm_only=True)
+class TracksLeft(Event):
+    spoors: tuple[Spoor, ...]
+
+
+@rules.event("ground-defined", "Tracking over {ground} ground is DC {dc}.")
+class GroundDefined(Event):
+    ground: Ground
+    dc: int
+
+
+@rules.event("tracks-covered", "{actor} covers the party's tracks: a pursuer needs {dc}.", working="{working}")
+class TracksCovered(Event):
+    actor: str
+    dc: int
+    working: str
+
+
+@rules.event(
+    "tracks-sought",
+    "{actor} finds {quarry?the tracks of {quarry}|no tracks}: {total}"
+    "{difficulty? against DC {dc}|, with none to find}.",
+    working=("{difficulty?DC {dc}: {difficulty:sum}}", "{working}"),
+    public="{actor} finds {quarry?the tracks of {quarry}|no tracks}.",
+)
+class TracksSought(Event):
+    expedition: Party
+    actor: str
+    quarry: str | None
+    total: int
+    dc: Secret[int | None]
+    difficulty: Secret[Terms]
+    working: str
+
+
+@rules.event(
+    "tracked",
+    "{actor?{actor}|{expedition}} {success?keeps to|loses} the tracks of {quarry}: {total} against DC {dc}.",
+    working=("DC {dc}: {difficulty:sum}", "{working}"),
+    public="{actor?{actor}|{expedition}} {success?keeps to|loses} the tracks of {quarry}.",
+)
+class Tracked(Event):
+    expedition: Party
+    actor: str | None
+    quarry: str
+    total: int
+    success: bool
+    dc: Secret[int]
+    difficulty: Secret[Terms]
+    where: Secret[LastTracked]
+    working: str
+
+
+def track_terms(
+    look: Look, ground: Ground, days: int, rain: int, snow: bool, bleeding: bool, creatures: int, covered: int | None
+) -> Terms:
+    weathering = (("days", days), ("hours of rain", rain), ("fresh snow", FRESH_SNOW * snow))
+    if covered is not None:
+        return (("covered", covered), *weathering)
+    changed = look.world.find(GroundDc, row_key(ground))
+    numbers = next((change for least, change in NUMBERS if creatures >= least), 0)
+    surface = (f"{ground} ground", changed.dc if changed else GROUND_DC[ground])
+    return (surface, *weathering, ("bleeding", BLEEDING * bleeding), ("numbers", numbers))
+
+
+@rules.calculation("track-dc", TRACKS)
+def track_dc(look: Look, terms: Terms) -> int:
+    """The DC to find or follow tracks, from its parts."""
+    return int(sum(number for _, number in terms))
+
+
+def _terms_of(watch: Watch, spoor: Spoor) -> Terms:
+    now, days = watch.turn.world.get(Fallen), max(watch.clock.day - spoor.day, 0)
+    rain, snow = now.rain_hours - spoor.fallen.rain_hours, now.snowfalls > spoor.fallen.snowfalls
+    return track_terms(watch.turn, spoor.ground, days, rain, snow, spoor.bleeding, spoor.creatures, spoor.covered)
+
+
+def spoors_in(look: Look, at: Hex) -> tuple[Spoor, ...]:
+    return look.world.get(Spoors, row_key(*at)).spoors
+
+
+def spoor_of(look: Look, quarry: str, at: Hex) -> Spoor | None:
+    return next((spoor for spoor in spoors_in(look, at) if fold(spoor.quarry) == fold(quarry)), None)
+
+
+@rules.decide
+def lay_tracks(turn: Turn, action: LayTracks) -> None:
+    grid, waypoints, now = grid_of(turn), tuple(map(hex_of, action.hexes)), turn.world.get(Fallen)
+    if not waypoints:
+        raise InputError("tracks need at least one hex")
+    checked_length(grid, [waypoints])
+    day = max((clock.day for clock in turn.world.all(Clock).values()), default=1) - action.days
+    before = Fallen(now.rain_hours - action.rain, now.snowfalls - action.snow)
+    marks = (day, before, action.creatures, action.bleeding, action.covered)
+    spoors = tuple(
+        Spoor(action.quarry, here, there, action.ground or terrain_under(turn, here).ground, *marks)
+        for here, there in (*steps_along(grid, waypoints), (waypoints[-1], None))
+    )
+    turn.emit(TracksLaid(action.quarry, label(waypoints[0]), label(waypoints[-1]), spoors), TRACKS)
+
+
+@rules.decide
+def define_ground(turn: Turn, action: DefineGround) -> None:
+    turn.emit(GroundDefined(action.ground, action.dc), TRACKS)
+
+
+def leave_tracks(watch: Watch, hexes: list[Hex]) -> None:
+    """`hexes` are those of this watch's travel, in order."""
+    turn, transport = watch.turn, watch.turn.world.get(Transport, watch.party)
+    if transport.vehicle == "vessel":
+        return
+    creatures = len(members(turn, watch.party)) + transport.animals
+    marks = (watch.clock.day, turn.world.get(Fallen), creatures, False, _cover(watch))
+    spoors = tuple(
+        Spoor(watch.party, here, there, terrain_under(turn, here).ground, *marks)
+        for here, there in zip(hexes, [*hexes[1:], None], strict=True)
+    )
+    turn.emit(TracksLeft(spoors), TRACKS)
+
+
+def _cover(watch: Watch) -> int | None:
+    turn, ground, totals = watch.turn, watch.terrain.ground, []
+    for actor in watch.doing("cover-tracks"):
+        if watch.pace != "slow" and not turn.waives(COVER_TRACKS):
+            turn.emit(Idle(actor, "cover the tracks", "that takes slow pace"), COVER_TRACKS)
+            continue
+        traits = turn.world.get(Traits, actor)
+        skill: Skill = "stealth" if traits.stealth >= traits.survival else "survival"
+        total, working = check(
+            turn,
+            "cover",
+            actor,
+            skill,
+            advantage={"hard ground": ground == "hard"},
+            disadvantage={"very soft ground": ground == "very-soft"},
+            repeats=watch.repeats,
+        )
+        turn.emit(TracksCovered(actor, total, working), COVER_TRACKS)
+        totals.append(total)
+    return max(totals, default=None)
+
+
+def seek_tracks(watch: Watch) -> None:
+    """Each tracker searches the hex, and finds the plainest tracks there if any."""
+    turn, party = watch.turn, watch.party
+    if watch.kind != "active" or not watch.doing("tracker"):
+        return
+    others = [spoor for spoor in spoors_in(turn, position(turn, party).hex) if spoor.quarry != party]
+    rated = [(track_dc(turn, terms), terms, spoor.quarry) for spoor in others for terms in [_terms_of(watch, spoor)]]
+    plainest = min(rated, key=lambda each: each[0], default=None)
+    dc, terms, quarry = plainest or (None, (), None)
+    for actor in watch.doing("tracker"):
+        total, working = check(turn, "tracking", actor, "perception", repeats=watch.repeats)
+        found = quarry if dc is not None and total >= dc else None
+        turn.emit(TracksSought(party, actor, found, total, dc, terms, working), TRACKS)
+        if found:
+            return
+
+
+def keep_to(watch: Watch, spoor: Spoor) -> bool:
+    """Whether the party is still on the tracks in this hex, after any check that is due."""
+    turn, party = watch.turn, watch.party
+    last = turn.world.get(LastTracked, party)
+    now = LastTracked(label(spoor.at), (terrain_under(turn, spoor.at).name, *sorted(conditions_for(turn, party))))
+    due = {"each-hex": last.at != now.at, "once": not last.at, "on-change": last.setting != now.setting}
+    if not due[turn.options(Choices).tracking] or turn.waives(TRACKS):
+        return True
+    actor, terms = best_at(turn, watch.doing("tracker"), "survival"), _terms_of(watch, spoor)
+    dc = track_dc(turn, terms)
+    total, working = check(turn, "tracking", actor, "survival", repeats=True)
+    turn.emit(Tracked(party, actor, spoor.quarry, total, total >= dc, dc, terms, now, working), TRACKS)
+    return total >= dc
+
+
+@rules.evolve
+def tracks_made(world: World, event: TracksLaid | TracksLeft) -> None:
+    for spoor in event.spoors:
+        others = [old for old in world.get(Spoors, row_key(*spoor.at)).spoors if old.quarry != spoor.quarry]
+        world.put(Spoors((*others, spoor)), row_key(*spoor.at))
+
+
+@rules.evolve
+def ground_defined(world: World, event: GroundDefined) -> None:
+    world.put(GroundDc(event.dc), row_key(event.ground))
+
+
+@rules.evolve
+def tracks_sought(world: World, event: TracksSought) -> None:
+    if event.quarry:
+        world.put(Pursuit(event.quarry), event.expedition)
+        world.drop(LastTracked, event.expedition)
+
+
+@rules.evolve
+def tracked(world: World, event: Tracked) -> None:
+    world.put(Pursuit(event.quarry if event.success else None), event.expedition)
+    world.put(event.where if event.success else LastTracked(), event.expedition)
+
+
+@rules.question("tracks", positional=("ground",))
+class AskTracks(Question):
+    """The DC to find or follow tracks."""
+
+    ground: Ground = "firm"
+    days: Count = 0
+    rain: Annotated[Count, "hours"] = 0
+    snow: bool = False
+    bleeding: bool = False
+    creatures: Annotated[int, Between(1)] = 1
+    covered: int | None = None
+
+
+class TrackDifficulty(Answer):
+    dc: int
+    terms: Terms
+
+
+@rules.answer(TRACKS, "These tracks are DC {dc}.", working="{terms:sum} = {dc}")
+def answer_tracks(look: Look, question: AskTracks) -> TrackDifficulty:
+    terms = track_terms(look, **vars(question))
+    return TrackDifficulty(track_dc(look, terms), terms)

@@ -1,0 +1,254 @@
+"""The miles of one travel watch, walked twice in step: where the party goes, and where it thinks it goes."""
+
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+
+import attrs
+
+from turnlog import Event, InputError, Secret, World
+from turnlog.toolkit.hexes import Hex, label
+from turnlog_hexcrawl.atlas import grid_of, terrain_under
+from turnlog_hexcrawl.book import Choices, rules
+from turnlog_hexcrawl.compass import HexLabel, Point, rotated, step
+from turnlog_hexcrawl.course import Course, barrier
+from turnlog_hexcrawl.expedition import Company, Party, Reckoning, Straying, move, position
+from turnlog_hexcrawl.locations import Location, is_known, locations_in
+from turnlog_hexcrawl.navigation import Scouted, find_bearings, is_astray, judge_distance, navigate, realise
+from turnlog_hexcrawl.progress import PROGRESS, Position, advanced, crossed, miles_left, turned
+from turnlog_hexcrawl.routes import Way, crosses_river, way_between
+from turnlog_hexcrawl.speed import PACE, SPEED, Rate, drive, is_unsuitable, rate
+from turnlog_hexcrawl.terrain import TERRAIN
+from turnlog_hexcrawl.tracks import leave_tracks
+from turnlog_hexcrawl.trailblazing import Blaze, pass_along, trailblazing_multiplier
+from turnlog_hexcrawl.watch import Watch
+from turnlog_hexcrawl.wording import counted, figure
+
+MOST_HEXES_A_WATCH = 100
+
+
+@rules.event(
+    "travelled",
+    "{expedition} covers {miles:mile/miles} and is in {at}, with {progress:mile/miles} of progress"
+    "{astray?; it believes it is in {believed}}.",
+    working="{working}",
+    public="{expedition} reckons that it covers {reckoned:mile/miles}, and is in {believed}.",
+)
+class Travelled(Event):
+    expedition: Party
+    miles: Secret[Fraction]
+    at: Secret[HexLabel]
+    progress: Secret[Fraction]
+    believed: HexLabel
+    reckoned: Fraction
+    hours: Fraction
+    astray: Secret[bool]
+    through: Secret[tuple[str, ...]]
+    believed_through: tuple[str, ...]
+    position: Secret[Position]
+    reckoning: Secret[Position]
+    working: Secret[str]
+
+
+@rules.event("stretch", working="{working}", gm_only=True)
+class Stretch(Event):
+    """Part of a watch, at one rate and on one heading."""
+
+    miles: Fraction
+    hours: Fraction
+    mph: Fraction
+    working: str
+
+
+@rules.event("stopped", "{expedition} is stopped by {cause}.")
+class Stopped(Event):
+    expedition: Party
+    cause: str
+
+
+@rules.event(
+    "arrived",
+    "{expedition} {really?arrives in {goal}|believes that it has arrived in {goal}, but is in {at}}.",
+    public="{expedition} reckons that it has arrived.",
+)
+class Arrived(Event):
+    expedition: Party
+    goal: Secret[HexLabel]
+    at: Secret[HexLabel]
+    really: Secret[bool]
+
+
+@attrs.define
+class Going:
+    """What one travel watch is asked to do."""
+
+    course: Course
+    hours: Fraction
+    gallop_hours: int = 0
+    blaze: Blaze | None = None
+    retracing: bool = True
+
+
+class Walk:
+    def __init__(self, watch: Watch, going: Going) -> None:
+        self.watch, self.turn, self.party, self.going = watch, watch.turn, watch.party, going
+        self.grid = grid_of(self.turn)
+        self.true, self.reckoned = position(self.turn, self.party), self.turn.world.get(Reckoning, self.party).position
+        self.hexes: list[Hex] = [self.true.hex]
+        self.believed_hexes: list[Hex] = []
+        self.found: list[Location] = []
+        self.hours = self.miles = self.reckoned_miles = Fraction(0)
+        self.share, self.share_known, self.veer = Fraction(1), True, 0
+        self.notes: list[str] = []
+        self.obstacle = self.known_place = ""
+        self.at_goal = False
+        self.vehicle_moves: bool | None = None
+
+    def run(self) -> None:
+        course = self.going.course
+        if direction := self._aim():
+            way = self._way(direction)
+            if not course.guided or way.poor:
+                navigate(self.watch, way)
+            self.share, self.share_known = judge_distance(self.watch, way)
+            self.veer = self.turn.world.get(Straying, self.party).veer
+            self.reckoned = self.turn.world.get(Reckoning, self.party).position
+            while (direction := self._aim()) and self._go(direction) and self.hours < self.going.hours:
+                if len(self.hexes) > MOST_HEXES_A_WATCH:
+                    raise InputError(f"this speed is past the limit of {MOST_HEXES_A_WATCH} hexes in one watch")
+        self._tell()
+
+    def _aim(self) -> Point | None:
+        course = self.going.course
+        if self.at_goal or course.has_arrived(self.true, self.reckoned):
+            return None
+        direction = course.aim(self.watch, self.true, self.reckoned)
+        if direction is None:
+            self.obstacle = course.ending
+        return direction
+
+    def _way(self, direction: Point) -> Way:
+        way = way_between(self.turn, self.party, self.true.hex, step(self.grid, self.true.hex, direction))
+        pathfound = way.going == "trackless" and self.turn.world.get(Scouted, self.party).path
+        return Way("trail") if pathfound else way
+
+    def _go(self, meant: Point) -> bool:
+        """Goes on until the rate or either hex changes, or time is up. False if the party can go no further."""
+        heading, way = meant, self._way(meant)
+        if self.veer and not way.sure and (way.poor or not self.going.course.guided):
+            heading = rotated(self.grid, meant, self.veer)
+            way = self._way(heading)
+        self._steer(heading, meant)
+        terrain = terrain_under(self.turn, self.true.hex)
+        if self.turn.options(Choices).speed != "flat" and is_unsuitable(self.turn, self.party, terrain, way):
+            if self.vehicle_moves is None:
+                self.vehicle_moves = drive(self.watch, terrain)
+            if not self.vehicle_moves:
+                self.hours = self.going.hours
+                return False
+        galloping = self.hours < self.going.gallop_hours
+        others = {"actual distance": self.share}
+        if self.going.blaze:
+            others["trailblazing"] = trailblazing_multiplier(self.turn, self.party)
+        fording = crosses_river(self.turn, self.true.hex, self.true.entered, heading)
+        speed = rate(self.watch, terrain, way, gallop=galloping, fording=fording, others=others)
+        if not speed.mph:
+            self.obstacle = f"having no speed ({speed.working})"
+            return False
+        until = min(self.going.hours, Fraction(self.going.gallop_hours)) if galloping else self.going.hours
+        return self._cover(speed, heading, meant, until)
+
+    def _steer(self, heading: Point, meant: Point) -> None:
+        @cache
+        def stray() -> int:
+            return self.turn.roll("stray", 1, 6, repeats=True)[0] - 1
+
+        retracing = self.going.retracing
+        self.true, note = turned(self.turn, self.true, heading, None if retracing and heading == meant else stray)
+        self.reckoned, _ = turned(self.turn, self.reckoned, meant, None if retracing else stray)
+        self.notes += [f"It {note}."] * bool(note)
+
+    def _cover(self, speed: Rate, heading: Point, meant: Point, until: Fraction) -> bool:
+        turn, believed_mph = self.turn, speed.mph if self.share_known else speed.mph / self.share
+        to_face, to_believed_face = miles_left(turn, self.true), miles_left(turn, self.reckoned)
+        hours = min(until - self.hours, to_face / speed.mph, to_believed_face / believed_mph)
+        if hours > 0:
+            miles, believed_miles = hours * speed.mph, hours * believed_mph
+            working = f"In {self.true.at}, heading {heading}: {speed.working}"
+            working += f", for {counted(hours, 'hour')}, is {counted(miles, 'mile')}."
+            rule = TERRAIN if turn.options(Choices).speed == "basic" else SPEED
+            turn.emit(Stretch(miles, hours, speed.mph, working), rule)
+            self.true, self.reckoned = advanced(self.true, miles), advanced(self.reckoned, believed_miles)
+            self.hours, self.miles = self.hours + hours, self.miles + miles
+            self.reckoned_miles += believed_miles
+        self.true, self.reckoned = advanced(self.true, Fraction(0)), advanced(self.reckoned, Fraction(0))
+        leaving = miles_left(turn, self.true) <= 0
+        if leaving and not self._cross(heading):
+            return False
+        if miles_left(turn, self.reckoned) <= 0:
+            self.reckoned = crossed(turn, self.reckoned, meant, step(self.grid, self.reckoned.hex, meant))
+            self.believed_hexes.append(self.reckoned.hex)
+        if leaving:
+            self._look_around()
+        return True
+
+    def _cross(self, heading: Point) -> bool:
+        there = step(self.grid, self.true.hex, heading)
+        if obstacle := barrier(self.turn, self.party, self.true.hex, there):
+            self.obstacle = obstacle
+            return False
+        self.notes.append(f"At progress {figure(self.true.progress)} it leaves {self.true.at} for {label(there)}.")
+        self.true = crossed(self.turn, self.true, heading, there)
+        self.hexes.append(there)
+        return True
+
+    def _look_around(self) -> None:
+        """A place that the party knows puts its reckoning right at once."""
+        plain = [each for each in locations_in(self.turn, self.true.hex) if each.visible or each.familiar]
+        self.found += plain
+        self.at_goal = self.turn.world.get(Company, self.party).goal == self.true.at
+        known = [each.name for each in plain if is_known(self.turn, self.party, each)] + ["its goal"] * self.at_goal
+        if known and (self.reckoned != self.true or is_astray(self.turn, self.party)):
+            self.known_place, self.reckoned, self.veer, self.share_known = known[0], self.true, 0, True
+
+    def _tell(self) -> None:
+        turn, watch, party, true, reckoned = self.turn, self.watch, self.party, self.true, self.reckoned
+        where = (
+            self.miles,
+            true.at,
+            true.progress,
+            reckoned.at,
+            self.reckoned_miles,
+            self.hours,
+            true.at != reckoned.at,
+        )
+        routes = (tuple(map(label, self.hexes[1:])), tuple(map(label, self.believed_hexes)))
+        rule = SPEED if turn.options(Choices).speed == "expedition" else PACE
+        turn.emit(Travelled(party, *where, *routes, true, reckoned, " ".join(self.notes)), rule)
+        if self.known_place:
+            find_bearings(watch, f"at {self.known_place}")
+        for here, there in pairwise(self.hexes):
+            pass_along(watch, here, there, self.going.blaze)
+        if self.miles:
+            leave_tracks(watch, self.hexes)
+        if self.obstacle:
+            turn.emit(Stopped(party, self.obstacle), PROGRESS)
+            if self.veer and not self.going.course.guided:
+                realise(watch, f"it did not expect {self.obstacle}")
+        arrived = self.going.course.has_arrived(true, reckoned)
+        if arrived:
+            arrive(watch, self.going.course)
+        watch.ends_the_run |= arrived or self.at_goal or bool(self.obstacle)
+
+
+def arrive(watch: Watch, course: Course) -> None:
+    turn, party = watch.turn, watch.party
+    goal, at = label(course.goal) if course.goal else "", position(turn, party).at
+    turn.emit(Arrived(party, goal, at, goal == at), PROGRESS)
+    if goal != at and goal == turn.world.get(Company, party).goal:
+        realise(watch, "its goal is not here")
+
+
+@rules.evolve
+def travelled(world: World, event: Travelled) -> None:
+    move(world, event.expedition, event.position, event.reckoning, event.through, event.believed_through)
