@@ -57,6 +57,7 @@ from turnlog.engine.fields.markers import (
     Words,
 )
 from turnlog.engine.fields.text import read_number
+from turnlog.engine.limits import DICE as MOST_DICE
 from turnlog.engine.look import Look
 from turnlog.engine.names import fold, keyword, unknown
 from turnlog.engine.play import Bot, Legal, View
@@ -77,6 +78,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "API_VERSION",
+    "MOST_DICE",
     "Action",
     "ActorAdded",
     "ActorOut",

@@ -5,7 +5,7 @@ from operator import itemgetter
 from random import Random
 
 from turnlog import Action, ActorOut, Event, Legal, Look, Next, View
-from turnlog.toolkit import End, Start, squares
+from turnlog.toolkit import squares
 from turnlog_d616.attack import Attack, Attacked
 from turnlog_d616.book import Choices, Profile, Weapon, rules
 from turnlog_d616.manoeuvres import advance, can_move, take_cover
@@ -46,15 +46,14 @@ rules.setup("""
 @rules.routine
 def routine(look: Look) -> Next | None:
     """The order of turns, with the Narrator stating a distance for a fighter who knows none."""
-    actor = ORDER.current(look)
-    if actor is None:
-        return Next((), Start(), "not started: anyone may act") if not ORDER.started(look) and look.actors() else None
-    status, world = f"round {ORDER.round(look)}", look.world
-    if world.buckets(OCCUPANTS) < world.count(Position):
+    usual, world = ORDER.next(look), look.world
+    if usual and usual.actors and world.buckets(OCCUPANTS) < world.count(Position):
+        actor = usual.actors[0]
         opponents = look.opponents(actor)
         if opponents and all(known_distance(look, actor, other) is None for other in opponents):
-            return Next((actor,), StateDistance(actor, opponents[0], look.options(Choices).assumed_distance), status)
-    return Next((actor,), End(actor), status)
+            assumed = look.options(Choices).assumed_distance
+            return Next(usual.actors, StateDistance(actor, opponents[0], assumed), usual.status)
+    return usual
 
 
 def can_attack(look: Look, actor: str, target: str, farthest: int) -> bool:

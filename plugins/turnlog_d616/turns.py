@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Event, Name, Turn, TurnEnded, World
+from turnlog import Component, Count, Event, Look, Name, Turn, TurnEnded, World
 from turnlog.toolkit import Initiative, TurnOrder
 from turnlog_d616.book import BASE, Profile, rules
 from turnlog_d616.dice import REROLLS, Circumstances, ability_score, roll_d616
@@ -31,21 +31,25 @@ class Spent(Component):
 FRESH = Spent()
 
 
+def tie_breaks(look: Look, actor: str, fantastic: bool = False) -> tuple[tuple[str, int], ...]:
+    return (
+        ("a Fantastic roll", int(fantastic)),
+        ("Vigilance", int(ability_score(look, actor, "vigilance"))),
+        ("being a player's character", int(look.world.get(Profile, actor).player)),
+    )
+
+
 def roll_initiative(turn: Turn, actor: str) -> Initiative:
     declared = turn.fields(Circumstances) if turn.actor == actor else Circumstances()
     vigilance = int(ability_score(turn, actor, "vigilance"))
     result = roll_d616(turn, "initiative", actor, vigilance, declared.trouble - declared.edge, declared)
     middle = "6 (the middle die's 1)" if result.fantastic else result.middle
     working = f"{result.left} + {middle} + {result.right} + Vigilance {vigilance} = {result.total}"
-    ties = (
-        ("a Fantastic roll", int(result.fantastic)),
-        ("Vigilance", vigilance),
-        ("being a player's character", int(turn.world.get(Profile, actor).player)),
-    )
+    ties = tie_breaks(turn, actor, result.fantastic)
     return Initiative(result.total, working if result.left else "", ties, bonus=result.fantastic)
 
 
-ORDER = TurnOrder(rules, TURN, roll_initiative, {"initiative": 6, **REROLLS})
+ORDER = TurnOrder(rules, TURN, roll_initiative, {"initiative": 6, **REROLLS}, tie_breaks)
 
 
 @rules.event("action-spent", quiet=True)

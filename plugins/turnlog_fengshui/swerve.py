@@ -1,6 +1,6 @@
 """The swerve, and the checks that are made with it."""
 
-from turnlog import Checked, Data, Event, Look, Name, Terms, Turn, keyword
+from turnlog import MOST_DICE, Checked, Data, Event, Look, Name, Terms, Turn, keyword
 from turnlog_fengshui.book import BASE, rules, traits
 from turnlog_fengshui.wounds import impairment_of
 
@@ -17,7 +17,6 @@ SWERVE = rules.rule(
 UNLISTED_SKILL = 7
 USUAL_DIFFICULTY = 7
 UNIMPAIRED = ("speed", "toughness", "fortune")
-MOST_DICE = 1000
 
 
 class Check(Data):

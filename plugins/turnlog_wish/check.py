@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from turnlog import Checked, Count, Event, Fields, Look, Name, Terms, Turn
+from turnlog import MOST_DICE, Checked, Count, Event, Fields, Look, Name, Terms, Turn
 from turnlog_wish.book import STAND_IN, Traits, rules
 
 CHECK = rules.rule(
@@ -24,7 +24,6 @@ SUCCESSES = {  # by face, from 1
     "misfortune": (0, 0, 0, 0, -1, -1),
 }
 ROLLS_AGAIN = 6
-MOST_DICE = 1_000
 
 ROLLS = {die: len(faces) for die, faces in SUCCESSES.items()}
 

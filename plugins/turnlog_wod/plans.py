@@ -101,7 +101,7 @@ class FinishedDeclaring(Event):
     actor: Name
 
 
-@rules.event("action-spent")
+@rules.event("action-spent", quiet=True)
 class ActionSpent(Event):
     actor: Name
 

@@ -74,7 +74,7 @@ def resolve(turn: Turn, action: Resolve) -> None:
     draw_nearer(turn)
     turn.emit(Resolved(number, turn.options(Choices).initiative == "once"), TURN)
     for actor in present(turn):
-        turn.emit(TurnStarted(actor, number + 1, together=True), TURN)
+        turn.emit(TurnStarted(actor, number + 1, silent=True), TURN)
 
 
 def _let_in(turn: Turn, actor: str, plan: Plan) -> bool:

@@ -4,7 +4,7 @@ import sys
 
 from support import TOY_FILE
 from support.toy import Parry, toy
-from turnlog import Pass
+from turnlog import Encounter, Pass
 
 ASKING = "add Ann side=red parries=ask\nadd Bob side=blue parries=ask\nadd Cy side=blue\n"
 
@@ -86,3 +86,14 @@ def test_a_rewind_can_leave_a_window_or_return_to_one():
     game.declare("rewind 5")
     assert game.declare("Bob: pass").event("struck")
     assert game.audit().ok
+
+
+def test_the_awaited_is_told_even_when_the_attacker_is_hidden():
+    game = toy("add Spy side=red hidden=yes\nSpy: strike Bob\n", cast=ASKING)
+    assert "Waiting for Bob" in game.show(viewer="Bob") and "Spy" not in game.show(viewer="Bob")
+    assert game.state(viewer="Bob")["awaiting"] == ("Bob",)
+
+
+def test_an_adjustment_used_before_a_window_is_not_called_unused_after_it():
+    script = "use fengshui\nadd H kind=hero shot=1\nadd G shot=9\nstart\nG: attack H adjust.shot-cost=-1\n"
+    assert not Encounter.from_text(script).declare("H: pass").event("adjust-unused")

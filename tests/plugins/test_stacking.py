@@ -1,4 +1,5 @@
 import pytest
+from support import COVER, ROOT
 
 from turnlog import Action, Encounter, Event, Fields, Look, Name, Ruleset, RulesetError, Turn, TurnStarted
 from turnlog_wod import Move
@@ -113,3 +114,12 @@ def test_listeners_that_feed_each_other_stop_at_the_limit():
         turn.emit(event, WIND)
 
     assert game(echo).declare("resolve").refused.rule == "core.limit"
+
+
+def test_the_bundled_house_rule_is_short_credited_and_the_one_in_the_manual():
+    house_rule = ROOT / "replays/wod/quick_feet.py"
+    source = house_rule.read_text("utf-8")
+    assert len(source.splitlines()) < 20 and source in (ROOT / "docs/plugins.md").read_text("utf-8")
+    result = Encounter.from_text(COVER).whatif(use=["quick-feet"], plugins=[house_rule])
+    assert result.first_difference == 11 and result.branch.ask("actor Runner")["health"] == "healthy"
+    assert "quick-feet.lead: Any lead" in result.branch.explain(11)

@@ -100,3 +100,9 @@ def test_every_actor_of_every_bundled_script_has_a_view(path):
     game = Encounter.from_script(path)
     for name in list(game.state()["actors"])[:2]:
         assert name in game.state(viewer=name)["actors"] and name in game.show(viewer=name)
+
+
+def test_the_line_that_adds_hidden_actors_is_secret_even_with_a_count_or_when_refused():
+    game = toy("add Spy count=2 side=blue hidden=yes\nadd Mole like=Nobody hidden=yes\nexpect refused\n")
+    assert [record.n for record in game.records(viewer="Ann")] == [1, 2]
+    assert "Spy" in game.show(viewer="Bob")

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from support.toy import toy
 
+from turnlog import Encounter
+
 FOUR = "".join(
     f"add {name} side={name}\n{name}: initiative total={total}\n"
     for name, total in zip("ABCD", (40, 30, 20, 10), strict=True)
@@ -95,3 +97,8 @@ def test_whatever_happens_each_actor_has_one_turn_a_round_and_each_turn_starts_a
         assert {name for name in at_opening[finished] if gone.get(name, 99) > finished} <= {
             name for name, at in starts if at == finished
         }
+
+
+def test_an_initiative_that_was_set_breaks_ties_like_one_that_was_rolled():
+    script = "use d616\nadd B\nB: initiative total=12\nadd C vigilance=-1 initiative=12\n"
+    assert Encounter.from_text(script).declare("start").event("tie-broken", first="B", by="Vigilance")

@@ -51,11 +51,7 @@ class LineCompleter(Completer):
             return typed, [] if words else [
                 f"{name} " for name, verb in stack.verbs.items() if verb.by and kind in (None, verb.by)
             ]
-        actors = [
-            f"{name}: "
-            for kind in dict.fromkeys(verb.by for verb in stack.verbs.values() if verb.by)
-            for name in look.world.names(kind)
-        ]
+        actors = [f"{name}: " for kind in stack.acting_kinds for name in look.world.names(kind)]
         gm = [f"{name} " for name, verb in stack.verbs.items() if not verb.by]
         return rest, [*actors, *gm, "ask ", *self.commands]
 

@@ -1,6 +1,6 @@
 """Who may see what, and the world as one player sees it."""
 
-import re
+import string
 from collections.abc import Iterator
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
@@ -16,6 +16,8 @@ Audience = tuple[str | None, str | None] | None
 
 GM_ONLY = ("", None)
 
+_WORD = frozenset(string.ascii_lowercase + string.digits)
+
 
 class Concealed(Component):
     """An actor hidden from other sides. It outlasts the actor's removal, so that the name stays secret."""
@@ -23,6 +25,13 @@ class Concealed(Component):
     gm_only = True
     name: str
     side: str
+
+
+class HiddenLengths(Component):
+    """How long hidden names are, so that free text can be searched at a cost that their number does not raise."""
+
+    gm_only = True
+    lengths: tuple[int, ...] = ()
 
 
 class Veil(Component):
@@ -40,6 +49,12 @@ def concealed_key(name: str) -> str:
     return f"\n{fold(name)}"
 
 
+def hide(world: World, name: str, side: str) -> None:
+    world.put(Concealed(name, side), concealed_key(name))
+    world.put(HiddenLengths(tuple(sorted({*world.get(HiddenLengths).lengths, len(fold(name))}))))
+    world.secretive = True
+
+
 def may_see(audience: Audience, viewer: str, side: str | None) -> bool:
     return audience is None or (audience[0] in (None, viewer) and audience[1] in (None, side))
 
@@ -54,18 +69,19 @@ def audience_of(world: World, value: Any, only: str | None) -> Audience:
 
 def hidden_in(world: World, value: Any) -> Iterator[Concealed]:
     """The hidden actors that a value names, in a field or in the middle of free text."""
-    if not world.count(Concealed):
-        return
-    pattern = world.derived(Concealed, _any_hidden_name)
-    for text in _texts(value):
-        names = [fold(text)] if world.kind_of(text) else pattern.findall(fold(text))
-        yield from (hidden for name in names if (hidden := world.find(Concealed, concealed_key(name))))
+    lengths = world.get(HiddenLengths).lengths
+    for text in _texts(value) if lengths else ():
+        names = [fold(text)] if world.kind_of(text) else _phrases(fold(text), lengths)
+        yield from (hidden for name in names if (hidden := world.find(Concealed, f"\n{name}")))
 
 
-def _any_hidden_name(hidden: dict[str, Concealed]) -> re.Pattern[str]:
-    names = sorted((fold(each.name) for each in hidden.values()), key=len, reverse=True)
-    # The word boundaries are for Latin letters only, because some scripts put no spaces between words.
-    return re.compile(f"(?<![a-z0-9])(?:{'|'.join(map(re.escape, names))})(?![a-z0-9])")
+def _phrases(text: str, lengths: tuple[int, ...]) -> Iterator[str]:
+    # Only Latin letters and digits join into words, because some scripts put no spaces between them.
+    for start in range(len(text)):
+        if not start or text[start - 1] not in _WORD or text[start] not in _WORD:
+            for end in (start + length for length in lengths):
+                if end == len(text) or (end < len(text) and (text[end] not in _WORD or text[end - 1] not in _WORD)):
+                    yield text[start:end]
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -156,7 +172,8 @@ def _scrubbed(value: Any, names_one: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(item for item in value if not names_one(item))
     if isinstance(value, dict):
-        return {key: item for key, item in value.items() if not names_one((key, item))}
+        kept = {key: item for key, item in value.items() if not names_one(key)}
+        return {key: _scrubbed(item, names_one) if names_one(item) else item for key, item in kept.items()}
     return "" if isinstance(value, str) else None
 
 

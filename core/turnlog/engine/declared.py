@@ -10,12 +10,12 @@ from turnlog.engine.specs import Rule
 
 
 class Declared:
-    def __init__(self, extras: Extras, main_roll: str, lenient: bool) -> None:
+    def __init__(self, extras: Extras, main_roll: str, lenient: bool, used: tuple[str, ...] = ()) -> None:
         self.extras, self.main_roll, self.lenient = extras, main_roll, lenient or extras.lenient
         self.queues = {(name or main_roll, roller): list(faces) for name, roller, faces in extras.dice}
         self.results = {"total": extras.total, "successes": extras.successes}
         self.adjust = dict(extras.adjust)
-        self.used: set[str] = set()
+        self.used = set(used)
         """The adjustments that were applied, and the waived rules that were consulted."""
         self._taken: dict[tuple[str, str], tuple[int, int]] = {}
         self._repeating: set[tuple[str, str]] = set()

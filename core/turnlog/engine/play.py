@@ -30,7 +30,8 @@ def who_is_next(look: Look) -> Next | None:
 
 def legal_actions(look: Look, actor: str) -> Iterator[Action]:
     stack, world = look.stack, look.world
-    if not look.in_play(actor) and world.kind_of(actor) in (None, "actor"):
+    kind = world.kind_of(actor)
+    if kind not in stack.acting_kinds or (kind == "actor" and not look.in_play(actor)):
         return
     row = look.open_window_row()
     if row and actor not in awaited(look, row):

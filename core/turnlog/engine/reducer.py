@@ -5,6 +5,7 @@ from typing import Any
 
 from turnlog.engine.audience import GM_ONLY, Audience, audience_of, veil
 from turnlog.engine.core import vocabulary as core
+from turnlog.engine.core.roster import ActorAdded, Add
 from turnlog.engine.core.rulings import Rewind
 from turnlog.engine.declared import Declared, impossible_face
 from turnlog.engine.dice import Dice, KeyedDice
@@ -42,7 +43,7 @@ def decide(
         raise stack.blame(error, f"deciding {spec.name}") from error
     finally:
         world.journal = outer
-    if world.secretive:
+    if world.secretive or type(action) is Add:
         _fix_audience(turn)
     return turn
 
@@ -165,7 +166,7 @@ def _account_for_reports(turn: Turn) -> None:
         declared.refuse_surplus()
         if ticket in turn.holding:
             if remainder := declared.remainder().stored():
-                turn.emit(core.Held(ticket, declared.main_roll, remainder), core.DICE)
+                turn.emit(core.Held(ticket, declared.main_roll, remainder, tuple(sorted(declared.used))), core.DICE)
             continue
         if declared is turn.own:
             _refuse_idle_waivers(turn, declared)
@@ -189,5 +190,9 @@ def _fix_audience(turn: Turn) -> None:
     world, spec = turn.world, turn.stack.action_of[type(turn.action)]
     only = (turn.action.actor or "") if spec.secret or turn.extras.secret else None
     turn.audience = GM_ONLY if turn.concealed else audience_of(world, (turn.action, turn.extras), only)
+    if isinstance(turn.action, Add) and turn.action.hidden and not turn.concealed:
+        # The line names no one yet if it was refused, and with count= it names them only in part.
+        added = [audience for event, _, audience in turn.events if isinstance(event, ActorAdded)]
+        turn.audience = added[0] if added else GM_ONLY
     if turn.refusal:
         turn.refusal_audience = audience_of(world, turn.refusal.details, None)

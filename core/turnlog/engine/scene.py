@@ -44,7 +44,7 @@ class Line(NamedTuple):
 
 
 class Area(NamedTuple):
-    """A filled polygon. Its label shows when there is room for it."""
+    """A filled polygon, drawn over any larger one. Its label shows when there is room for it."""
 
     points: tuple[At, ...]
     style: Literal[

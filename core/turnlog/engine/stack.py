@@ -45,6 +45,7 @@ class Stack:
         self.evolvers = {cls: tuple(map(self._bound, found)) for cls, found in self._by_subject("evolve").items()}
         self.roles = {role: self._all(role) for each in rulesets for role in each.handlers}
         self.settlers = self.roles.get("settle", ())
+        self.acting_kinds = tuple(dict.fromkeys(spec.by for spec in self.verbs.values() if spec.by))
         self.contest = all(each.contest for each in rulesets)
         self.sheets = self._sheets()
         self.added_fields = self._added_fields()

@@ -241,7 +241,7 @@ class Turn(Look):
             self.resumed = {}
         if ticket not in self.resumed:
             row = self.world.find(core.Holding, core.ticket_key(ticket))
-            self.resumed[ticket] = Declared(row.extras, row.main_roll, lenient=True) if row else None
+            self.resumed[ticket] = Declared(row.extras, row.main_roll, lenient=True, used=row.used) if row else None
         return self.resumed[ticket]
 
     def _reported(self, declared: Declared, field: str, name: str) -> int | None:

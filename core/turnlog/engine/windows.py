@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnlog.engine import limits
+from turnlog.engine.audience import hidden_in
 from turnlog.engine.core import vocabulary as core
 from turnlog.engine.core.vocabulary import rules
 from turnlog.engine.fields.data import Action, Event, Window, plain
@@ -30,7 +31,7 @@ class WindowMade(Event):
     until_first: bool
 
 
-@rules.event("window-opened", "{about} Waiting for {awaiting:list}: {answers}.")
+@rules.event("window-opened", "{about?{about} }Waiting for {awaiting:list}: {answers}.")
 class WindowOpened(Event):
     window: str
     awaiting: tuple[Name, ...]
@@ -100,7 +101,12 @@ def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str],
         return
     turn.hold()
     if waiting := awaited(turn, row):
-        turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), render(spec.text, values)), rule)
+        # Those awaited must be told so, even where what is at stake is a secret.
+        secret = turn.only is not None or any(hidden_in(turn.world, values))
+        about = "" if secret else render(spec.text, values)
+        only, turn.only = turn.only, None
+        turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about), rule)
+        turn.only = only
 
 
 def awaited(look: Look, row: OpenWindow) -> tuple[str, ...]:

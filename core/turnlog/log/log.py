@@ -72,6 +72,7 @@ class Log:
         self.keys: list[tuple[int, Key]] = []
         self.rewinds: dict[int, int] = {}
         self._starts, self._ends = array("Q"), array("Q")
+        self._rewound_at: list[int] = []
         self._opening = PREAMBLE
 
     @classmethod
@@ -144,6 +145,18 @@ class Log:
             batch = self.bytes.read(base, ends[-1])
             yield from [batch[start - base : end - base] for start, end in zip(starts, ends, strict=True)]
 
+    def lineage(self, n: int) -> Iterator[tuple[int, int]]:
+        """The runs of records that the world after record n is folded from, latest first. Rewinds lie between them."""
+        while place := bisect_right(self._rewound_at, n):
+            rewind = self._rewound_at[place - 1]
+            yield rewind + 1, n
+            n = self.rewinds[rewind] - 1
+        yield 1, n
+
+    def undone(self) -> Iterator[tuple[int, int]]:
+        """The first record of each run that the game as it stands leaves out, and the rewind that ends the run."""
+        return ((self.rewinds[first - 1], first - 1) for first, _ in self.lineage(len(self)) if first > 1)
+
     def key_at(self, n: int) -> int:
         """The place in `keys` of the one in force at record n, or -1."""
         return bisect_right(self.keys, n, key=lambda entry: entry[0]) - 1
@@ -188,7 +201,7 @@ class Log:
         twin = Log(stored, self.name)
         twin.head, twin.branch, twin._opening = self.head, self.branch, self._opening
         twin.schemas, twin.keys, twin.rewinds = list(self.schemas), list(self.keys), dict(self.rewinds)
-        twin._starts, twin._ends = self._starts[:], self._ends[:]
+        twin._starts, twin._ends, twin._rewound_at = self._starts[:], self._ends[:], self._rewound_at[:]
         return twin
 
     def _scan(self, stored: Bytes) -> None:
@@ -223,6 +236,7 @@ class Log:
                 self.keys.append((len(self) + 1, Key.read(unpack(payload))))
             elif kind == frames.REWIND and self.schemas and 1 <= (target := unpack(payload)[1][0]) <= len(self):
                 self.rewinds[len(self) + 1] = int(target)
+                self._rewound_at.append(len(self) + 1)
                 self._starts.append(start)
                 self._ends.append(end)
             else:

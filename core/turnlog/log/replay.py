@@ -1,6 +1,5 @@
 """Folding a log's events into the world at any record."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from turnlog.engine.audience import Audience
@@ -30,13 +29,20 @@ class Replayer:
 
     def world_at(self, n: int) -> World:
         """A world of the caller's own, as it stood after record n."""
-        world, runs = self._route(n)
-        for first, last in runs:
+        world, runs = World(), []
+        for first, last in self.log.lineage(n):
+            known = max((at for at in self._worlds if first - 1 <= at <= last), default=None)
+            runs.append((first if known is None else known + 1, last))
+            if known is not None:
+                world = self._worlds[known].fork()
+                break
+        for first, last in reversed(runs):
             for start, stop, schema in self.log.spans(first, last):
                 self._fold(world, start, self.log.payloads(start, stop), schema)
-        self._worlds[n] = world.fork()
-        if len(self._worlds) > _REMEMBERED:
-            del self._worlds[next(iter(self._worlds))]
+            self._worlds.pop(last, None)
+            self._worlds[last] = world.fork()
+            if len(self._worlds) > _REMEMBERED:
+                del self._worlds[next(iter(self._worlds))]
         return world
 
     def step(self, world: World, record: Record) -> World:
@@ -54,21 +60,6 @@ class Replayer:
                 (event_builder(self.stack, schema, schema.events[each[0]]), each) for each in record.stored.events
             ]
             return [(build(*values), audience) for build, (_, _, audience, values) in stored if build]
-
-    def standing(self, n: int) -> list[tuple[int, int]]:
-        """The runs of records that no rewind up to record n has undone."""
-        return self._route(n, remembered=False)[1]
-
-    def _route(self, n: int, remembered: bool = True) -> tuple[World, list[tuple[int, int]]]:
-        rewinds, runs = list(self.log.rewinds), []
-        while True:
-            place = bisect_right(rewinds, n)
-            rewind = rewinds[place - 1] if place else 0
-            known = max((at for at in self._worlds if rewind <= at <= n), default=None) if remembered else None
-            runs.append(((rewind if known is None else known) + 1, n))
-            if known is not None or not rewind:
-                return World() if known is None else self._worlds[known].fork(), runs[::-1]
-            n = self.log.rewinds[rewind] - 1
 
     def _fold(self, world: World, first: int, payloads: Iterator[bytes], schema: Schema) -> None:
         plans = self._plans.get(schema)

@@ -14,8 +14,9 @@ def explain(log: Log, n: int, viewer: Viewer | None = None) -> list[Line]:
     record = log.record(n, viewer)
     if not record.seen:
         return [Line(f"Record {n} is not for {viewer.name if viewer else 'you'} to see; ask the GM.")]
+    undone = [rewind for first, rewind in log.undone() if first <= n < rewind]
     lines = [Line(f"Record {n}: {record.line}", "heading")]
-    lines += [Line(f"Record {at} later rewound the game to before this.", "refusal") for at in undone_by(log, n)]
+    lines += [Line(f"Record {at} later rewound the game to before this.", "refusal") for at in undone]
     if earlier := declarations(log, record):
         lines += [BLANK, Line("Declared earlier", "heading")]
         lines += [Line(f"Record {each.n}: {each.line}", depth=1) for each in earlier]
@@ -66,17 +67,6 @@ def declarations(log: Log, record: Record) -> list[Record]:
     else:
         found = [log.record(n, record.viewer) for n in sorted(tickets) if 1 <= n < record.n]
     return [each for each in found if each.declaration_seen]
-
-
-def undone_by(log: Log, n: int) -> list[int]:
-    """The rewind that leaves this record out of the game as it stands, if any does."""
-    at = len(log)
-    for rewind in reversed(log.rewinds):
-        if rewind <= at:
-            if log.rewinds[rewind] <= n < rewind:
-                return [rewind]
-            at = log.rewinds[rewind] - 1
-    return []
 
 
 def explanation_json(log: Log, n: int, viewer: Viewer | None = None) -> dict[str, object]:

@@ -7,7 +7,6 @@ from turnlog.engine.extras import NO_EXTRAS
 from turnlog.engine.fields.data import AnyAction
 from turnlog.engine.look import Look
 from turnlog.engine.play import who_is_next
-from turnlog.engine.world import Entity
 from turnlog.referee.game import Game
 from turnlog.script.actions import read_action
 from turnlog.script.words import split_line
@@ -50,7 +49,7 @@ def _next_action(game: Game, lines: list[str], stale: list[AnyAction], random: R
         return None
     if stale and random.random() < 0.15:
         return random.choice(stale)
-    anyone = list(game.world.all(Entity))
+    anyone = [name for kind in game.stack.acting_kinds for name in game.world.names(kind)]
     actors = upcoming.actors if upcoming and random.random() < 0.9 else anyone
     offered = offers(look, random.choice(actors)) if actors else []
     tried = random.sample(offered, min(len(offered), OFFERS_TRIED))

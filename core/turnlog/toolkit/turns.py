@@ -109,12 +109,18 @@ class TurnOrder:
     """Gives a ruleset `initiative`, `start`, `end`, `ask turn`, the turn events and the calculation `next-actor`.
 
     `initiative(turn, actor)` rolls for one actor, under the name "initiative", and honours `turn.reported_total`.
+    `ties(look, actor)` gives the tie-breaks of someone whose initiative was set instead of rolled.
     """
 
     def __init__(
-        self, rules: Ruleset, rule: Rule, initiative: Callable[[Turn, str], Initiative], rolls: Mapping[str, int | None]
+        self,
+        rules: Ruleset,
+        rule: Rule,
+        initiative: Callable[[Turn, str], Initiative],
+        rolls: Mapping[str, int | None],
+        ties: Callable[[Look, str], Ties] | None = None,
     ) -> None:
-        self._rule, self._initiative = rule, initiative
+        self._rule, self._initiative, self._ties = rule, initiative, ties
         rules.action("initiative", rolls=rolls)(RollInitiative)
         rules.action("start", rolls=rolls)(Start)
         rules.action("end")(End)
@@ -131,7 +137,7 @@ class TurnOrder:
         for evolver in (_rolled, _ordered, _started, _ended, _unsettled):
             rules.evolve(evolver)
         rules.settle(self._pass_on_if_gone)
-        rules.routine(self._routine)
+        rules.routine(self.next)
         rules.legal(self._legal)
 
     def started(self, look: Look) -> bool:
@@ -196,7 +202,7 @@ class TurnOrder:
             turn.emit(Ordered((), number, ()), self._rule)
             actor = self._next_actor(turn)
         if actor is not None:
-            turn.emit(TurnStarted(actor, number), self._rule)
+            turn.emit(TurnStarted(actor, number, silent=turn.ended), self._rule)
         return actor is not None
 
     def _order(self, turn: Turn, now: Round) -> None:
@@ -204,14 +210,17 @@ class TurnOrder:
         for actor in actors:
             if world.get(Rank, actor).initiative is None:
                 self._roll_for(turn, actor)
-        queue = tuple(sorted(actors, key=lambda actor: [-number for number in _rank(world, actor)]))
-        known = world.get(Queue).names
+        ranks = {actor: self._rank(turn, actor) for actor in actors}
+        longest = max(map(len, ranks.values()), default=0)
+        keys = {actor: [-number for _, number in rank] + [0] * (longest - len(rank)) for actor, rank in ranks.items()}
+        queue, known = tuple(sorted(actors, key=keys.__getitem__)), world.get(Queue).names
         settled = set(pairwise(known))
         for first, second in pairwise(queue):
-            if _rank(world, first)[0] == _rank(world, second)[0] and (first, second) not in settled:
-                ties = zip(world.get(TieBreaks, first).ties, world.get(TieBreaks, second).ties, strict=False)
-                by = next((ours[0] for ours, theirs in ties if ours != theirs), "the order of adding")
-                turn.emit(TieBroken(first, second, _rank(world, first)[0], by), self._rule)
+            if keys[first][0] == keys[second][0] and (first, second) not in settled:
+                fuller = ranks[first] if len(ranks[first]) >= len(ranks[second]) else ranks[second]
+                labelled = zip(fuller, keys[first], keys[second], strict=False)
+                by = next((label for (label, _), ours, theirs in labelled if ours != theirs), "the order of adding")
+                turn.emit(TieBroken(first, second, -keys[first][0], by), self._rule)
         number = now.number if now.started else 0 if any(world.get(TieBreaks, actor).bonus for actor in queue) else 1
         # A newcomer whose moment in this round has gone by waits for the next.
         reached = max(
@@ -221,7 +230,13 @@ class TurnOrder:
         too_late = tuple(actor for actor in queue[:reached] if actor in newcomers and not world.find(Acted, actor))
         turn.emit(Ordered(queue, number, too_late), self._rule)
 
-    def _routine(self, look: Look) -> Next | None:
+    def _rank(self, look: Look, actor: str) -> Ties:
+        rolled = look.world.find(TieBreaks, actor)
+        ties = rolled.ties if rolled else self._ties(look, actor) if self._ties else ()
+        return ("initiative", look.world.get(Rank, actor).initiative or 0), *ties
+
+    def next(self, look: Look) -> Next | None:
+        """The ruleset's routine, for one that adds a step of its own to call."""
         now = look.world.get(Round)
         if not now.started:
             return Next((), Start(), "not started: anyone may act") if look.actors() else None
@@ -230,10 +245,6 @@ class TurnOrder:
     def _legal(self, look: Look, actor: str) -> Iterator[Action]:
         if self.current(look) == actor:
             yield End(actor)
-
-
-def _rank(world: World, actor: str) -> tuple[int, ...]:
-    return (world.get(Rank, actor).initiative or 0, *(number for _, number in world.get(TieBreaks, actor).ties))
 
 
 def _has_turn_left(world: World, actor: str, number: int) -> bool:

@@ -11,7 +11,7 @@ from turnlog.engine.world import World
 from turnlog.log.record import Record, Viewer
 from turnlog.referee import audit_report, views
 from turnlog.referee.audit import audit
-from turnlog.referee.explain import cited, declarations, options_bearing, ruling, undone_by
+from turnlog.referee.explain import cited, declarations, options_bearing, ruling
 from turnlog.referee.game import Game
 from turnlog.referee.prose import printable
 from turnlog.viewer.scenes import Scenes
@@ -51,8 +51,8 @@ class _Builder:
         self.scenes, self.cast, self.cast_changes = Scenes(game.stack), Table(), Changes()
         self.records: list[list[Any]] = []
         self.opening, self._begun = 0, False
+        self._undone = {n for first, rewind in game.log.undone() for n in range(first, rewind)}
         self._order = Table()
-        self._acting_kinds = list(dict.fromkeys(spec.by for spec in game.stack.verbs.values() if spec.by))
         self._entries: dict[str, tuple[object, int]] = {}
 
     def data(self) -> dict[str, Any]:
@@ -79,7 +79,7 @@ class _Builder:
         marks = ["refusal"] * bool(record.refused) + [
             _MARKS[fact.name] for fact in record.events if fact.name in _MARKS
         ]
-        marks += ["undone"] * bool(game.log.rewinds and undone_by(game.log, record.n))
+        marks += ["undone"] * (record.n in self._undone)
         options = ", ".join(f"{name}={write(value)}" for name, value in options_bearing(record).items())
         told = [
             (line.text, "refusal" if line.style == "refusal" else "step" if line.depth > 1 else "", line.cite)
@@ -104,7 +104,7 @@ class _Builder:
 
     def _cast(self, look: Look) -> Iterable[int]:
         """Those who can act, each with their changing state. One whose rows are unchanged needs no second look."""
-        for kind in self._acting_kinds:
+        for kind in look.stack.acting_kinds:
             lines = look.stack.sheets.get(kind, {})
             components = list(dict.fromkeys(line.component for line in lines.values() if line.component))
             computed = any(line.readout for line in lines.values())

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import attrs
 
 from turnlog.engine import limits
-from turnlog.engine.audience import Concealed, concealed_key
+from turnlog.engine.audience import Concealed, concealed_key, hide
 from turnlog.engine.core.vocabulary import CORRECTION, ROSTER, ActorOut, Contest, SideSpelling, Standing, rules
 from turnlog.engine.errors import InputError
 from turnlog.engine.fields.data import Answer, Component, Event, GmAction, Question, plain
@@ -185,8 +185,7 @@ def filled(world: World, event: SheetFilled, stack: Stack) -> None:
             world.put(line.component(), event.actor)
     _enlist(world, event.side)
     if event.hidden:
-        world.put(Concealed(event.actor, event.side), concealed_key(event.actor))
-        world.secretive = True
+        hide(world, event.actor, event.side)
     else:
         world.drop(Concealed, concealed_key(event.actor))
 

@@ -76,14 +76,15 @@ class Holding(Component):
     gm_only = True
     main_roll: str
     extras: Extras
+    used: tuple[str, ...]
 
 
-@rules.event("turn-started", "{together?|{when?{when}|Round {round}}: it is {actor}'s turn.}")
+@rules.event("turn-started", "{silent?|{when?{when}|Round {round}}: it is {actor}'s turn.}")
 class TurnStarted(Event):
     actor: Name
     round: int
-    together: bool = False
-    """Everyone's turn starts at once, so it is not worth a sentence each."""
+    silent: bool = False
+    """It is not worth a sentence, as when everyone's turn starts at once."""
     when: str = ""
     """The moment in the game's own words, if that is not "Round N"."""
 
@@ -152,6 +153,7 @@ class Held(Event):
     ticket: int
     main_roll: str
     extras: Mapping[str, Any]
+    used: tuple[str, ...]
 
 
 @rules.event("resumed", quiet=True, gm_only=True)
@@ -166,7 +168,7 @@ def ticket_key(ticket: int) -> str:
 
 @rules.evolve
 def held(world: World, event: Held) -> None:
-    world.put(Holding(event.main_roll, Extras(**event.extras)), ticket_key(event.ticket))
+    world.put(Holding(event.main_roll, Extras(**event.extras), event.used), ticket_key(event.ticket))
 
 
 @rules.evolve

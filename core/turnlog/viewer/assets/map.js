@@ -94,7 +94,10 @@ class MapView {
   // One path for each run of a style, in the scene's own units, so that a large map is cheap to keep and to move.
   drawGround(shapes) {
     const paths = [];
-    for (const [kind, style, points] of [...shapes.filter(([kind]) => kind === "area"), ...shapes.filter(([, style]) => style === "grid"), ...shapes.filter(([kind, style]) => kind === "line" && style !== "grid")]) {
+    const size = (area) => Math.round(100 * extent(this.boxes.get(area) ?? this.whole));
+    const areas = shapes.filter(([kind]) => kind === "area").sort((a, b) => size(b) - size(a) || (a[1] === "highlight") - (b[1] === "highlight") || a[1].localeCompare(b[1]));
+    const lines = shapes.filter(([kind]) => kind === "line").sort((a, b) => (b[1] === "grid") - (a[1] === "grid"));
+    for (const [kind, style, points] of [...areas, ...lines]) {
       const name = `${kind} ${style}`;
       if (paths.at(-1)?.name !== name) paths.push({ name, d: "" });
       paths.at(-1).d += points.length ? `M${points.join(" ")}${kind === "area" ? "Z" : ""}` : "";
