@@ -1,0 +1,66 @@
+"""Measurements on the bundled rulesets."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from time import perf_counter
+
+from turnlog import Encounter, Scenario, simulate
+from turnlog_d616 import Attack
+
+REPLAYS = Path(__file__).parents[1] / "replays"
+
+SETUPS = (
+    "wod/ambush.turns",
+    "fengshui/launch-pad.turns",
+    "d616/skirmish.turns",
+    "wish/ambush.turns",
+    "woa/skirmish.turns",
+    "objectives/ritual.turns",
+    "hexcrawl/crossing.turns",
+)
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def long_d616_fight(actions: int) -> Encounter:
+    """Four against four, played by the default bots, with health that never runs out."""
+    cast = "".join(f"add A{n} side=s{n % 2} at={n % 2 * 9},{n} agility=2 resilience=1000000\n" for n in range(8))
+    return simulate(Scenario(f"use d616\n{cast}"), 0, cap=actions).keep(1)
+
+
+def d616_attack_seconds(actors: int, walls: int) -> Callable[[], float]:
+    """The same shot along a clear lane, with everything else scattered round it."""
+    random = Random(1)
+    spots = random.sample([(x, y) for x in range(-100, 100) for y in range(-100, 100) if abs(y) > 2], actors + walls)
+    lines = ["use d616", "seed 1", "add Archer side=a at=0,0", "add Brute side=b at=12,1 resilience=1000000"]
+    lines += [f"add N{n} side=c at={x},{y}" for n, (x, y) in enumerate(spots[: actors - 2])]
+    lines += [f"wall {x},{y} {x + 1},{y}" for x, y in spots[actors:]]
+    encounter, shot = Encounter.from_text("\n".join(lines)), Attack("Archer", "Brute")
+    assert encounter.declare(shot).event("attacked")
+    return lambda: timed(lambda: [encounter.declare(shot) for _ in range(2000)]) / 2000
+
+
+def hexcrawl_watch_seconds(columns: int, rows: int) -> Callable[[], float]:
+    """A watch's travel to and fro, on a map that is stated hex by hex."""
+    lines = ["use hexcrawl supplies=no encounters=no sleep=no navigation=no", "seed 1"]
+    lines += [f"hex {x}.{y} terrain=plains" for x in range(1, columns + 1) for y in range(1, rows + 1)]
+    encounter = Encounter.from_text(
+        "\n".join([*lines, "add Ranger constitution=99", "expedition Party at=0505 members=Ranger"])
+    )
+    there_and_back = ["Party: travel north", "Party: travel south"] * 250
+    return lambda: timed(lambda: [encounter.declare(line) for line in there_and_back]) / len(there_and_back)
+
+
+def ruleset_rates(runs: int) -> Iterator[tuple[str, float, float]]:
+    """Each ruleset's setup, with the fights and actions a second that its default bots play on one core."""
+    for setup in SETUPS:
+        start = perf_counter()
+        tally = simulate(REPLAYS / setup, runs, workers=1).tallies[0]
+        seconds = perf_counter() - start
+        assert not tally.errors, tally.first_errors
+        yield setup, runs / seconds, tally.figures["actions"].total / seconds
