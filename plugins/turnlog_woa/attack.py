@@ -130,7 +130,7 @@ def roll_pool(turn: Turn, roll: str, actor: str, label: str, pool: int) -> Rolle
     successes, tens = pools.successes(faces, TARGET_NUMBER, doubles=10), faces.count(10)
     changes = [(" - flurry", pool - usual), (" + changes" if dice > usual else " - changes", abs(dice - usual))]
     size = f"{label} {pool}" + "".join(f"{name} {number}" for name, number in changes if number)
-    counted = f"{successes - tens} at {TARGET_NUMBER} or more" + f", and {tens} more for 10s" * bool(tens)
+    counted = f"{successes - tens} showing {TARGET_NUMBER} or more" + f", + {tens} as 10s count twice" * bool(tens)
     return Rolled(successes, f"Dice (stand-in): {size}{f' = {len(faces)}' * (dice != pool)}; {counted}", flurried)
 
 

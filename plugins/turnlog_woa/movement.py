@@ -47,7 +47,7 @@ MAGNITUDE_MODIFIERS = (
 
 def movement_terms(unit: Unit) -> Terms:
     if unit.vehicle is not None:
-        return (("the vehicle's", unit.vehicle),)
+        return (("vehicle", unit.vehicle),)
     size = next(modifier for highest, modifier in MAGNITUDE_MODIFIERS if unit.magnitude <= highest)
     # The armour table is a straight line: +1 at a penalty of 0, and one less for each point.
     armour = 1 + (0 if unit.mounted else unit.mobility)

@@ -54,7 +54,8 @@ class Moved(Event):
 
 @rules.event(
     "dashed",
-    "{actor} dashes{squares? {squares:square/squares}, from {from} to {to}|, and is still at {to}}.",
+    "{actor} dashes{squares? {squares:square/squares}, from {from} to {to}|, and is still at {to}}"
+    "{doubled?; the ground doubles the cost in Morale}.",
     working=["{working}", "Morale: {pricing}"],
 )
 class Dashed(Event):
@@ -66,6 +67,7 @@ class Dashed(Event):
     way: tuple[Square, ...]
     working: str
     pricing: str
+    doubled: bool
 
 
 @rules.event("progressed", "{actor} has spent {progress} of the {actions} Move actions that entering {heading} takes.")
@@ -120,7 +122,8 @@ def dash(turn: Turn, action: Dash) -> None:
     else:
         cost, pricing = action.morale, f"{action.morale}, as reported"
     to, length = way[-1] if way else planner.start, _length(planner, way)
-    turn.emit(Dashed(actor, to, cost, planner.start, length, way, _working(planner, route), pricing), DASH)
+    doubled = difficult and action.morale is None and cost > 0
+    turn.emit(Dashed(actor, to, cost, planner.start, length, way, _working(planner, route), pricing, doubled), DASH)
     _finish(turn, planner, route)
     lose_morale(turn, actor, cost, DASH)
 
@@ -179,9 +182,12 @@ def _working(planner: Planner, route: Route) -> str:
     if not route.cost:
         return ""
     runs = [(density, len(list(run))) for density, run in groupby(step.density for step in route.steps)]
-    parts = [f"{count} {density} at {planner.cost(density)}{' each' * (count > 1)}" for density, count in runs]
+    parts = [
+        f"{count} {density} square{'s' * (count > 1)} at {planner.cost(density)}{' each' * (count > 1)}"
+        for density, count in runs
+    ]
     kept = planner.cost(route.steps[0].density) - route.steps[0].cost
-    return f"Move actions for the squares: {' + '.join(parts)}{f' - {kept} spent earlier' * bool(kept)} = {route.cost}"
+    return f"Move actions needed: {' + '.join(parts)}{f' - {kept} spent earlier' * bool(kept)} = {route.cost}"
 
 
 def _finish(turn: Turn, planner: Planner, route: Route) -> None:

@@ -15,6 +15,7 @@ from turnlog import (
     Index,
     InputError,
     Look,
+    Name,
     NewName,
     Question,
     Rule,
@@ -36,7 +37,8 @@ DENSITY = rules.rule(
     "density",
     """On difficult or extreme ground a positive Movement is halved, rounding down (reading), and a negative one is
     doubled. Difficult ground halves a mount's positive Movement a second time (reading) and is closed to vehicles.
-    Extreme ground is closed to mounts and vehicles. What counts is the square being entered.""",
+    Extreme ground is closed to mounts and vehicles. What counts is the square being entered. The GM may put a vehicle
+    on difficult ground, where it is bogged down (reading), but neither may be put on extreme ground.""",
     source=oakthorne("Terrain Modifiers"),
     refusal="{terrain} at {at} is {density} ground, closed to {vehicle?vehicles|mounted units} such as {actor}",
     options=("difficult-mounts",),
@@ -227,15 +229,29 @@ def require_admitted(look: Look, actor: str, square: Square, under: tuple[Rule, 
     look.require(MAGNITUDE not in broken, MAGNITUDE, **details, magnitude=unit.magnitude, most=ground.max_magnitude)
 
 
+@rules.event("bogged-down", "{actor} is bogged down in {terrain}: a vehicle can enter no square of difficult ground.")
+class BoggedDown(Event):
+    actor: Name
+    terrain: str
+
+
+def _put_down(turn: Turn, actor: str) -> None:
+    ground = ground_under(turn, actor)
+    bogged = ground.density == "difficult" and DENSITY in bars(turn.world.get(Unit, actor), ground)
+    require_admitted(turn, actor, position(turn, actor), (MAGNITUDE,) if bogged else (DENSITY, MAGNITUDE))
+    if bogged:
+        turn.emit(BoggedDown(actor, ground.name), DENSITY)
+
+
 @rules.listen
 def placed(turn: Turn, event: ActorAdded) -> None:
-    require_admitted(turn, event.actor, position(turn, event.actor))
+    _put_down(turn, event.actor)
 
 
 @rules.listen
 def corrected(turn: Turn, event: Corrected) -> None:
     if turn.world.kind_of(event.name) == "actor" and event.values.keys() & {"at", "magnitude", "mounted", "vehicle"}:
-        require_admitted(turn, event.name, position(turn, event.name))
+        _put_down(turn, event.name)
 
 
 @rules.readout()

@@ -155,7 +155,7 @@ def spend_action(turn: Turn, actor: str, cost: int | None = None) -> None:
 def _require_actions(turn: Turn, actor: str, tally: Tally, actions: int) -> None:
     template = (
         "{left?that takes {actions} actions, and {actor} has {left} left"
-        "|{actor} has taken {flurry?all {flurry} actions of its flurry|its action for this turn}}"
+        "|{actor} has taken {flurry?{flurry=2?both|all {flurry}} actions of its flurry|its action for this turn}}"
         '{flurry?|; more need "flurry N" before the first}'
     )
     enough = actions <= tally.left or not order.started(turn)

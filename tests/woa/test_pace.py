@@ -76,7 +76,7 @@ def test_on_mixed_ground_each_square_takes_its_share_of_the_action():
     game = Encounter.from_text("\n".join([*lines, "add Unit mounted=yes magnitude=1 ride=1"]))
     assert game.declare("Unit: move to=4").refused.rule == "woa.pace"
     assert game.declare("Unit: move to=3").event("moved").working == (
-        "Move actions for the squares: 2 open at 1/4 each + 1 difficult at 1/2 = 1",
+        "Move actions needed: 2 open squares at 1/4 each + 1 difficult square at 1/2 = 1",
     )
 
 

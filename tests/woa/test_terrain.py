@@ -87,8 +87,16 @@ def test_open_ground_takes_any_magnitude():
 )
 def test_each_density_admits_or_bars_foot_mounts_and_vehicles(density, stats, rule):
     game = field(f"terrain ground density={density} from=1", f"add Near {stats}")
-    assert refusal(game, f"add There at=1 {stats}") == rule
+    assert refusal(game, f"add There at=1 {stats}") == (rule if density == "extreme" else None)
     assert refusal(game, "Near: move to=1") == rule
+
+
+def test_a_vehicle_put_on_difficult_ground_can_move_only_off_it():
+    game = field("terrain marsh density=difficult max-magnitude=6 from=0 to=1")
+    assert game.declare("add Cart vehicle=3").event("bogged-down")["terrain"] == "marsh"
+    assert refusal(game, "add Train vehicle=3 magnitude=7") == "woa.magnitude"
+    assert refusal(game, "Cart: move to=1") == "woa.density"
+    assert refusal(game, "Cart: move to=-1") is None
 
 
 def test_a_unit_that_terrain_is_laid_under_can_still_leave():
