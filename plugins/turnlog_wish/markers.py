@@ -7,6 +7,7 @@ from math import ceil
 from typing import Literal
 
 from turnlog import Index, Look
+from turnlog_wish.bands import counted
 from turnlog_wish.book import Mode
 from turnlog_wish.spots import Link, Marker, Measure, Position, Slope, Spot, Trail, Trip, is_air_place
 from turnlog_wish.ways import LINKS_AT, Leg, cost, ends, find_way, heading, mark_of, spot_along, spot_at, whole_cost
@@ -36,7 +37,7 @@ class Markers:
         way = find_way(self.look, start, goal, measure)
         if not way:
             return ""
-        terms = [f"{price} {self._told(leg, measure)}" for leg, price in way[:_NAMED_LEGS]]
+        terms = [f"{counted(price)} {self._told(leg, measure)}" for leg, price in way[:_NAMED_LEGS]]
         if rest := way[_NAMED_LEGS:]:
             terms.append(f"{sum(price for _, price in rest)} over {len(rest)} more")
         return " + ".join(terms) + (f" = {sum(price for _, price in way)}" if len(way) > 1 else "")

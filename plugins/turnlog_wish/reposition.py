@@ -29,9 +29,11 @@ rules.extend("reposition")(Footing)
 
 @rules.event(
     "repositioned",
-    "{actor}'s Reposition allows {allowed:maneuver/maneuvers}.",
+    "{actor}'s Reposition allows {allowed:maneuver/maneuvers}"
+    "{successes=none?, as {skilled?no check is made|more would take a Travel skill}|"
+    "{failed?, although the check fails}}.",
     working=[
-        "{successes=none?no Travel check, so 1|1 for each of {successes:success/successes}, and at least 1}",
+        "{successes=none?|1 maneuver for each success, and never fewer than 1}",
         "{challenge?being engaged adds {challenge} challenge {challenge=1?die|dice} (stand-in)}",
     ],
 )
@@ -41,6 +43,8 @@ class Repositioned(Event):
     successes: int | None
     engaged: bool
     challenge: int
+    skilled: bool
+    failed: bool
 
 
 @rules.event("left-scene", "{actor} is beyond Extreme range: {maneuvers} or more maneuvers from everyone else.")
@@ -72,12 +76,13 @@ def reposition(turn: Turn, action: Reposition) -> None:
     actor, landmark = action.actor, one_direction("reposition", action.toward, action.away)
     take_action(turn, actor, "reposition")
     mode, engaged = chosen_mode(turn, actor, action.mode), held_by(turn, actor) is not None
-    successes, challenge = None, 0
-    if action.check and uses_skill(turn, actor, mode):
+    successes, challenge, skilled = None, 0, uses_skill(turn, actor, mode)
+    if action.check and skilled:
         challenge = max(engaged_challenge(turn, actor), 0) if engaged else 0
         successes = check(turn, actor, "Travel", harder=challenge)
     allowed = max(allowance(turn, actor, successes), 1)
-    turn.emit(Repositioned(actor, allowed, successes, engaged, challenge), REPOSITION)
+    failed = successes is not None and successes < 1
+    turn.emit(Repositioned(actor, allowed, successes, engaged, challenge, skilled, failed), REPOSITION)
     trip = (trip_toward if action.toward else trip_away)(turn, actor, landmark, allowed, mode)
     make_trip(turn, actor, trip, mode, REPOSITION, toward=action.toward, away=action.away)
     edge = scene_edge(turn, actor)

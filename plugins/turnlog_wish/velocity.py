@@ -33,17 +33,19 @@ class Decelerate(Action):
 rules.extend("decelerate")(Situation)
 
 
-@rules.event("decelerated", "{actor} brakes from Velocity {before} to {velocity}.")
+@rules.event("decelerated", "{actor} {slowed?brakes from Velocity {before} to|stays at Velocity} {velocity}.")
 class Decelerated(Event):
     actor: Name
     successes: int
     before: int
     velocity: int
+    slowed: bool
 
 
 @rules.event(
     "velocity-changed",
-    "{moving?{actor} ends the turn at Velocity {velocity}{fatigue?, and the sudden stop costs {fatigue} fatigue}.}",
+    "{moving?{actor} ends the turn at Velocity {velocity}{slowed?, down from {before}: "
+    "{fatigue?{fatigue} fatigue, {total} in all|no fatigue}}.}",
     working="{slowed?starting Velocity {before} - ending Velocity {velocity} - Toughness {toughness} = {excess}}",
 )
 class VelocityChanged(Event):
@@ -90,7 +92,7 @@ def require_velocity(turn: Turn) -> None:
 def brake(turn: Turn, actor: str, successes: int) -> None:
     before = turn.world.get(Momentum, actor).velocity
     after = max(before - max(braking(turn, actor, successes), 0), 0)
-    turn.emit(Decelerated(actor, successes, before, after), VELOCITY)
+    turn.emit(Decelerated(actor, successes, before, after, after < before), VELOCITY)
 
 
 @rules.listen

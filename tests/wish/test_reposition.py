@@ -63,3 +63,16 @@ def test_neither_a_plain_move_nor_a_waived_reposition_leaves_the_scene(line):
 
 def test_the_gm_can_adjust_how_far_it_goes():
     assert moves(duel(6).declare("Hero: reposition toward=Thug successes=2 adjust.reposition=+1 reason=wind")) == [3]
+
+
+@pytest.mark.parametrize(
+    ("travel", "fields", "reason"),
+    [
+        ("none", "", "more would take a Travel skill"),
+        ("running", "check=no", "no check is made"),
+        ("running", "successes=0", "the check fails"),
+    ],
+)
+def test_a_reposition_of_one_maneuver_says_why(travel, fields, reason):
+    game = Encounter.from_text(f"use wish\nadd Hero travel={travel}\nadd Thug near=Hero maneuvers=4")
+    assert reason in game.declare(f"Hero: reposition toward=Thug {fields}").event("repositioned").text
