@@ -37,6 +37,8 @@ class Atlas(Component):
     legend: tuple[str, ...] = ()
     hexes: int = 0
     corners: tuple[Hex, Hex] | None = None
+    first: Hex | None = None
+    """The first hex that was laid."""
     layout: Layout | None = None
     """That of the loaded map, which overrides the option."""
 
@@ -119,7 +121,7 @@ def paint(world: World, terrains: Sequence[str], runs: Iterable[Run]) -> None:
         world.put(Block(letters), row_key(*place))
     columns, rows = [column for column, _ in ends], [row for _, row in ends]
     corners = ((min(columns), min(rows)), (max(columns), max(rows)))
-    world.put(Atlas(tuple(legend), atlas.hexes + added, corners, atlas.layout))
+    world.put(Atlas(tuple(legend), atlas.hexes + added, corners, atlas.first or ends[0], atlas.layout))
 
 
 def grid_of(look: Look) -> HexGrid:

@@ -37,8 +37,8 @@ During = Annotated[tuple[Annotated[int, Between(1, WATCHES_A_DAY)], ...], "only 
 @rules.state()
 class Orders(Component):
     duty: Duty = "none"
-    seeking: Seeking = "food"
-    task: Task = "report"
+    seeking: Seeking | None = None
+    task: Task | None = None
     group: Group = None
     during: During = ()
 
@@ -63,8 +63,8 @@ class TakeDuty(Action):
 class DutyTaken(Event):
     actor: Name
     duty: Duty
-    seeking: Seeking
-    task: Task
+    seeking: Seeking | None
+    task: Task | None
     group: Group
     during: During
     ignored: bool
@@ -80,7 +80,11 @@ class Idle(Event):
 @rules.decide
 def take_duty(turn: Turn, action: TakeDuty) -> None:
     ignored = not turn.options(Choices).duties
-    orders = (action.duty, action.seeking, action.task, action.group, action.during)
+    seeking, task = (
+        action.seeking if action.duty == "forager" else None,
+        action.task if action.duty == "scout" else None,
+    )
+    orders = (action.duty, seeking, task, action.group, action.during)
     turn.emit(DutyTaken(action.actor, *orders, ignored), DUTY)
 
 

@@ -19,6 +19,7 @@ from turnlog_hexcrawl.watch import Watch
 from turnlog_hexcrawl.wording import listed
 
 Kind = Literal["wandering", "location", "signs"]
+Outcome = Literal["nothing", "wandering", "exploration"]
 
 for secret_roll, sides in {"encounter": None, "outrider": None, "avoid": 2}.items():
     rules.roll(secret_roll, sides, secret=True)
@@ -26,8 +27,10 @@ for secret_roll, sides in {"encounter": None, "outrider": None, "avoid": 2}.item
 
 @rules.event(
     "encounter-checked",
-    working="The encounter check for {who} is {face} on a d{sides}: up to {chance} is a wandering encounter"
-    "{travelling?, and {location-from} or more the hex's location}.",
+    "{outcome=nothing?No encounter for {who}.|{outcome=wandering?Something wanders toward {who}.|"
+    "If anything is keyed to this hex, it is in the path of {who}.}}",
+    working="{face} on a d{sides}, where {chance=1?1|up to {chance}} is a wandering encounter"
+    "{travelling?, and {location-from}{chance=1?| or more} the hex's location}.",
     gm_only=True,
 )
 class EncounterChecked(Event):
@@ -37,6 +40,7 @@ class EncounterChecked(Event):
     chance: int
     location_from: int
     travelling: bool
+    outcome: Outcome
 
 
 @rules.event("encounter-avoided", "Going carefully, {who} avoids a wandering encounter.", gm_only=True)
@@ -103,13 +107,15 @@ def _check(watch: Watch, group: list[str], roll: str, sides: int, found: list[Lo
     if face is None:
         (face,) = turn.roll(roll, 1, sides, by=roller, repeats=watch.repeats or bool(group))
     travelling = watch.kind == "travel" or bool(group)
-    turn.emit(EncounterChecked(who, face, sides, chance, sides - chance + 1, travelling), ENCOUNTER)
-    if face <= chance:
+    exploring = travelling and face > sides - chance
+    outcome: Outcome = "wandering" if face <= chance else "exploration" if exploring else "nothing"
+    turn.emit(EncounterChecked(who, face, sides, chance, sides - chance + 1, travelling, outcome), ENCOUNTER)
+    if outcome == "wandering":
         if watch.pace == "slow" and turn.roll("avoid", 1, 2, by=roller, repeats=True) == (1,):
             turn.emit(EncounterAvoided(who), PACE)
         else:
             _meet(watch, group)
-    elif face > sides - chance and travelling:
+    elif outcome == "exploration":
         _explore(watch, group, found)
 
 

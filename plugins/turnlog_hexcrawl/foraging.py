@@ -33,7 +33,7 @@ class Pasture(Component):
     "foraged",
     "{actor} forages, {total} against DC {dc}, and finds {found?{rations?{rations:ration/rations}{sources? and }}"
     "{sources?{sparse?{sources:gallon/gallons} of water|water enough to drink and fill the skins}}|nothing}.",
-    working=("{working}", "{found?1 for meeting the DC, and 1 for each 2 of the {margin} over it: {found}}"),
+    working=("{working}", "{found?{margin} over the DC; 1 find, and 1 more for each 2 over, makes {found}}"),
 )
 class Foraged(Event):
     actor: Name
@@ -83,7 +83,7 @@ def forage(watch: Watch) -> None:
         total, working = check(turn, "forage", actor, "survival", disadvantage=hindrance, repeats=watch.repeats)
         found, stores = max(forage_yield(turn, actor, total - dc), 0), turn.world.get(Stores, watch.party)
         wanted = {"food": 0, "water": found, "both": 0 if stores.watered else 1}
-        sources = min(wanted[turn.world.get(Orders, actor).seeking], found)
+        sources = min(wanted[turn.world.get(Orders, actor).seeking or "food"], found)
         stores = _with_water(stores.but(rations=stores.rations + found - sources), sources, terrain.sparse)
         haul = (found - sources, sources, terrain.sparse, stores)
         turn.emit(Foraged(actor, found, watch.party, dc, total, total - dc, *haul, working), FORAGE)

@@ -78,7 +78,7 @@ class LayRoute(GmAction):
     lasting: Annotated[bool, "a trail marked with cairns or carvings"] = False
 
 
-@rules.event("route-laid", "{name?{name}, a {kind},|A {kind}} runs from {from} to {to}, {steps:hex/hexes} on.")
+@rules.event("route-laid", "A {kind}{name?, {name},} runs from {from} to {to}, {steps:hex/hexes} on.")
 class RouteLaid(Event):
     kind: Kind
     name: str

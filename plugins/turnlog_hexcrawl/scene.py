@@ -51,8 +51,8 @@ def _window(look: Look, party: str | None) -> list[Hex]:
     if party:
         true = look.world.find(Position, party)
         focus = true.hex if true else hex_of(look.world.get(Belief, party).believed)
-    elif corners:
-        focus = corners[0]
+    elif first := look.world.get(Atlas).first:
+        focus = first
     else:
         return []
     columns, rows = (range(start - MARGIN, start + STRIDE + MARGIN) for start in (n - n % STRIDE for n in focus))

@@ -70,7 +70,7 @@ def hear_reports(watch: Watch, scouts: list[str]) -> None:
     if watch.kind == "travel" and turn.world.get(Scouted, watch.party) != Scouted():
         turn.emit(ScoutingUsed(watch.party), SCOUT)
     for actor in scouts:
-        if turn.world.get(Orders, actor).task == "report":
+        if turn.world.get(Orders, actor).task != "pathfinding":
             turn.emit(Reported(actor, watch.party), SCOUT)
 
 

@@ -16,6 +16,7 @@ from turnlog_hexcrawl.navigation import find_bearings, is_astray
 from turnlog_hexcrawl.progress import Position, exit_miles, miles_left
 from turnlog_hexcrawl.routes import links_from, trails_through
 from turnlog_hexcrawl.watch import Watch
+from turnlog_hexcrawl.wording import listed
 
 HORIZON = rules.rule(
     "horizon",
@@ -91,8 +92,7 @@ class Climbed(Event):
 
 @rules.event(
     "sighted",
-    "{actor} looks out and sees {terrains?{terrains:list}|nothing of note}"
-    "{locations?, and makes out {locations:list}}.",
+    "{actor} looks out and sees {terrains?{terrains}|nothing of note}{locations?, and makes out {locations:list}}.",
     working=("The hexes are {hexes:list}.", "{working}"),
 )
 class Sighted(Event):
@@ -107,7 +107,7 @@ class Sighted(Event):
 def _bearing(look: Look, here: Hex, there: Hex) -> str:
     grid = grid_of(look)
     gap = grid.distance(here, there)
-    return "here" if not gap else f"{f'{gap} hexes ' * (gap > 1)}to the {toward(grid, here, there)}"
+    return "here" if not gap else f"{gap} hexes " * (gap > 1) + toward(grid, here, there)
 
 
 def look_out(watch: Watch, outlook: Outlook) -> None:
@@ -145,7 +145,10 @@ def _report(watch: Watch, actor: str, hexes: list[Hex], seen: list[Location], wo
     """Told by direction, because a label would tell a lost party where it is."""
     turn, here = watch.turn, position(watch.turn, watch.party).hex
     land = {at: terrain.name for at in hexes if (terrain := terrain_at(turn, at))}
-    terrains = tuple(f"{name} {_bearing(turn, here, at)}" for at, name in land.items())
+    bearings: dict[str, dict[str, None]] = {}
+    for at, name in land.items():
+        bearings.setdefault(name, {})[_bearing(turn, here, at)] = None
+    terrains = tuple(f"{name} {listed(list(where))}" for name, where in bearings.items())
     if len(land) == len(hexes) >= 6 and len(set(land.values())) == 1:
         terrains = (f"{land[hexes[0]]} on every side",)
     locations = tuple(f"{location.name} {_bearing(turn, here, location.at)}" for location in seen)

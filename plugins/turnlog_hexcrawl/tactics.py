@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 from random import Random
 from typing import get_args
 
@@ -31,7 +31,7 @@ from turnlog_hexcrawl.expedition import (
     position,
 )
 from turnlog_hexcrawl.journey import Bound, Camp, Orient, Rest, Travel, immobile, usual_daily, usual_watch
-from turnlog_hexcrawl.locations import Key, locations_in
+from turnlog_hexcrawl.locations import Key, KeyLocation, locations_in
 from turnlog_hexcrawl.navigation import Veered
 from turnlog_hexcrawl.sight import is_mountain, sight_hexes
 from turnlog_hexcrawl.speed import pack_animals, pack_capacity
@@ -40,7 +40,7 @@ from turnlog_hexcrawl.watch import Pace, on_duty
 
 PACES: tuple[Pace, ...] = get_args(Pace)
 DUTIES: tuple[Duty, ...] = get_args(Duty)
-DEFAULT_TRIP_HEXES, DEFAULT_TRIP_DAYS = 4, 10
+DEFAULT_TRIP_HEXES, DEFAULT_TRIP_DAYS = 3, 10
 LOOK_AHEAD_HEXES, DETOUR_HEXES = 12, 500
 SEARCH_RADIUS, SEARCH_MEMORY, WHIMS = 3, 30, 5
 
@@ -77,30 +77,29 @@ def routine(look: Look) -> Next | None:
     clock = world.get(Clock, party)
     status = f"day {clock.day}, watch {clock.watch}"
     if world.get(Company, party).goal is None:
-        goal = _default_goal(look, party)
-        return Next((), Set(party, {"goal": label(goal)}), status) if goal else None
+        giving = _default_goal(look, party)
+        return Next((), giving, status) if giving else None
     hands = _hands(look, party) if look.options(Choices).duties else []
     return Next((*(actor for actor in hands if _wanted_duty(look, actor)), party), Rest(party), status)
 
 
 def _default_party(look: Look) -> GmAction:
-    corners, stock = look.world.get(Atlas).corners, Fraction(DEFAULT_TRIP_DAYS * len(look.actors()))
-    (left, top), (right, _) = corners or ((5, 5), (5, 5))
-    start = next((at for column in range(left, right + 1) if terrain_at(look, at := (column, top))), (left, top))
-    name = next(name for number in range(10**9) if not look.world.named(name := f"Party{number or ''}"))
+    start, stock = look.world.get(Atlas).first or (5, 5), Fraction(DEFAULT_TRIP_DAYS * len(look.actors()))
+    name = next(name for number in count() if not look.world.named(name := f"Party{number or ''}"))
     return FormExpedition(name, label(start), tuple(look.actors()), stock, stock)
 
 
-def _default_goal(look: Look, party: str) -> Hex | None:
-    """The last hex that it travelled to, or else the nearest keyed location, or else somewhere a few hexes off."""
+def _default_goal(look: Look, party: str) -> GmAction | None:
+    """The last hex that it travelled to, or else the nearest keyed location. With neither, a landmark is put up."""
     grid, here, bound = grid_of(look), hex_of(look.world.get(Belief, party).believed), look.world.get(Bound, party).to
     if bound and hex_of(bound) != here:
-        return hex_of(bound)
+        return Set(party, {"goal": bound})
     keyed = [at for at in look.world.derived(Key, _keyed_hexes) if at != here and terrain_at(look, at)]
     if keyed:
-        return min(keyed, key=lambda at: grid.distance(here, at))
+        return Set(party, {"goal": label(min(keyed, key=lambda at: grid.distance(here, at)))})
     around = [at for at in grid.within(here, DEFAULT_TRIP_HEXES) if at != here and not barrier(look, party, at, at)]
-    return max(around, key=lambda at: (grid.distance(here, at), at), default=None)
+    furthest = max(around, key=lambda at: (grid.distance(here, at), at), default=None)
+    return KeyLocation("Landmark", label(furthest), visible=True) if furthest else None
 
 
 def _keyed_hexes(keys: dict[str, Key]) -> list[Hex]:

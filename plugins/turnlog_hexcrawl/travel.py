@@ -22,7 +22,7 @@ from turnlog_hexcrawl.terrain import TERRAIN
 from turnlog_hexcrawl.tracks import leave_tracks
 from turnlog_hexcrawl.trailblazing import Blaze, pass_along, trailblazing_multiplier
 from turnlog_hexcrawl.watch import Watch
-from turnlog_hexcrawl.wording import counted, figure
+from turnlog_hexcrawl.wording import counted
 
 MOST_HEXES_A_WATCH = 100
 
@@ -100,6 +100,7 @@ class Walk:
         self.hours = self.miles = self.reckoned_miles = Fraction(0)
         self.share, self.share_known, self.veer = Fraction(1), True, 0
         self.notes: list[str] = []
+        self.stretches: list[Stretch] = []
         self.obstacle = self.known_place = ""
         self.at_goal = False
         self.vehicle_moves: bool | None = None
@@ -176,8 +177,8 @@ class Walk:
             miles, believed_miles = hours * speed.mph, hours * believed_mph
             working = f"In {self.true.at}, heading {heading}: {speed.working}"
             working += f", for {counted(hours, 'hour')}, is {counted(miles, 'mile')}."
-            rule = TERRAIN if turn.options(Choices).speed == "basic" else SPEED
-            turn.emit(Stretch(miles, hours, speed.mph, working), rule)
+            working += " That takes it to the end of the hex." * (miles == to_face and self._ends_at_a_face())
+            self.stretches.append(Stretch(miles, hours, speed.mph, working))
             self.true, self.reckoned = advanced(self.true, miles), advanced(self.reckoned, believed_miles)
             self.hours, self.miles = self.hours + hours, self.miles + miles
             self.reckoned_miles += believed_miles
@@ -192,12 +193,18 @@ class Walk:
             self._look_around()
         return True
 
+    def _ends_at_a_face(self) -> bool:
+        return not self.true.doubling_back or self.true.entered is not None
+
     def _cross(self, heading: Point) -> bool:
         there = step(self.grid, self.true.hex, heading)
         if obstacle := barrier(self.turn, self.party, self.true.hex, there):
             self.obstacle = obstacle
             return False
-        self.notes.append(f"At progress {figure(self.true.progress)} it leaves {self.true.at} for {label(there)}.")
+        if over := -miles_left(self.turn, self.true):
+            self.notes.append(
+                f"It is already {counted(over, 'mile')} past that face of {self.true.at}, and keeps them."
+            )
         self.true = crossed(self.turn, self.true, heading, there)
         self.hexes.append(there)
         return True
@@ -225,6 +232,8 @@ class Walk:
         routes = (tuple(map(label, self.hexes[1:])), tuple(map(label, self.believed_hexes)))
         rule = SPEED if turn.options(Choices).speed == "expedition" else PACE
         turn.emit(Travelled(party, *where, *routes, true, reckoned, " ".join(self.notes)), rule)
+        for stretch in self.stretches:
+            turn.emit(stretch, TERRAIN)
         if self.known_place:
             find_bearings(watch, f"at {self.known_place}")
         for here, there in pairwise(self.hexes):

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from hexcrawl.trek import trek
+
+SECRETS = ("0604", "0704", "Zyx")
+
+
+def lost_game():
+    return trek(
+        "location ZyxCave at=0704",
+        "wandering ZyxBeast",
+        "tracks ZyxPack 0604 0704",
+        "route 0604 0704 kind=trail hidden=30",
+        "Ranger: duty trailblazer",
+        "Druid: duty sighting",
+        "Party: travel north dice=2 dice.veer=8 dice.encounter=1",
+        "Party: camp dice.encounter=5",
+        "Druid: search",
+        "Party: travel follow=river",
+        "expect refused",
+        "Party: travel north trailblaze=yes watches=2 dice=2,2 dice.veer=5,5 dice.encounter=5,5",
+        "Party: orient dice=12 dice.encounter=5",
+        "ask expedition Party",
+        "expect expedition at=0704 believed=0503",
+        on="navigation encounters",
+        cast=("Ranger", "Druid"),
+    )
+
+
+def shown(game, viewer):
+    numbers = range(1, len(game) + 1)
+    return {
+        "show": game.show(viewer=viewer),
+        "json": json.dumps([record.to_json() for record in game.records(viewer=viewer)]),
+        "explain": "".join(game.explain(n, viewer=viewer) for n in numbers),
+        "state": repr([game.state(n, viewer=viewer) for n in numbers]),
+        "ask": repr([game.ask(asked, viewer=viewer) for asked in ("expedition Party", "view Party")]),
+        "view": game.page(viewer=viewer),
+    }
+
+
+@pytest.mark.parametrize("viewer", ["Ranger", "Party"])
+def test_players_see_nothing_of_the_true_position_or_the_gms_key(viewer):
+    game = lost_game()
+    receipt = game.receipt()
+    for where, text in shown(game, viewer).items():
+        assert "0503" in text, where
+        assert not [secret for secret in SECRETS if secret in text.replace(receipt, "")], where
+
+
+def test_the_gm_sees_all_of_it():
+    assert all(secret in lost_game().page() for secret in SECRETS)
+
+
+def test_a_failed_check_and_a_passed_one_look_the_same_to_players():
+    games = [trek(f"Party: travel north dice={face}", on="navigation") for face in (1, 20)]
+    failed, passed = (shown(game, "Ranger") for game in games)
+    assert [where for where in failed if failed[where] != passed[where] and where != "view"] == []
