@@ -7,9 +7,10 @@ from turnlog_fengshui.book import rules
 from turnlog_fengshui.boost import Boost
 from turnlog_fengshui.flight import Chase, Flee
 from turnlog_fengshui.fortune import SpendFortune
+from turnlog_fengshui.initiative import RollInitiative
 from turnlog_fengshui.objectives import Attempt, Interrupt
 from turnlog_fengshui.orders import Orders
-from turnlog_fengshui.shots import End, RollInitiative, Start, Wait
+from turnlog_fengshui.shots import End, Start, Wait
 from turnlog_objectives import Objective
 
 __all__ = [

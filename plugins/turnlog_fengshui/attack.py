@@ -7,9 +7,10 @@ from turnlog import Action, Event, Look, Name, Terms, Turn, Window, World
 from turnlog_fengshui.book import Choices, rules, traits
 from turnlog_fengshui.counter import Counter, ShotsBorrowed, shot_of
 from turnlog_fengshui.falling import check_heroes, take_hit, toughness
-from turnlog_fengshui.fortune import CalledOff, Stake, WithFortune, conclude, concludes, spend_fortune
+from turnlog_fengshui.fortune import WithFortune, conclude, spend_fortune
 from turnlog_fengshui.orders import DODGE, obey, orders_of
 from turnlog_fengshui.shots import pay, reaction_cost, require_shot, shot_cost
+from turnlog_fengshui.stakes import CalledOff, Stake, concludes
 from turnlog_fengshui.swerve import Check, roll_check, with_changes
 from turnlog_fengshui.wounds import ATTACK, Body, impairment_of, wounds_of
 
@@ -19,7 +20,7 @@ class Attack(Action):
     """Attack one target, or several with one roll."""
 
     targets: tuple[Name, ...]
-    stunt: Annotated[bool, "try for some effect beside the wounds"] = False
+    stunt: Annotated[bool, "try for some effect beside the wounds; it needs an outcome of 4"] = False
     fortune: WithFortune = False
 
 
@@ -45,7 +46,8 @@ class Dodged(Event):
     "attacked",
     "{attacker} {hit?hits|misses} {target}, {total} against Defense {defense}"
     "{hit?, for {wounds:wound/wounds}{before? ({after} in all)}}."
-    "{exceptional? The result is exceptional.}{stunt=none?| The stunt {stunt?comes off|fails}.}",
+    "{exceptional? The result is exceptional.}"
+    "{stunt=none?| The stunt {stunt?comes off|fails, for want of an outcome of {stunt-needs}}.}",
     working=(
         "Attack: {terms?{terms:sum} = {total}|{total}, as reported}",
         "Defense: {defense-terms:sum} = {defense}",
@@ -115,6 +117,7 @@ def attack(turn: Turn, action: Attack) -> None:
     require_shot(turn, actor)
     if not targets or len(set(targets)) < len(targets):
         turn.refuse(ATTACK, "an attack needs at least one target, and names each only once")
+    turn.require(actor not in targets, ATTACK, "{actor} cannot attack themselves", actor=actor)
     for target in targets:
         turn.require(turn.in_play(target), ATTACK, "{target} is already out", target=target)
     pay(turn, actor, shot_cost(turn, actor, "attack"))
@@ -155,12 +158,12 @@ def dodge(turn: Turn, action: Dodge) -> None:
 
 
 @rules.standing_order
-def as_ordered(look: Look, window: Incoming, actor: str) -> Action | None:
+def dodge_as_ordered(look: Look, window: Incoming, actor: str) -> Action | None:
     return obey(orders_of(look, actor).dodge, Dodge(actor))
 
 
 @rules.closes
-def go_on(turn: Turn, window: Incoming, answers: Mapping[str, str]) -> None:
+def roll_once_answered(turn: Turn, window: Incoming, answers: Mapping[str, str]) -> None:
     dodging = tuple(actor for actor, verb in answers.items() if verb == "dodge")
     if stake := _still_on(turn, window.stake.but(dodging=dodging)):
         _roll(turn, stake, window.fortune)
@@ -203,19 +206,21 @@ def land(turn: Turn, stake: Stake, check: Check) -> list[Attacked]:
     """Deals the wounds of an attack whose roll is final."""
     blows = []
     needs = stunt_outcome(turn, stake.actor) if stake.using == "stunt" else None
+    stunt = None if needs is None else check.success and check.outcome >= needs
+    hit = check.success and (stunt is not False or turn.options(Choices).failed_stunt == "hits")
     still_on = _still_on(turn, stake)
     for target in still_on.targets if still_on else ():
         harm, resisted, before = damage(turn, stake.actor), toughness(turn, target), wounds_of(turn, target)
-        wounds = max(check.outcome + harm - resisted, 0) if check.success else 0
+        wounds = max(check.outcome + harm - resisted, 0) if hit else 0
         blow = Attacked(
             attacker=stake.actor,
             target=target,
             total=check.total,
             defense=check.difficulty,
-            hit=check.success,
+            hit=hit,
             wounds=wounds,
             outcome=check.outcome,
-            stunt=None if needs is None else check.success and check.outcome >= needs,
+            stunt=stunt,
             stunt_needs=needs,
             exceptional=check.exceptional,
             damage=harm,
@@ -233,7 +238,7 @@ def land(turn: Turn, stake: Stake, check: Check) -> list[Attacked]:
 
 
 @concludes("attack")
-def _conclude(turn: Turn, stake: Stake, check: Check) -> None:
+def _attack_landed(turn: Turn, stake: Stake, check: Check) -> None:
     check_heroes(turn, [blow.target for blow in land(turn, stake, check) if blow.wounds])
 
 

@@ -19,6 +19,7 @@ class Choices(MissionOptions):
         Literal["long", "all", "none"], "which actions take the shots that they lack from the next initiative"
     ] = "long"
     dodge_at_zero: Annotated[Literal["borrow", "free", "refused"], "a dodge with no shots left"] = "borrow"
+    failed_stunt: Annotated[Literal["misses", "hits"], "an attack whose outcome is too low for its stunt"] = "misses"
     fortune: Annotated[Literal["before", "after"], "after: Fortune may be spent once the roll is seen"] = "before"
 
 

@@ -22,7 +22,18 @@ from turnlog import (
     TurnStarted,
     World,
 )
-from turnlog_fengshui.book import is_hero, rules
+from turnlog_fengshui.book import BASE, is_hero, rules
+
+SHOTS = rules.rule(
+    "shots",
+    """(base) An actor's first shot is their initiative, Speed + d6. Only whoever is on the highest shot may act, and
+    the action's cost comes off their shot. On the same shot heroes go first, and then whoever was added first. When no
+    one is above 0 the sequence is over, and the next begins with new initiatives. (reading) If an action of more than 3
+    shots runs past 0, what is unpaid comes off the actor's next initiative; a shorter action owes nothing, and
+    neither does waiting.""",
+    source=f"{BASE}; Justin Alexander's summary of the shot counter",
+    options=("carry-over",),
+)
 
 # How many empty shots are stepped through before it is quicker to look at everyone.
 _LONGEST_GAP = 32

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Event, Look, Name, Terms, Turn, World
 from turnlog_fengshui.book import rules, traits
-from turnlog_fengshui.fortune import Stake, concludes, offer_fortune
+from turnlog_fengshui.fortune import offer_fortune
+from turnlog_fengshui.stakes import Stake, concludes
 from turnlog_fengshui.swerve import Check, roll_check, with_changes
 from turnlog_fengshui.wounds import ATTACK, wound_limit, wounds_of
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from turnlog import Action, ActorOut, Event, Look, Name, Terms, Turn, Window
 from turnlog_fengshui.book import BASE, rules
-from turnlog_fengshui.fortune import Stake, WithFortune, conclude, concludes, spend_fortune
+from turnlog_fengshui.fortune import WithFortune, conclude, spend_fortune
 from turnlog_fengshui.orders import obey, orders_of
 from turnlog_fengshui.shots import pay, reaction_cost, require_shot, shot_cost
+from turnlog_fengshui.stakes import Stake, concludes
 from turnlog_fengshui.swerve import Check, difficulty_of, roll_check, skill_terms, value_of
 
 FLEE = rules.rule(
@@ -80,7 +81,7 @@ def _chased(turn: Turn, stake: Stake, check: Check) -> None:
 
 
 @rules.standing_order
-def as_ordered(look: Look, window: Fleeing, actor: str) -> Action | None:
+def chase_as_ordered(look: Look, window: Fleeing, actor: str) -> Action | None:
     return obey(orders_of(look, actor).chase, Chase(actor))
 
 

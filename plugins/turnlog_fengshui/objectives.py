@@ -8,8 +8,9 @@ from turnlog_fengshui.book import Choices, is_hero, rules
 from turnlog_fengshui.boost import with_boosts
 from turnlog_fengshui.counter import shot_of
 from turnlog_fengshui.falling import check_heroes
-from turnlog_fengshui.fortune import CalledOff, Stake, WithFortune, conclude, concludes, spend_fortune
+from turnlog_fengshui.fortune import WithFortune, conclude, spend_fortune
 from turnlog_fengshui.shots import pay, require_shot, shot_cost
+from turnlog_fengshui.stakes import CalledOff, Stake, concludes
 from turnlog_fengshui.swerve import USUAL_DIFFICULTY, Check, difficulty_of, roll_check, skill_terms, value_of
 from turnlog_objectives.goals import Goal, ObjectiveName, Outcome, Using, pending
 from turnlog_objectives.mission import Interruption, Mission, alexander
@@ -134,7 +135,7 @@ def _interrupted(turn: Turn, stake: Stake, check: Check) -> None:
     wounded = []
     if stake.using == "stunt":
         (blow,) = land(turn, stake, check)
-        # A blow that fells the target stops them, stunt or no stunt.
+        # With failed-stunt=hits, a blow that fells the target stops them, stunt or no stunt.
         margin = (blow.stunt_needs or 0) if turn.in_play(target) else 0
         against = f"Defense {blow.defense}" + (f" + {margin} for the stunt" if margin else "")
         outcome = outcome.but(success=blow.hit and blow.outcome >= margin, difficulty=blow.defense + margin)

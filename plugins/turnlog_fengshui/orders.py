@@ -35,7 +35,11 @@ class Orders(Action):
     spend: Annotated[Order | None, "Fortune after a roll; always means on every check that falls short"] = None
 
 
-@rules.event("orders-given", "{actor}'s orders are now: dodge {dodge}, chase {chase}, spend Fortune {spend}.")
+@rules.event(
+    "orders-given",
+    "{actor}'s orders are now to {dodge=ask?ask before dodging|{dodge} dodge}, "
+    "{chase=ask?ask before chasing|{chase} chase} and {spend=ask?ask before spending|{spend} spend} Fortune.",
+)
 class OrdersGiven(Event):
     actor: Name
     dodge: Order

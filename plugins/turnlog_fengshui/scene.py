@@ -8,7 +8,8 @@ from turnlog_fengshui.book import rules, traits
 from turnlog_fengshui.counter import Counter, Shots, ShotsSpent, shot_of
 from turnlog_fengshui.flight import Chased
 from turnlog_fengshui.wounds import wounds_of
-from turnlog_objectives.goals import Goal, Interrupted, attempters, pending
+from turnlog_objectives.events import Interrupted
+from turnlog_objectives.goals import Goal, attempters, pending
 
 LANE = 1.7
 HEAD = -LANE / 2

@@ -1,63 +1,29 @@
-"""Initiative, sequences, and paying for actions in shots."""
+"""Sequences: whose shot it is, and paying for actions in shots."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-from turnlog import (
-    Action,
-    ActorAdded,
-    Answer,
-    Between,
-    Corrected,
-    Event,
-    GmAction,
-    Look,
-    Name,
-    Question,
-    Terms,
-    Turn,
-    TurnEnded,
-    TurnStarted,
-)
-from turnlog_fengshui.book import BASE, Choices, is_hero, rules, traits
+from turnlog import Action, Answer, Between, Event, GmAction, Look, Name, Question, Turn, TurnEnded, TurnStarted
+from turnlog_fengshui.book import Choices, is_hero, rules
 from turnlog_fengshui.counter import (
+    SHOTS,
     CameUp,
     Counter,
-    Entered,
-    Entry,
-    InitiativeRolled,
     LinedUp,
     Lineup,
     NewcomersEntered,
     SequenceEnded,
     SequenceStarted,
-    Shots,
     ShotsSpent,
     TurnResumed,
     has_initiative,
     lineup,
-    sequence_at_hand,
     shot_of,
     stands_on,
 )
-
-SHOTS = rules.rule(
-    "shots",
-    """(base) An actor's first shot is their initiative, Speed + d6. Only whoever is on the highest shot may act, and
-    the action's cost comes off their shot. On the same shot heroes go first, and then whoever was added first. When no
-    one is above 0 the sequence is over, and the next begins with new initiatives. (reading) If an action of more than 3
-    shots runs past 0, what is unpaid comes off the actor's next initiative; a shorter action owes nothing.""",
-    source=f"{BASE}; Justin Alexander's summary of the shot counter",
-    options=("carry-over",),
-)
+from turnlog_fengshui.initiative import roll_initiative
 
 USUAL_COST = 3
 COSTS = {"attack": 3, "critical attempt": 5, "attempt": 3, "interrupt": 3, "flee": 3, "dodge": 1, "chase": 3}
-
-
-@rules.action("initiative", rolls={"initiative": 6})
-class RollInitiative(Action):
-    """Roll initiative, or report it with total=. Shots that were carried over come off it."""
 
 
 @rules.action("start", rolls={"initiative": 6})
@@ -67,7 +33,7 @@ class Start(GmAction):
 
 @rules.action("wait", positional=("shots",))
 class Wait(Action):
-    """Let some shots go by."""
+    """Let some shots go by. None are carried over to the next sequence."""
 
     shots: Annotated[int, Between(1)] = 1
 
@@ -100,12 +66,6 @@ class WhoIsUp(Answer):
     actor: Name | None
     round: int
     shot: int
-
-
-@rules.calculation("initiative", SHOTS)
-def initiative_bonus(look: Look, actor: str) -> int:
-    """What an actor adds to the initiative die."""
-    return traits(look, actor).speed
 
 
 @rules.calculation("shot-cost", SHOTS)
@@ -168,13 +128,13 @@ def require_shot(turn: Turn, actor: str) -> None:
         turn.waives(SHOTS)
 
 
-def pay(turn: Turn, actor: str, cost: int, *, reaction: bool = False) -> None:
+def pay(turn: Turn, actor: str, cost: int, *, reaction: bool = False, carries: bool = True) -> None:
     """Outside a sequence nothing is counted."""
     counter = turn.world.get(Counter)
     if counter.running:
         before, cost = shot_of(turn, actor), max(cost, 0)
         unpaid = cost - max(before, 0)
-        carried = max(carry_over(turn, actor, cost, unpaid), 0) if unpaid > 0 else 0
+        carried = max(carry_over(turn, actor, cost, unpaid), 0) if carries and unpaid > 0 else 0
         ends_turn = counter.current == actor and not reaction
         turn.emit(ShotsSpent(actor, cost, before, before - cost, carried, ends_turn), SHOTS)
 
@@ -190,7 +150,7 @@ def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
 def wait(turn: Turn, action: Wait) -> None:
     require_shot(turn, action.actor)
     turn.emit(Waited(action.actor, rest=False), SHOTS)
-    pay(turn, action.actor, action.shots)
+    pay(turn, action.actor, action.shots, carries=False)
 
 
 @rules.decide
@@ -198,52 +158,6 @@ def end(turn: Turn, action: End) -> None:
     require_shot(turn, action.actor)
     turn.emit(Waited(action.actor, rest=True), SHOTS)
     pay(turn, action.actor, shot_of(turn, action.actor))
-
-
-@rules.decide
-def declare_initiative(turn: Turn, action: RollInitiative) -> None:
-    _roll_initiative(turn, action.actor)
-
-
-def _roll_initiative(turn: Turn, actor: str) -> None:
-    total = turn.reported_total("initiative")
-    terms: Terms = ()
-    if total is None:
-        (die,), speed = turn.roll("initiative", 1, 6, by=actor), traits(turn, actor).speed
-        total = initiative_bonus(turn, actor) + die
-        terms = (("Speed", speed), ("d6", die), ("changes", total - speed - die))
-    _take_initiative(turn, actor, total, terms)
-
-
-def _take_initiative(turn: Turn, actor: str, total: int, terms: Terms = ()) -> None:
-    """A second initiative for one sequence replaces the first, and the shots already spent stay spent."""
-    shots, carried, spent = turn.world.get(Shots, actor), 0, 0
-    if has_initiative(turn, actor):
-        spent = turn.world.get(Entry, actor).initiative - shots.shot
-    else:
-        carried = shots.carry
-    shot = total - carried - spent
-    turn.emit(InitiativeRolled(actor, total, shot, sequence_at_hand(turn), carried, spent, terms), SHOTS)
-
-
-@rules.listen
-def added(turn: Turn, event: ActorAdded) -> None:
-    _enter_as_stated(turn, event.actor, event.given)
-
-
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    _enter_as_stated(turn, event.name, event.values)
-
-
-def _enter_as_stated(turn: Turn, actor: str, stated: Mapping[str, Any]) -> None:
-    if "shot" in stated:
-        shots, entered = turn.world.get(Shots, actor), has_initiative(turn, actor)
-        initiative = shots.initiative if entered or "initiative" in stated else shots.shot
-        carry = shots.carry if entered or "carry" in stated else 0
-        turn.emit(Entered(actor, sequence_at_hand(turn), initiative, carry), SHOTS)
-    elif "initiative" in stated:
-        _take_initiative(turn, actor, stated["initiative"])
 
 
 @rules.decide
@@ -277,7 +191,7 @@ def _bring_up(turn: Turn) -> str | None:
     if counter.newcomers and (counter.current is None or next_actor(turn) is None):
         for newcomer in turn.actors():
             if not has_initiative(turn, newcomer):
-                _roll_initiative(turn, newcomer)
+                roll_initiative(turn, newcomer)
         turn.emit(NewcomersEntered(), SHOTS)
     line = lineup(turn)
     if line.names is not turn.world.get(Lineup).names and line.names:

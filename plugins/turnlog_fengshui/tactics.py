@@ -4,14 +4,25 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from turnlog import Action, Event, Legal, Look, Next, View
-from turnlog_fengshui.attack import Attack, Attacked, Dodge, Dodged, Incoming, attack_value, defense_value, may_dodge
+from turnlog_fengshui.attack import (
+    Attack,
+    Attacked,
+    Dodge,
+    Dodged,
+    Incoming,
+    attack_value,
+    defense_value,
+    may_dodge,
+    stunt_outcome,
+)
 from turnlog_fengshui.book import Choices, is_hero, rules, traits
 from turnlog_fengshui.boost import Boost, Boosts
 from turnlog_fengshui.counter import Counter, has_initiative
 from turnlog_fengshui.flight import Chase, Flee, Fleeing
 from turnlog_fengshui.fortune import Rolled, SpendFortune
+from turnlog_fengshui.initiative import RollInitiative
 from turnlog_fengshui.objectives import Attempt, Interrupt, skill_for, stated_difficulty, ways_to_interrupt
-from turnlog_fengshui.shots import End, RollInitiative, Start, Wait, may_act, who_is_up
+from turnlog_fengshui.shots import End, Start, Wait, may_act, who_is_up
 from turnlog_fengshui.swerve import value_of
 from turnlog_fengshui.wounds import wound_limit, wounds_of
 from turnlog_objectives.goals import Goal, Using, attempters, open_to, pending, rivals_attempting, victor
@@ -147,7 +158,7 @@ def _edge(view: View, rival: str, using: Using) -> int:
     """How far ahead of the rival an interruption would start."""
     actor, skill = view.actor, skill_for(view.world.get(Goal, pending(view, rival)[0]))
     if using == "stunt":
-        return attack_value(view, actor) - defense_value(view, rival) - (traits(view, rival).kind != "mook") * 4
+        return attack_value(view, actor) - defense_value(view, rival) - stunt_outcome(view, actor)
     ours = "Speed" if using == "speed" else skill
     theirs = skill if is_hero(view, rival) and not is_hero(view, actor) else ours
     return value_of(view, actor, ours) - value_of(view, rival, theirs)

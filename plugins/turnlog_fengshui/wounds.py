@@ -9,9 +9,10 @@ ATTACK = rules.rule(
     the target takes outcome + damage - Toughness in wounds. A stunt comes off on an outcome of 4 or more. Against two
     or more targets, their number is added to the best Defense among them. At 25 wounds, and again at 30, an actor loses
     1 from attack, Defense and skills; a boss does at 40 and 45. A hero wounded to 35 or more must make a Toughness
-    check against 5 or fall. (reading) Any hit fells a mook, a foe falls at 35, and a boss wounded to 50 or more falls
-    unless a d6 is odd.""",
+    check against 5 or fall. (reading) An attack whose stunt fails is a miss. Any hit fells a mook, a foe falls at 35,
+    and a boss wounded to 50 or more falls unless a d6 is odd.""",
     source=BASE,
+    options=("failed-stunt",),
 )
 
 IMPAIRED_AT: dict[Kind, tuple[int, int]] = {"hero": (25, 30), "foe": (25, 30), "boss": (40, 45), "mook": (25, 30)}

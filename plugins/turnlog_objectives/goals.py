@@ -1,23 +1,8 @@
-"""Objectives and the attempts on them: what is kept, what can happen, and how it is told."""
+"""Objectives and the attempts on them, as the world keeps them."""
 
 from typing import Annotated, Literal
 
-from turnlog import (
-    Component,
-    Data,
-    Event,
-    GmAction,
-    Index,
-    Look,
-    Name,
-    NewName,
-    Options,
-    Question,
-    Refers,
-    Terms,
-    World,
-    fold,
-)
+from turnlog import Component, Data, GmAction, Index, Look, NewName, Options, Question, Refers, Terms, fold
 
 ObjectiveName = Annotated[str, Refers("objective")]
 Using = Literal["skill", "speed", "stunt"]
@@ -87,104 +72,6 @@ class Outcome(Data):
     """What set the difficulty of an interruption."""
 
 
-class ObjectiveSet(Event):
-    objective: str
-    side: str
-    skill: str | None
-    difficulty: int | None
-    critical: bool
-    one_chance: bool
-    toggle: bool
-
-
-class Attempted(Event):
-    actor: Name
-    objective: str
-    total: int | None
-    success: bool
-    shot: int | None
-    difficulty: int | None
-    terms: Terms
-    exceptional: bool
-    undoing: bool
-
-
-class Interrupted(Event):
-    actor: Name
-    target: Name
-    stopped: bool
-    shot: int | None
-    objective: str
-    using: Using
-    roller: Name
-    total: int | None
-    difficulty: int | None
-    terms: Terms
-    exceptional: bool
-    against: str
-
-
-class Achieved(Event):
-    objective: str
-    actor: Name
-
-
-class Undone(Event):
-    objective: str
-    actor: Name
-
-
-class AttemptLapsed(Event):
-    actor: Name
-    objective: str
-    why: str
-
-
-class ChanceLost(Event):
-    objective: str
-
-
-class MissionAccomplished(Event):
-    side: str
-    objectives: tuple[str, ...]
-
-
-_SUM = "{terms?{terms:sum} = {total}, against {difficulty}}"
-
-# Each event's name, sentence and working.
-TOLD: dict[type[Event], tuple[str, str, str]] = {
-    ObjectiveSet: (
-        "objective-set",
-        "{objective} is a {critical?critical|lesser} objective for {side}{skill?, using {skill}}"
-        "{difficulty=none?|, at difficulty {difficulty}}."
-        "{one-chance? There is only one chance.}{toggle? Other sides can undo it.}",
-        "",
-    ),
-    Attempted: (
-        "attempted",
-        "{actor} attempts {undoing?to undo }{objective}{total=none?, which needs no check| and gets {total}}"
-        "{difficulty=none?| against {difficulty}}{exceptional?, an exceptional result}. "
-        "{success?It is pending until {actor}'s next turn|The attempt fails}.",
-        _SUM,
-    ),
-    Interrupted: (
-        "interrupted",
-        "{actor} {stopped?stops|fails to stop} {target}'s attempt on {objective}: {roller} gets {total}"
-        "{difficulty=none?| against {difficulty}}{against? ({against})}{exceptional?, an exceptional result}.",
-        _SUM,
-    ),
-    Achieved: ("achieved", "{actor} achieves {objective}.", ""),
-    Undone: ("undone", "{actor} undoes {objective}.", ""),
-    AttemptLapsed: ("attempt-lapsed", "{actor}'s attempt on {objective} lapses, because {why}.", ""),
-    ChanceLost: ("chance-lost", "That was the only chance at {objective}.", ""),
-    MissionAccomplished: (
-        "mission-accomplished",
-        "Every critical objective of {side} is achieved: {objectives:list}.",
-        "",
-    ),
-}
-
-
 def pending(look: Look, actor: str) -> tuple[str, ...]:
     """The objectives on which the actor has an attempt pending."""
     return look.world.get(Attempts, actor).attempting
@@ -226,45 +113,3 @@ def victor(look: Look) -> str | None:
     """The side that won by objectives, for as long as they all stay achieved."""
     side = look.world.get(Victory).side
     return side if side is not None and accomplished(look, side) else None
-
-
-def _strike_off(world: World, actor: str, objective: str) -> None:
-    left = tuple(name for name in world.get(Attempts, actor).attempting if name != objective)
-    world.put(Attempts(left), actor)
-
-
-def _set(world: World, event: ObjectiveSet) -> None:
-    world.create(event.objective, "objective")
-    goal = Goal(event.side, event.skill, event.difficulty, event.critical, event.one_chance, event.toggle)
-    world.put(goal, event.objective)
-
-
-def _attempted(world: World, event: Attempted) -> None:
-    attempting = world.get(Attempts, event.actor).attempting
-    if event.success and event.objective not in attempting:
-        world.put(Attempts((*attempting, event.objective)), event.actor)
-
-
-def _interrupted(world: World, event: Interrupted) -> None:
-    if event.stopped:
-        _strike_off(world, event.target, event.objective)
-
-
-def _completed(world: World, event: Achieved | Undone) -> None:
-    world.update(Goal, event.objective, achieved=isinstance(event, Achieved))
-    _strike_off(world, event.actor, event.objective)
-
-
-def _lapsed(world: World, event: AttemptLapsed) -> None:
-    _strike_off(world, event.actor, event.objective)
-
-
-def _chance_lost(world: World, event: ChanceLost) -> None:
-    world.update(Goal, event.objective, lost=True)
-
-
-def _accomplished(world: World, event: MissionAccomplished) -> None:
-    world.put(Victory(event.side))
-
-
-EVOLVERS = (_set, _attempted, _interrupted, _completed, _lapsed, _chance_lost, _accomplished)

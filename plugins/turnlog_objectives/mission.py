@@ -17,22 +17,25 @@ from turnlog import (
     Turn,
     TurnStarted,
 )
-from turnlog_objectives import goals
-from turnlog_objectives.goals import (
+from turnlog_objectives.events import (
+    EVOLVERS,
+    WORDING,
     Achieved,
-    AskObjective,
     Attempted,
     AttemptLapsed,
-    Attempts,
     ChanceLost,
-    Goal,
     Interrupted,
     MissionAccomplished,
+    ObjectiveSet,
+    Undone,
+)
+from turnlog_objectives.goals import (
+    AskObjective,
+    Attempts,
+    Goal,
     MissionOptions,
     Objective,
-    ObjectiveSet,
     Outcome,
-    Undone,
     Using,
     accomplished,
     attempters,
@@ -95,9 +98,9 @@ class Mission:
         rules.readout(of="objective")(attempted_by)
         rules.question("objective")(AskObjective)
         rules.answer(objective, "{name}: {values}.")(_sheet)
-        for event, (name, text, working) in goals.TOLD.items():
+        for event, (name, text, working) in WORDING.items():
             rules.event(name, text, working=working)(event)
-        for evolver in goals.EVOLVERS:
+        for evolver in EVOLVERS:
             rules.evolve(evolver)
         rules.decide(self._set)
         for listener in (self._came_up, self._fell, self._side_may_be_gone, self._added, self._corrected):

@@ -27,10 +27,22 @@ def test_toughness_never_heals():
     assert stat(blow("toughness=12 wounds=5", "total=13")[0], "Target", "wounds") == 5
 
 
-@pytest.mark.parametrize(("total", "stunt"), [(16, False), (17, True)])
-def test_a_stunt_needs_an_outcome_of_four_and_the_blow_lands_either_way(total, stunt):
-    attacked = blow("", f"stunt=yes total={total}")[1].event("attacked")
-    assert (attacked["hit"], attacked["stunt"]) == (True, stunt)
+@pytest.mark.parametrize(
+    ("options", "total", "hit", "stunt", "wounds"),
+    [
+        ("", 16, False, False, 0),
+        ("", 17, True, True, 6),
+        ("failed-stunt=hits", 16, True, False, 5),
+        ("failed-stunt=hits", 12, False, False, 0),
+    ],
+)
+def test_a_stunt_needs_an_outcome_of_four(options, total, hit, stunt, wounds):
+    attacked = duel(options=options).declare(f"Hero: attack Guard stunt=yes total={total}").event("attacked")
+    assert (attacked["hit"], attacked["stunt"], attacked["wounds"]) == (hit, stunt, wounds)
+
+
+def test_no_one_attacks_themselves():
+    assert refusal(duel(), "Hero: attack Guard,Hero") == "fengshui.attack"
 
 
 @pytest.mark.parametrize(

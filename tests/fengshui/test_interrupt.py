@@ -42,14 +42,20 @@ def test_a_hero_rolls_a_skill_or_a_stunt_against_a_gm_character(how, stopped):
 
 
 def test_a_stunt_is_an_attack_which_wounds_and_can_be_dodged():
-    fight = guard_attempts("dodge=ask")
+    fight = guard_attempts("dodge=ask", options="failed-stunt=hits")
     assert "interrupted" not in told(fight, "Hero: interrupt Guard using=stunt dice=5,1")
     assert not fight.declare("Guard: dodge").event("interrupted")["stopped"]
     assert stat(fight, "Guard", "wounds") == 3
 
 
-def test_a_blow_that_fells_the_target_stops_them_though_the_stunt_fails():
+def test_a_stunt_that_falls_short_does_not_stop_even_a_mook():
     fight = guard_attempts("kind=mook")
+    assert not fight.declare("Hero: interrupt Guard using=stunt total=16").event("interrupted")["stopped"]
+    assert fight.winner == "villains"
+
+
+def test_where_a_failed_stunt_still_hits_felling_the_target_stops_them():
+    fight = guard_attempts("kind=mook", options="failed-stunt=hits")
     assert fight.declare("Hero: interrupt Guard using=stunt dice=2,2").event("interrupted")["stopped"]
     assert fight.winner == "heroes"
 

@@ -85,7 +85,7 @@ def test_what_an_action_runs_past_zero_may_lower_the_next_initiative(option, sho
 
 
 def test_a_debt_larger_than_the_initiative_costs_that_sequence_only():
-    fight = duel(shots=(1, 0), then="Hero: wait shots=1000000000\nstart\nGuard: end\nstart dice=6,1")
+    fight = duel(shots=(1, 0), then="Hero: do sulk cost=1000000000\nstart\nGuard: end\nstart dice=6,1")
     assert (up(fight), stat(fight, "Hero", "shot")) == ("Hero", 13)
 
 
@@ -102,3 +102,9 @@ def test_the_counter_stops_with_the_encounter_but_the_table_may_play_on():
     assert "turn-started" not in told(fight, "Hero: attack Guard dice=4,1")
     assert (fight.winner, up(fight)) == ("heroes", "Hero")
     assert told(fight, "Hero: wait").count("turn-ended") == 1
+
+
+@pytest.mark.parametrize("carry", ["long", "all"])
+def test_waiting_past_zero_owes_nothing(carry):
+    fight = duel(shots=(4, 1), options=f"carry-over={carry}", then="Hero: wait shots=10")
+    assert (stat(fight, "Hero", "shot"), stat(fight, "Hero", "carry")) == (-6, 0)
