@@ -77,7 +77,7 @@ def test_a_what_if_that_changes_nothing_differs_nowhere(lines):
     for line in lines:
         game.declare(line)
     result = game.whatif()
-    assert result.ending == () or any(each.refused and each.refused.rule == "core.dice" for each in game.records())
+    assert (result.first_difference, result.ending) == (None, ())
     assert result.branch.audit().problems == []
 
 

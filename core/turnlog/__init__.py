@@ -54,6 +54,7 @@ from turnlog.engine.fields.markers import (
     Refers,
     Secret,
     Terms,
+    Unlisted,
     Words,
 )
 from turnlog.engine.fields.text import read_number
@@ -151,6 +152,7 @@ __all__ = [
     "TurnStarted",
     "TurnlogError",
     "Unhide",
+    "Unlisted",
     "View",
     "WhatIf",
     "Window",

@@ -117,3 +117,10 @@ def test_any_text_is_an_expression_or_a_clear_error(text):
         assert parse_expression(text).terms
     except InputError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    "line", ["1d6+1d8 dice=3", "2d6 total=13", "2d6-1d4 total=-3", "4dF dice=0,1,2,3", "d% dice=0"]
+)
+def test_a_report_that_the_dice_could_not_give_is_refused(line):
+    assert toy().declare(f"roll {line}").refused.rule == "core.dice"

@@ -106,3 +106,19 @@ def test_the_line_that_adds_hidden_actors_is_secret_even_with_a_count_or_when_re
     game = toy("add Spy count=2 side=blue hidden=yes\nadd Mole like=Nobody hidden=yes\nexpect refused\n")
     assert [record.n for record in game.records(viewer="Ann")] == [1, 2]
     assert "Spy" in game.show(viewer="Bob")
+
+
+def test_a_change_of_side_that_was_rewound_shows_nothing():
+    game = toy("add Spy side=blue hidden=yes\nset Ann side=blue\nrewind 4\n")
+    assert "Spy" not in game.show(viewer="Ann") + str(game.state(viewer="Ann"))
+
+
+def test_a_hidden_groups_name_and_its_copies_are_hidden_too():
+    game = toy('add Spy count=2 side=blue hidden=yes\nadd Twin like=Spy1\nroll d6 note="Spy checks"\n')
+    assert "Spy" not in game.show(viewer="Ann") and "Twin" not in game.show(viewer="Ann")
+    assert "Spy flees" in toy('add Spy count=2 hidden=yes\nunhide Spy1\nroll d6 note="Spy flees"\n').show(viewer="Ann")
+
+
+def test_a_thing_that_was_placed_in_secret_is_never_suggested():
+    game = Encounter.from_text("use wod\nadd A\nplace Trapdoor at=1,1 secret=yes\nA: move to=Trapdor\nexpect refused\n")
+    assert "Trapdoor" not in game.show(viewer="A")

@@ -31,6 +31,7 @@ HABITS = {
     "names in another case": lambda text: text.replace("attack Runner", "attack RUNNER").replace("Gunner:", "gunner:"),
     "quoted names": lambda text: text.replace("attack Runner", "attack “Runner”").replace("to=wall", "to='wall'"),
     "trailing comments": lambda text: text.replace("\n", " # it's a “note\n"),
+    "marks of direction round names": lambda text: text.replace("Runner", "\u2068Runner\u2069"),
     "no final newline": str.strip,
 }
 
@@ -72,7 +73,7 @@ def test_a_link_keeps_its_hash_and_its_query():
 
 
 TEXT = st.text(
-    st.characters(exclude_categories=["Cs", "Cc", "Zl", "Zp", "Zs", "Cf"]) | st.sampled_from(" \"'\\#=,:“”’;."),
+    st.characters(exclude_categories=["Cs", "Cc", "Zl", "Zp", "Zs", "Cf"]) | st.sampled_from(" \"'\\#=,:“”’;.<>"),
     min_size=1,
     max_size=12,
 )

@@ -8,7 +8,7 @@ import typer
 from turnlog.cli.app import Force, Json, LogPath, Markdown, Plugins, app, plugins
 from turnlog.cli.output import check_output, complain, say, say_json
 from turnlog.encounter import Encounter
-from turnlog.engine.errors import InputError, TurnlogError
+from turnlog.engine.errors import DamagedLogError, InputError, TurnlogError
 from turnlog.log import files, keys
 from turnlog.log.log import Log
 from turnlog.referee.game import stack_of
@@ -156,7 +156,7 @@ def recover(
     check_output(output, force, log)
     stored = Log.read(log)
     if not stored.schemas:
-        stored.require_whole()
+        raise DamagedLogError(f"{log} is {stored.fault}, so there is nothing to recover")
     committed = stored.keys[-1][1].commitment if stored.keys else None
     with files.locked(output):
         if committed and (secret := keys.find_secret(log, committed)):

@@ -93,6 +93,7 @@ def act(
     The record is on disk before it is printed. Exits with 1 if the action is refused or the post is stale.
     """
     encounter = Encounter.open(log, plugins=plugins(plugin))
+    encounter.log.require_whole()
     outcome = encounter.ask(line) if is_question(line) else encounter.declare(line, after=after)
     tell(outcome, as_json, markdown)
     raise typer.Exit(1 if outcome.refused else 0)

@@ -30,6 +30,8 @@ def show(
     plugin: Plugins = None,
 ) -> None:
     """Print a log's records. It needs no plugin."""
+    if script and markdown:
+        raise InputError("--script is for a file and --markdown for a chat; choose one")
     stored = Log.read(log)
     if first is not None:
         stored.check_number(first)

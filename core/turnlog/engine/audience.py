@@ -101,7 +101,7 @@ def veil(world: World, writes: list[Write], only: str | None) -> None:
     for component, key, before in writes:
         if component.gm_only or component.overt:
             continue
-        slot = f"\n{component.__module__}.{component.__qualname__}\n{key}"
+        slot = _veil_key(component, key)
         old, after = world.find(Veil, slot), world.find(component, key)
         if old is None and only is None:
             continue
@@ -115,6 +115,16 @@ def veil(world: World, writes: list[Write], only: str | None) -> None:
             world.update(Veil, slot, changed=tuple(sorted(left)))
         else:
             world.drop(Veil, slot)
+
+
+def may_be_suggested(world: World, name: str, side: str | None) -> bool:
+    """Whether someone of this side can be told of an entity."""
+    hidden = world.find(Concealed, concealed_key(name))
+    return (hidden is None or hidden.side == side) and world.find(Veil, _veil_key(Entity, name)) is None
+
+
+def _veil_key(component: type[Component], key: str) -> str:
+    return f"\n{component.__module__}.{component.__qualname__}\n{key}"
 
 
 def _differs(before: Component | None, after: Component | None, name: str) -> bool:

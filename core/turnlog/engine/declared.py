@@ -29,10 +29,10 @@ class Declared:
         if not queue:
             return ()
         faces = tuple(queue[:count])
-        if max(faces) > sides:
+        if impossible := [face for face in faces if not 1 <= face <= sides]:
             if self.lenient:
                 return ()
-            raise impossible_face(name, max(faces), sides)
+            raise impossible_face(name, impossible[0], sides)
         taken = self._taken.get(key, (0, 0))[0]
         if len(faces) < count and not (self.lenient or repeats):
             raise _wrong_count(name, taken + count, sides, taken + len(faces))
@@ -78,8 +78,8 @@ class Declared:
         return events + [(core.AdjustUnused(name, Fraction(self.adjust[name])), core.ADJUST) for name in idle]
 
 
-def impossible_face(name: str, face: int, sides: int | None) -> Refused:
-    template = "the {roll} roll needs faces from 1{sides? to {sides}| up}, and {face} was reported"
+def impossible_face(name: str, face: int, sides: int) -> Refused:
+    template = "the {roll=roll?|{roll} }roll needs faces from 1 to {sides}, and {face} was reported"
     return Refused(core.DICE, template, {"roll": name or "main", "face": face, "sides": sides})
 
 

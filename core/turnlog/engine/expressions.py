@@ -45,6 +45,13 @@ class Term:
         factor = abs(self.times)
         return value * factor, working if factor == 1 else f"{working} × {factor}"
 
+    def bounds(self) -> tuple[int, int]:
+        counted = self.keep or self.count
+        low, high = (0, 1) if self.test else (-1, 1) if self.fudge else (1, self.sides or 1)
+        most = limits.DICE if self.explodes and self.keep is None else counted
+        ends = (counted * low * self.times, most * high * self.times)
+        return min(ends), max(ends)
+
     def _dice(self, throw: Throw) -> tuple[int, str]:
         faces = latest = throw(self.count, self.sides)
         while self.explodes and (again := latest.count(self.sides)):
@@ -64,6 +71,15 @@ class Term:
 @attrs.frozen
 class Expression:
     terms: tuple[Term, ...]
+
+    @property
+    def dice(self) -> int:
+        """How many it rolls before any explode."""
+        return sum(term.count for term in self.terms if term.sides)
+
+    def bounds(self) -> tuple[int, int]:
+        lows, highs = zip(*(term.bounds() for term in self.terms), strict=True)
+        return sum(lows), sum(highs)
 
     def roll(self, throw: Throw) -> tuple[int, str]:
         """The total and its working. `throw(count, sides)` gives the faces."""
@@ -96,7 +112,7 @@ def parse_expression(text: str) -> Expression:
             raise InputError(f'"{shorten(text)}" is not a dice expression, such as 3d6+2, 4d6kh3, 1d6! or 8d10>=7')
         terms.append(_term(match))
         at = match.end()
-    if sum(term.count for term in terms if term.sides) > limits.DICE:
+    if Expression(tuple(terms)).dice > limits.DICE:
         raise InputError(f"{shorten(text)} is past the limit of {limits.DICE:,} dice in one roll")
     return Expression(tuple(terms))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
-from turnlog.engine.audience import Concealed, concealed_key
+from turnlog.engine.audience import may_be_suggested
 from turnlog.engine.core import vocabulary as core
 from turnlog.engine.fields.data import AnyAction, Component, Event, Options, Window, plain
 from turnlog.engine.names import fold, nearest, script_name
@@ -160,7 +160,7 @@ class Look:
             self.notes.append((event, rule))
 
     def _may_suggest(self, name: str) -> bool:
-        return self.world.find(Concealed, concealed_key(name)) is None
+        return may_be_suggested(self.world, name, None)
 
 
 def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:

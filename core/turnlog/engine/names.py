@@ -4,10 +4,11 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\xad\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+"""What chat programs slip into pasted text: zero-width spaces, soft hyphens and marks of direction."""
+
 _LOOK_ALIKES = str.maketrans(
-    dict.fromkeys("’‘‛ʼʻ`´′", "'")
-    | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad", "")
+    dict.fromkeys("’‘‛ʼʻ`´′", "'") | dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys(INVISIBLE, "")
 )
 
 

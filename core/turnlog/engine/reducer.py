@@ -5,7 +5,7 @@ from typing import Any
 
 from turnlog.engine.audience import GM_ONLY, Audience, audience_of, veil
 from turnlog.engine.core import vocabulary as core
-from turnlog.engine.core.roster import ActorAdded, Add
+from turnlog.engine.core.roster import Add
 from turnlog.engine.core.rulings import Rewind
 from turnlog.engine.declared import Declared, impossible_face
 from turnlog.engine.dice import Dice, KeyedDice
@@ -118,7 +118,7 @@ def _take_extras(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
         roll = name or spec.main_roll
         sides = spec.rolls.get(roll) or stack.rolls.get(roll)
         for face in faces:
-            if face < 1 or (sides and face > sides):
+            if sides and not 1 <= face <= sides:
                 raise impossible_face(roll, face, sides)
     if extras.added or any(roller for _, roller, _ in extras.dice):
         fields = stack.added_fields.get(spec.name, {})
@@ -190,9 +190,7 @@ def _fix_audience(turn: Turn) -> None:
     world, spec = turn.world, turn.stack.action_of[type(turn.action)]
     only = (turn.action.actor or "") if spec.secret or turn.extras.secret else None
     turn.audience = GM_ONLY if turn.concealed else audience_of(world, (turn.action, turn.extras), only)
-    if isinstance(turn.action, Add) and turn.action.hidden and not turn.concealed:
-        # The line names no one yet if it was refused, and with count= it names them only in part.
-        added = [audience for event, _, audience in turn.events if isinstance(event, ActorAdded)]
-        turn.audience = added[0] if added else GM_ONLY
+    if isinstance(turn.action, Add) and turn.action.hidden and turn.refusal:
+        turn.audience = GM_ONLY  # No one was hidden, so the name alone would not keep the line from players.
     if turn.refusal:
         turn.refusal_audience = audience_of(world, turn.refusal.details, None)

@@ -26,6 +26,10 @@ class Refusal:
         return cls(rule, text, details)
 
     @property
+    def sentence(self) -> str:
+        return self.text if self.text.endswith((".", "?")) else f"{self.text}."
+
+    @property
     def told(self) -> str:
         return f"{self.text} [{self.rule}]"
 

@@ -192,7 +192,11 @@ def _by_name(what: str, declared: Iterable[Named]) -> dict[str, Named]:
         other = merged.get(spec.name)
         shared = other is not None and what == "event" and other.shape is spec.shape
         if other and not shared and not getattr(spec, "replaces", False):
-            advice = "; the later one can declare it with replaces=True" if hasattr(spec, "replaces") else ""
+            advice = (
+                ", so they cannot be used together (an add-on's author can say replaces=True)"
+                if hasattr(spec, "replaces")
+                else ""
+            )
             raise RulesetError(
                 f'the rulesets {other.owner} and {spec.owner} both claim the {what} "{spec.name}"{advice}'
             )

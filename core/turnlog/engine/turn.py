@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from turnlog.engine import limits
-from turnlog.engine.audience import GM_ONLY, Audience, Concealed, audience_of, concealed_key, veil
+from turnlog.engine.audience import GM_ONLY, Audience, audience_of, may_be_suggested, veil
 from turnlog.engine.core import vocabulary as core
 from turnlog.engine.declared import Declared
 from turnlog.engine.dice import CARRIED, REPORTED, Dice, Faces
@@ -233,8 +233,7 @@ class Turn(Look):
             self.emit(event, rule)
 
     def _may_suggest(self, name: str) -> bool:
-        hidden = self.world.find(Concealed, concealed_key(name))
-        return hidden is None or self.actor is None or hidden.side == self.side(self.actor)
+        return may_be_suggested(self.world, name, self.side(self.actor) if self.actor else None)
 
     def _held(self, ticket: int) -> Declared | None:
         if self.resumed is None:
@@ -261,7 +260,7 @@ class Turn(Look):
         return ()
 
     def _too_many_dice(self, name: str, count: int) -> NoReturn:
-        template = "the {roll} roll would take {count} dice, past the limit of {limit}"
+        template = "the {roll=roll?|{roll} }roll would take {count} dice, past the limit of {limit}"
         raise Refused(core.LIMIT, template, {"roll": name, "count": count, "limit": f"{limits.DICE:,}"})
 
 

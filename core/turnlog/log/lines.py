@@ -8,6 +8,8 @@ from turnlog.engine.fields.text import quote, write
 from turnlog.engine.names import fold
 from turnlog.log.schema import VerbEntry
 
+_NONES = ("none", "None", "NONE")
+
 
 def write_line(verb: VerbEntry, fields: Mapping[str, Any], extras: Extras) -> str:
     styles = dict(zip(verb.fields, verb.styles, strict=True))
@@ -25,7 +27,7 @@ def write_line(verb: VerbEntry, fields: Mapping[str, Any], extras: Extras) -> st
         words += map(write, value) if styles[name] == "values" and value else [_value(verb, name, value)]
     for name, value in shown.items():
         if styles[name] == "fields":
-            words += [f"{write(key)}={write(item)}" for key, item in value.items()]
+            words += [f"{write(key)}={quote(item) if item in _NONES else write(item)}" for key, item in value.items()]
         else:
             words.append(f"{name}={_value(verb, name, value)}")
     return " ".join(words + extras.words())
@@ -37,6 +39,6 @@ def _actor(name: str) -> str:
 
 def _value(verb: VerbEntry, name: str, value: Any) -> str:
     """Quotes a name that would otherwise read as "nothing"."""
-    optional = verb.defaults.get(name, "") in (None, ())
+    optional = isinstance(value, tuple) or verb.defaults.get(name, "") is None
     lone = value[0] if isinstance(value, tuple) and len(value) == 1 else value
     return quote(lone) if optional and isinstance(lone, str) and fold(lone) == "none" else write(value)

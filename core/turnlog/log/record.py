@@ -266,7 +266,8 @@ class Record:
             text = entry.public or ("" if _prints(text, entry.secrets) else text)
             working = ()
         steps = tuple(filter(None, (templates.render(line, fields) for line in working)))
-        return Fact(entry.name, rule, fields, templates.render(text, fields), steps, place)
+        listed = {name: value for name, value in fields.items() if name not in entry.unlisted}
+        return Fact(entry.name, rule, listed, templates.render(text, fields), steps, place)
 
     def _without(self, fields: Mapping[str, Any], secrets: tuple[str, ...]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if self.viewer is None or name not in secrets}

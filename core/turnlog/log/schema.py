@@ -10,7 +10,7 @@ import attrs
 
 from turnlog.engine.fields.compound import Several
 from turnlog.engine.fields.data import plain
-from turnlog.engine.fields.markers import Loaded, OtherFields
+from turnlog.engine.fields.markers import UNLISTED, Loaded, OtherFields
 from turnlog.engine.fields.shape import Field, kind_of
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.specs import ActionSpec, EventSpec
@@ -61,6 +61,7 @@ class EventEntry:
     working: tuple[str, ...]
     public: str
     quiet: bool
+    unlisted: tuple[str, ...]
 
 
 @attrs.frozen(eq=False)
@@ -147,8 +148,9 @@ def _style(spec: ActionSpec, field: Field) -> str:
 
 def _event(spec: EventSpec) -> EventEntry:
     secrets = tuple(field.name for field in spec.shape.secrets)
+    unlisted = tuple(field.name for field in spec.shape.fields if UNLISTED in field.markers)
     return EventEntry(
-        spec.name, spec.owner, spec.shape.names, secrets, spec.text, spec.working, spec.public, spec.quiet
+        spec.name, spec.owner, spec.shape.names, secrets, spec.text, spec.working, spec.public, spec.quiet, unlisted
     )
 
 

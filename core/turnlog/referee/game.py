@@ -1,7 +1,7 @@
 """A game in progress: the world, and the log that it was folded from."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from turnlog.engine.catalog import Catalog, Plugin
@@ -110,7 +110,7 @@ class Game:
         return twin
 
     def save(self, path: Path, overwrite: bool) -> None:
-        with files.locked(path):
+        with files.locked(path) if path.exists() else nullcontext():
             files.refuse_overwrite(path, overwrite)
             if self.log.keys and (secret := self._secret_for(self.log.keys[-1][1])):
                 keys.keep_secret(path, secret)

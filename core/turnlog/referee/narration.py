@@ -33,7 +33,7 @@ def narrate_reply(reply: Reply) -> Iterator[Line]:
 
 
 def refusal_line(refusal: Refusal, depth: int) -> Line:
-    return Line(f"Refused: {refusal.text.rstrip('.')}.", "refusal", depth, cite=refusal.rule)
+    return Line(f"Refused: {refusal.sentence}", "refusal", depth, cite=refusal.rule)
 
 
 def story(record: Record) -> Iterator[tuple[list[Roll], Fact | None]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from turnlog.engine.fields.data import plain
-from turnlog.engine.fields.markers import Derived, OtherFields
+from turnlog.engine.fields.markers import UNLISTED, Derived, OtherFields
 from turnlog.engine.fields.shape import Field
 from turnlog.engine.fields.text import write
 from turnlog.engine.refusal import to_json
@@ -40,7 +40,11 @@ def reference(ruleset: Ruleset) -> dict[str, Any]:
             {"name": spec.name, "usage": usage(spec), "help": spec.help, "answer": answers.get(spec.shape.cls, [])}
             for spec in ruleset.questions
         ],
-        "events": [{"name": spec.name, "fields": list(spec.shape.names)} for spec in ruleset.events if not spec.quiet],
+        "events": [
+            {"name": spec.name, "fields": [f.name for f in spec.shape.fields if UNLISTED not in f.markers]}
+            for spec in ruleset.events
+            if not spec.quiet
+        ],
         "calculations": [
             {"name": each.id, "parameters": each.parameters, "help": each.help.partition("\n")[0], "rule": each.rule.id}
             for each in ruleset.calculations

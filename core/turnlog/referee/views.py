@@ -21,7 +21,10 @@ from turnlog.referee.prose import BLANK, Line
 def viewer_named(log: Log, typed: str) -> Viewer:
     """The actor or expedition that `--as` means. It is found in the records, so no plugin is needed."""
     viewer, public = None, set()
+    undone = {n for first, rewind in log.undone() for n in range(first, rewind)}
     for record in log.records():
+        if record.n in undone and (viewer or record.verb.name == "set"):
+            continue
         if record.stored.refusal is None and record.verb.name in ("add", "set"):
             for fact in record.events:
                 if fact.name == "actor-added":
@@ -41,7 +44,11 @@ def viewer_named(log: Log, typed: str) -> Viewer:
 
 
 def look_as(stack: Stack, world: World, viewer: Viewer | None) -> Look:
-    return Look(stack, redact(world, *viewer), viewer.name) if viewer else Look(stack, world)
+    whole = Look(stack, world)
+    if viewer is None:
+        return whole
+    side = whole.side(viewer.name) if world.kind_of(viewer.name) == "actor" else viewer.side
+    return Look(stack, redact(world, viewer.name, side), viewer.name)
 
 
 def state_of(stack: Stack, world: World, viewer: Viewer | None) -> dict[str, Any]:

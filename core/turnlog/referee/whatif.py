@@ -90,7 +90,9 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         if isinstance(action, Rewind):
             action = Rewind(numbers.get(action.to, action.to))
         last_id += before is None
-        lenient = extras.but(lenient=True) if extras.dice else extras
+        # A mistyped report that the original refused stays refused: the line after it is usually its correction.
+        mistyped = before and before.refused and before.refused.rule == "core.dice" and n not in edits.replace
+        lenient = extras.but(lenient=True) if extras.dice and not mistyped else extras
         try:
             after = game.declare(action, lenient, dice, before.id if before else last_id)
         except InputError as error:

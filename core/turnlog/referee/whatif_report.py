@@ -67,7 +67,7 @@ def _change(change: Change) -> Iterator[Line]:
     note = " (inserted)" if before is None else " (dropped)" if after is None else ""
     yield Line(shown.line + note, "line", label=str(change.n))
     if before and before.refused:
-        yield Line(f"Was: refused, because {before.refused.text}.", "detail", 3, cite=before.refused.rule)
+        yield Line(f"Was: refused, because {before.refused.sentence}", "detail", 3, cite=before.refused.rule)
     told = False
     for old, new in paired(before.events if before else (), after.events if after else ()):
         if old is None or new is None or old.text != new.text:
@@ -75,6 +75,6 @@ def _change(change: Change) -> Iterator[Line]:
             yield from [Line(f"Was: {old.text}", "detail", 3, cite=old.rule)] if old and old.text else []
             yield from [Line(f"Now: {new.text}", depth=3, cite=new.rule)] if new and new.text else []
     if after and after.refused:
-        yield Line(f"Now: refused, because {after.refused.text}.", "refusal", 3, cite=after.refused.rule)
+        yield Line(f"Now: refused, because {after.refused.sentence}", "refusal", 3, cite=after.refused.rule)
     elif not told:
         yield from (Line(each.told("was", "now"), depth=3) for each in change.fields)

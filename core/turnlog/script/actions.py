@@ -11,7 +11,7 @@ from turnlog.engine.fields.compound import Several
 from turnlog.engine.fields.data import AnyAction, Question
 from turnlog.engine.fields.markers import REST_OF_LINE, Loaded, OtherFields
 from turnlog.engine.fields.shape import Field
-from turnlog.engine.fields.text import split, unquote
+from turnlog.engine.fields.text import is_quoted, split, unquote
 from turnlog.engine.names import keyword, shorten, unknown
 from turnlog.engine.specs import ActionSpec, QuestionSpec
 from turnlog.engine.stack import DIRECTIVES, Stack
@@ -85,6 +85,8 @@ def _verb(stack: Stack, words: Words) -> ActionSpec:
     if spec is None:
         if keyword(words.verb) in DIRECTIVES:
             raise InputError(f'"{keyword(words.verb)}" is a directive of scripts, not an action')
+        if is_quoted(words.verb):
+            raise InputError("the line starts with quoted text; leave out the quotes round the whole line")
         if words.actor is None and words.values and keyword(words.values[0]) in stack.verbs:
             verb = f"{shorten(words.verb)}: {words.values[0]}"
             raise InputError(f'{unknown("verb", words.verb, ())}; an actor needs a colon: "{verb}"')
@@ -118,7 +120,9 @@ def _read_fields(
             others |= _other_field(stack, catch_all, typed, raw, (*fields, *also_known))
         else:
             raise InputError(f"{spec.name} has an {unknown('field', typed, [*fields, *also_known])}")
-    if catch_all and (others or catch_all.required):
+    if catch_all and catch_all.required and not others:
+        raise InputError(f"{spec.name} needs at least one FIELD=VALUE: {usage(spec)}")
+    if catch_all and others:
         values[catch_all.name] = others
     _read_positional(spec, bare, values)
     if missing := [name for name, field in fields.items() if field.required and name not in values]:

@@ -8,6 +8,7 @@ import attrs
 from turnlog.engine.core.roster import Sheet
 from turnlog.engine.errors import InputError
 from turnlog.engine.fields.kinds import Kind
+from turnlog.engine.fields.markers import UNLISTED
 from turnlog.engine.fields.shape import Field
 from turnlog.engine.fields.text import write
 from turnlog.engine.names import fold, keyword, shorten, unknown
@@ -80,7 +81,7 @@ def _fields(stack: Stack, name: str, of_answer: bool, typed: str) -> dict[str, l
         raise InputError(unknown("event or question", typed, [*known, *stack.questions, "refused"]))
     shape = stack.answers[stack.questions[name].shape.cls].shape if of_answer else stack.events[name].shape
     if shape.cls is not Sheet:
-        return {field.name: [field] for field in shape.fields}
+        return {field.name: [field] for field in shape.fields if UNLISTED not in field.markers}
     fields: dict[str, list[Field]] = {}
     for lines in [stack.sheets[name]] if name in stack.sheets else stack.sheets.values():
         for field, line in lines.items():

@@ -7,7 +7,7 @@ import attrs
 from turnlog.engine import limits
 from turnlog.engine.errors import InputError
 from turnlog.engine.fields.text import quote, unquote
-from turnlog.engine.names import keyword, shorten
+from turnlog.engine.names import INVISIBLE, keyword, shorten
 
 _DOUBLE = '"“”„‟«»'
 _INSIDE = r"(?:[^{0}\\]|\\.)*"
@@ -15,11 +15,12 @@ _QUOTE_OR_COMMENT = re.compile(
     rf"""  "(?P<straight>{_INSIDE.format('"')})"
         | [{_DOUBLE}](?P<curly>{_INSIDE.format(_DOUBLE)})[{_DOUBLE}]
         | (?<![^\s=,:.]) ['‘‚] (?P<single>[^=#]+?) ['’‘] (?![^\s,:=])
+        | (?<![^\s=,:.]) [‘‚] (?P<curly_single>[^’]+) ’ (?![^\s,:=])
         | (?P<comment> (?<![^\s{_DOUBLE}]) \#.* )
         | (?P<unclosed>[{_DOUBLE}])""",
     re.VERBOSE,
 )
-_INVISIBLE = str.maketrans(dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\xad", ""))
+_INVISIBLE = str.maketrans(dict.fromkeys(INVISIBLE, ""))
 _WIDE = str.maketrans("：，＝", ":,=")
 _ODD_SPACE = re.compile(r"[^\S ]")
 _ACTOR = re.compile(r"([^=:]*):\s*(?=[^\W\d]|$)")

@@ -68,7 +68,7 @@ def secret_field_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]
                 if fact.name not in public:
                     continue
                 for field in game.stack.events[fact.name].shape.secrets:
-                    secret, text = f"{fact.name}.{field.name}", prose(fact.fields[field.name])
+                    secret, text = f"{fact.name}.{field.name}", prose(fact.fields.get(field.name))
                     word = re.compile(rf"(?<![\w,.]){re.escape(text)}(?![\w]|[,.]\d)")
                     found = {place for place, value in shown if word.search(value)}
                     places[secret] = places.get(secret, found) & found

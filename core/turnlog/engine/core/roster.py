@@ -1,5 +1,6 @@
 """Adding, removing, hiding and correcting actors."""
 
+import string
 from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Annotated, Any
@@ -34,9 +35,9 @@ class Add(GmAction):
 
     name: NewName
     side: Annotated[NewName | None, "who they fight for; by default, themselves"] = None
-    like: Annotated[Name | None, "copy this actor's side and stats"] = None
+    like: Annotated[Name | None, "copy this actor's side, stats and hiddenness"] = None
     count: Annotated[int | None, Between(1, limits.ADDED_AT_ONCE), "add NAME1 to NAMEn"] = None
-    hidden: Annotated[bool, "hide them from other sides until unhide"] = False
+    hidden: Annotated[bool | None, "hide them from other sides until unhide"] = None
     stats: Annotated[Mapping[str, Any], OtherFields("actor")] = attrs.field(factory=dict)
 
 
@@ -59,7 +60,7 @@ class Set(GmAction):
     """Correct anyone's stats or state, on the record. Say why with reason=."""
 
     name: Annotated[str, Refers()]
-    values: Annotated[Mapping[str, Any], OtherFields("*")] = attrs.field(factory=dict)
+    values: Annotated[Mapping[str, Any], OtherFields("*")]
 
 
 @rules.event("actor-added", "{actor} joins{alone?| {side}}{hidden?, hidden}{given? ({given})}.")
@@ -76,6 +77,7 @@ class SheetFilled(Event):
     """Every stat, defaults included, so that a later change of default cannot alter an old game."""
 
     actor: str
+    group: str
     side: str
     hidden: bool
     given: tuple[str, ...]
@@ -132,11 +134,12 @@ def add(turn: Turn, action: Add) -> None:
     shown = {name: value for name, value in given.items() if not _is_secret(lines[name])}
     if any(_is_secret(lines[name]) for name in action.stats):
         turn.concealed = turn.world.secretive = True
-    hidden = action.hidden or turn.extras.secret
+    like_hidden = action.like is not None and turn.world.find(Concealed, concealed_key(action.like)) is not None
+    hidden = turn.extras.secret or (like_hidden if action.hidden is None else action.hidden)
     for number in range(1, (action.count or 1) + 1):
         name = f"{action.name}{number}" if action.count else action.name
         turn.claim(name)
-        turn.emit(SheetFilled(name, side, hidden, tuple(given), values), ROSTER)
+        turn.emit(SheetFilled(name, action.name, side, hidden, tuple(given), values), ROSTER)
         turn.emit(ActorAdded(name, side, side == name, hidden, shown), ROSTER)
 
 
@@ -186,8 +189,10 @@ def filled(world: World, event: SheetFilled, stack: Stack) -> None:
     _enlist(world, event.side)
     if event.hidden:
         hide(world, event.actor, event.side)
+        if not world.named(event.group):
+            hide(world, event.group, event.side)
     else:
-        world.drop(Concealed, concealed_key(event.actor))
+        _show(world, event.actor)
 
 
 @rules.evolve
@@ -203,7 +208,7 @@ def returned(world: World, event: ActorReturned) -> None:
 
 @rules.evolve
 def unhidden(world: World, event: Unhidden) -> None:
-    world.drop(Concealed, concealed_key(event.actor))
+    _show(world, event.actor)
 
 
 @rules.evolve
@@ -217,6 +222,13 @@ def corrected(world: World, event: Corrected, stack: Stack) -> None:
         _enlist(world, event.values["side"])
         if world.find(Concealed, concealed_key(event.name)):
             world.update(Concealed, concealed_key(event.name), side=event.values["side"])
+
+
+def _show(world: World, name: str) -> None:
+    """Seeing Mook3 gives away the name of the group, Mook."""
+    world.drop(Concealed, concealed_key(name))
+    if not world.named(group := name.rstrip(string.digits)):
+        world.drop(Concealed, concealed_key(group))
 
 
 def _enlist(world: World, side: str) -> None:

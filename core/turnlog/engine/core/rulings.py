@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turnlog.engine.core.vocabulary import DO, REWIND, ROLL, rules
+from turnlog.engine.core.vocabulary import DICE, DO, REWIND, ROLL, rules
 from turnlog.engine.expressions import parse_expression
 from turnlog.engine.fields.data import Action, Event, GmAction
 from turnlog.engine.fields.markers import Count, Name, Reads, Words
@@ -37,6 +37,13 @@ def roll(turn: Turn, action: RollDice) -> None:
     reported = turn.reported_total("roll")
     if reported is None:
         reported = turn.reported_successes("roll")
+    expression, given = parse_expression(action.expression), sum(len(faces) for _, _, faces in turn.extras.dice)
+    low, high = expression.bounds()
+    if reported is not None and not low <= reported <= high:
+        turn.refuse(DICE, "{dice} cannot come to {total}", dice=action.expression, total=reported)
+    if 0 < given < expression.dice and not turn.extras.lenient:
+        template = "{dice} needs {needed:face/faces}, and {given:was/were} reported"
+        turn.refuse(DICE, template, dice=action.expression, needed=expression.dice, given=given)
     total, working = turn.roll_expression("roll", action.expression) if reported is None else (reported, "")
     turn.emit(Rolled(action.expression, total, working), ROLL)
 

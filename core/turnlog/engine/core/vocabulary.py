@@ -30,7 +30,7 @@ ENDING = _rule("ending", "The encounter ends when one side is left of several.")
 DICE = _rule(
     "dice",
     "Any roll may be reported instead of rolled, with one face for each die. The engine rolls the rest.",
-    "the {roll} roll needs {needed:face/faces} from 1 to {sides}, and {given:was/were} reported",
+    "the {roll=roll?|{roll} }roll needs {needed:face/faces} from 1 to {sides}, and {given:was/were} reported",
 )
 ROLL = _rule("roll", "The GM may roll any dice on the record.")
 WAITING = _rule(

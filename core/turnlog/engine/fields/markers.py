@@ -60,6 +60,7 @@ class OtherFields:
 
 
 SECRET = object()
+UNLISTED = object()
 REST_OF_LINE = object()
 NEW_NAME = object()
 
@@ -67,6 +68,9 @@ T = TypeVar("T")
 
 Secret = Annotated[T, SECRET]
 """Only the GM sees this field."""
+
+Unlisted = Annotated[T, UNLISTED]
+"""An event's field that only `evolve` and templates need. It is left out of JSON and of comparisons."""
 
 Name = Annotated[str, Refers("actor")]
 """An existing actor."""

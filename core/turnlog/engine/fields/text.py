@@ -10,7 +10,7 @@ from turnlog.engine.names import fold, shorten
 
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 _QUOTED = re.compile(QUOTED)
-_BARE = re.compile(r"(?!['‘’‚`])[^\s\"“”„‟«»#=,;:：，\\\u200b\u200e\u200f\u2060\ufeff]+")
+_BARE = re.compile(r"(?!['‘’‚`])[^\s\"“”„‟«»<>#=,;:：，\\\u200b\u200e\u200f\u2060\ufeff]+")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
