@@ -75,7 +75,7 @@ def _features(look: Look, grid: HexGrid, at: Hex) -> Iterator[Drawing]:
         yield Line((centre, _halfway(*map(grid.centre, trail.ends))), "trail")
     if locations := locations_in(look, at):
         plain = any(location.visible or location.familiar for location in locations)
-        yield Mark(_beside(centre, 0, 0.25), "star" if plain else "dot", ", ".join(each.name for each in locations))
+        yield Mark(centre, "star" if plain else "dot", ", ".join(each.name for each in locations))
 
 
 def _party(look: Look, grid: HexGrid, party: str, window: set[Hex], acting: bool) -> Iterator[Drawing]:

@@ -16,8 +16,17 @@ def total(game, how):
 @pytest.mark.parametrize(
     ("terrain", "dc"),
     {
-        "desert": 12, "sparse-forest": 14, "forest": 16, "dense-forest": 18, "hills": 14, "jungle": 16,
-        "moor": 14, "mountains": 16, "plains": 12, "swamp": 15, "tundra": 12,
+        "desert": 12,
+        "sparse-forest": 14,
+        "forest": 16,
+        "dense-forest": 18,
+        "hills": 14,
+        "jungle": 16,
+        "moor": 14,
+        "mountains": 16,
+        "plains": 12,
+        "swamp": 15,
+        "tundra": 12,
     }.items(),
 )
 def test_the_dc_is_the_terrains_and_two_more_when_trackless(terrain, dc):

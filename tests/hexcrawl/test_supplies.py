@@ -11,8 +11,17 @@ FORAGER = "Ranger: duty forager"
 @pytest.mark.parametrize(
     ("terrain", "dc"),
     {
-        "desert": 20, "sparse-forest": 14, "forest": 14, "dense-forest": 14, "hills": 12, "jungle": 14,
-        "moor": 16, "mountains": 18, "plains": 12, "swamp": 16, "tundra": 18,
+        "desert": 20,
+        "sparse-forest": 14,
+        "forest": 14,
+        "dense-forest": 14,
+        "hills": 12,
+        "jungle": 14,
+        "moor": 16,
+        "mountains": 18,
+        "plains": 12,
+        "swamp": 16,
+        "tundra": 18,
     }.items(),
 )
 def test_each_terrain_has_its_forage_dc(terrain, dc):
