@@ -6,12 +6,15 @@ from turnlog_d616 import scene, tactics
 from turnlog_d616.attack import Attack
 from turnlog_d616.book import rules
 from turnlog_d616.conditions import AskEarshot, SetConditions
+from turnlog_d616.distances import StateDistance
+from turnlog_d616.maps import ImportMap
 from turnlog_d616.movement import Approach, Move
 from turnlog_d616.notice import Judge, Notice
+from turnlog_d616.places import AddPlace
+from turnlog_d616.push import Push
 from turnlog_d616.ranges import AskRange
-from turnlog_d616.sight import AddPlace, AskSight
-from turnlog_d616.spaces import Push, StateDistance
-from turnlog_d616.walls import AddDoor, AddWall, Close, ImportMap, Open
+from turnlog_d616.sight import AskSight
+from turnlog_d616.walls import AddDoor, AddWall, Close, Open
 
 __all__ = [
     "AddDoor",

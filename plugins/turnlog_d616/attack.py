@@ -17,10 +17,11 @@ from turnlog_d616.dice import (
     arithmetic,
     roll_d616,
 )
+from turnlog_d616.distances import require_distance
 from turnlog_d616.health import ATTACK, Health, fall_if_spent
+from turnlog_d616.places import COVER
 from turnlog_d616.ranges import RANGE, limits
-from turnlog_d616.sight import COVER, WHY_UNSEEN, sighting
-from turnlog_d616.spaces import require_distance
+from turnlog_d616.sight import WHY_UNSEEN, sighting
 from turnlog_d616.turns import mark_action_spent, require_action
 
 ABILITY: dict[Weapon, str] = {"melee": "melee", "ranged": "agility"}

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from turnlog import Answer, Component, Count, Event, GmAction, Look, Name, Question, Turn, World
 from turnlog_d616.book import marvel, rules
-from turnlog_d616.spaces import known_distance, require_distance, ruling_on
+from turnlog_d616.distances import known_distance, require_distance
+from turnlog_d616.rulings import ruling_on
 
 SIGHT = rules.rule(
     "sight",

@@ -75,7 +75,7 @@ def arithmetic(ability: str) -> str:
 @rules.event(
     "rerolled",
     "{edge?An Edge|Trouble} rerolls the {die=1?first|{die=2?middle|last}} die: "
-    "{changed?the {old} becomes a {new}|the {old} stands}.",
+    "{changed?the {old} becomes a {new}|a {new} comes up, and the {old} stands}.",
     working="{edge?The better|The worse} of {old} and {new} is kept{die=2?; on this die, 1 is the best face}",
 )
 class Rerolled(Event):
@@ -131,7 +131,7 @@ def _merit(die: int, face: int) -> int:
 @rules.event(
     "checked",
     "{actor} rolls {total} for {skill} against TN {tn}: {fantastic?a Fantastic|a} {success?success|failure}.",
-    working=arithmetic("ability"),
+    working=arithmetic("{skill=a check?ability|{skill}}"),
 )
 class CheckMade(Event):
     actor: Name

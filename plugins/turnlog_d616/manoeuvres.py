@@ -8,9 +8,11 @@ from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Square
 from turnlog_d616.book import Choices, Profile
 from turnlog_d616.conditions import sight_limit
+from turnlog_d616.distances import known_distance, measure
 from turnlog_d616.movement import LONGEST_MOVE, Approach, Move, budget_of, find_route, move_cost
-from turnlog_d616.sight import Place, blocker_between, cover_at
-from turnlog_d616.spaces import Position, in_the_way, known_distance, measure
+from turnlog_d616.places import Place
+from turnlog_d616.sight import blocker_between, cover_at
+from turnlog_d616.spaces import Position, in_the_way
 from turnlog_d616.walls import Barrier, Open, barriers_between, has_walls, obstruction
 
 LOOK_AHEAD = 200

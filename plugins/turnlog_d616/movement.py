@@ -7,16 +7,9 @@ from turnlog import Action, Count, Event, InputError, Look, Name, Turn, World
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Square
 from turnlog_d616.book import BASE, BULK, Choices, Diagonal, Profile, rules
-from turnlog_d616.spaces import (
-    OCCUPANTS,
-    Position,
-    measure,
-    relocate,
-    require_distance,
-    require_room,
-    settle,
-    unsettle,
-)
+from turnlog_d616.distances import measure, require_distance
+from turnlog_d616.rulings import add_ruling, lapse_rulings, relocate
+from turnlog_d616.spaces import OCCUPANTS, Position, require_room
 from turnlog_d616.turns import ORDER, TURN, ActionUse, Spent
 from turnlog_d616.walls import has_walls, obstruction
 
@@ -244,9 +237,9 @@ def moved(world: World, event: Moved) -> None:
 @rules.evolve
 def approached(world: World, event: Approached) -> None:
     if event.spaces:
-        unsettle(world, event.actor)
-    settle(world, event.actor, event.target, spaces=event.apart)
-    settle(world, event.target, event.actor, spaces=event.apart)
+        lapse_rulings(world, event.actor)
+    add_ruling(world, event.actor, event.target, spaces=event.apart)
+    add_ruling(world, event.target, event.actor, spaces=event.apart)
     _use_movement(world, event)
 
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from turnlog import Action, Event, GmAction, InputError, Name, Turn, World
 from turnlog_d616.book import marvel, rules
 from turnlog_d616.dice import REROLLS, EdgeDie, Edges, Fantastic, Troubles, ability_score, arithmetic, roll_d616
-from turnlog_d616.spaces import Position, settle
+from turnlog_d616.rulings import add_ruling
+from turnlog_d616.spaces import Position
 from turnlog_d616.walls import obstruction
 
 NOTICE = rules.rule(
@@ -73,7 +74,7 @@ def notice(turn: Turn, action: Notice) -> None:
 
 @rules.evolve
 def noticed(world: World, event: Noticed) -> None:
-    settle(world, event.actor, event.target, **{"seen" if event.sense == "sight" else "heard": event.success})
+    add_ruling(world, event.actor, event.target, **{"seen" if event.sense == "sight" else "heard": event.success})
 
 
 @rules.action("judge", anytime=True)
@@ -112,5 +113,5 @@ def judge(turn: Turn, action: Judge) -> None:
 
 @rules.evolve
 def judged(world: World, event: Judged) -> None:
-    settle(world, event.first, event.second, sight=event.sight, earshot=event.earshot, cover=event.cover)
-    settle(world, event.second, event.first, sight=event.sight, earshot=event.earshot)
+    add_ruling(world, event.first, event.second, sight=event.sight, earshot=event.earshot, cover=event.cover)
+    add_ruling(world, event.second, event.first, sight=event.sight, earshot=event.earshot)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from turnlog import Answer, Look, Name, Question
 from turnlog_d616.book import Profile, Weapon, marvel, rules
-from turnlog_d616.spaces import require_distance
+from turnlog_d616.distances import require_distance
 
 RANGE = rules.rule(
     "range",

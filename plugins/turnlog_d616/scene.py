@@ -11,8 +11,10 @@ from turnlog_d616.book import rules
 from turnlog_d616.health import Health
 from turnlog_d616.movement import Moved
 from turnlog_d616.notice import Noticed
-from turnlog_d616.sight import Place
-from turnlog_d616.spaces import Position, Pushed, Ruling
+from turnlog_d616.places import Place
+from turnlog_d616.push import Pushed
+from turnlog_d616.rulings import Ruling
+from turnlog_d616.spaces import Position
 from turnlog_d616.turns import ORDER
 from turnlog_d616.walls import Barrier, Door, Layout
 

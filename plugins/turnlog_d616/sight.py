@@ -1,23 +1,18 @@
 """Line of sight and cover: the one routine that attacks, questions and bots all use."""
 
 from functools import lru_cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from turnlog import Answer, Component, Event, GmAction, Index, Look, Name, NewName, Question, Turn, World
+from turnlog import Answer, Look, Name, Question
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Square
-from turnlog_d616.book import BULK, Profile, marvel, rules
+from turnlog_d616.book import BULK, Profile, rules
 from turnlog_d616.conditions import SIGHT, sight_limit
-from turnlog_d616.spaces import OCCUPANTS, Position, known_distance, ruling_on
+from turnlog_d616.distances import known_distance
+from turnlog_d616.places import COVER_PLACES
+from turnlog_d616.rulings import ruling_on
+from turnlog_d616.spaces import OCCUPANTS, Position
 from turnlog_d616.walls import LONG_LINE, obstruction
-
-COVER = rules.rule(
-    "cover",
-    """An attack on a target who is seen but partly hidden has Trouble. A target is partly hidden when the sight line
-    runs through a cover place that adjoins them, when it clips a corner of an adjoining character who could block it
-    (reading of hiding behind someone), or when the Narrator says so.""",
-    source=marvel("Line of Sight"),
-)
 
 Cause = Literal["distance", "wall", "door", "character", "judgement", "notice"]
 
@@ -38,15 +33,6 @@ class Sighting(NamedTuple):
 
 IN_THE_OPEN = Sighting()
 NARRATOR = "Narrator"
-
-
-@rules.state(of="place")
-class Place(Component):
-    at: Square = (0, 0)
-    cover: bool = True
-
-
-COVER_PLACES = Index(Place, lambda place: (place.at,) if place.cover else ())
 
 
 def sighting(look: Look, viewer: str, target: str, spaces: int | None) -> Sighting:
@@ -171,31 +157,3 @@ def answer_sight(look: Look, question: AskSight) -> Sight:
         world.get(Position, target).at,
         "judgement" if ruling.sight is not None else "notice" if ruling.seen is not None else None,
     )
-
-
-@rules.action("place", anytime=True, positional=("name",))
-class AddPlace(GmAction):
-    """Name a space, such as a parked car. It stops neither sight nor movement."""
-
-    name: NewName
-    at: Square
-    cover: Annotated[bool, "whether it covers those next to it"] = True
-
-
-@rules.event("place-added", "The space {at} is named {place}{cover?, and gives cover}.")
-class PlaceAdded(Event):
-    place: str
-    at: Square
-    cover: bool
-
-
-@rules.decide
-def add_place(turn: Turn, action: AddPlace) -> None:
-    turn.claim(action.name)
-    turn.emit(PlaceAdded(action.name, action.at, action.cover), COVER)
-
-
-@rules.evolve
-def place_added(world: World, event: PlaceAdded) -> None:
-    world.create(event.place, "place")
-    world.put(Place(event.at, event.cover), event.place)

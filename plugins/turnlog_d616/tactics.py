@@ -8,12 +8,15 @@ from turnlog import Action, ActorOut, Event, Legal, Look, Next, View
 from turnlog.toolkit import squares
 from turnlog_d616.attack import Attack, Attacked
 from turnlog_d616.book import Choices, Profile, Weapon, rules
+from turnlog_d616.distances import StateDistance, known_distance
 from turnlog_d616.manoeuvres import advance, can_move, take_cover
 from turnlog_d616.movement import Approach, Move, budget_of
 from turnlog_d616.notice import Notice
+from turnlog_d616.places import Place
 from turnlog_d616.ranges import limits
-from turnlog_d616.sight import Place, sighting
-from turnlog_d616.spaces import OCCUPANTS, Position, StateDistance, known_distance, ruling_on
+from turnlog_d616.rulings import ruling_on
+from turnlog_d616.sight import sighting
+from turnlog_d616.spaces import OCCUPANTS, Position
 from turnlog_d616.turns import ORDER, Spent
 from turnlog_d616.walls import Close, Door, Open, barriers_between
 

@@ -1,30 +1,16 @@
-"""Walls, doors and imported maps."""
+"""Walls and doors."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import count, islice, pairwise
+from itertools import pairwise
 from typing import Annotated
 
-from turnlog import (
-    Action,
-    Component,
-    Event,
-    GmAction,
-    Index,
-    InputError,
-    Loaded,
-    Look,
-    Name,
-    NewName,
-    Refers,
-    Turn,
-    World,
-)
+from turnlog import Action, Component, Event, GmAction, Index, InputError, Look, Name, NewName, Refers, Turn, World
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Segment, Square
 from turnlog_d616.book import marvel, rules
 from turnlog_d616.turns import ORDER
-from turnlog_d616.uvtt import SEGMENT_LIMIT, FloorPlan, Point, Span, read_floor_plan
+from turnlog_d616.uvtt import SEGMENT_LIMIT, Point, Span
 
 WALL = rules.rule(
     "wall",
@@ -114,7 +100,7 @@ def obstruction(world: World, start: Square, end: Square) -> str | None:
     return min((door for door in doors if not world.get(Door, door).open), default=None)
 
 
-def _raise(world: World, spans: Iterable[Span], door: str | None = None, imported: bool = False) -> None:
+def raise_walls(world: World, spans: Iterable[Span], door: str | None = None, imported: bool = False) -> None:
     layout = world.get(Layout)
     scales = set(layout.scales)
     for span in spans:
@@ -124,19 +110,19 @@ def _raise(world: World, spans: Iterable[Span], door: str | None = None, importe
     world.put(Layout(tuple(sorted(scales)), layout.picture))
 
 
-def _hang(world: World, name: str, span: Span, is_open: bool, imported: bool = False) -> None:
+def hang_door(world: World, name: str, span: Span, is_open: bool, imported: bool = False) -> None:
     world.create(name, "door")
     world.put(Door(is_open), name)
-    _raise(world, [span], name, imported)
+    raise_walls(world, [span], name, imported)
 
 
-def _make_room(turn: Turn, segments: int) -> None:
+def require_within_limit(turn: Turn, segments: int) -> None:
     total = turn.world.count(Barrier) + segments
     if total > SEGMENT_LIMIT:
         turn.refuse(WALL, segments=f"{total:,}", limit=f"{SEGMENT_LIMIT:,}")
 
 
-def _build(turn: Turn, event: Event) -> None:
+def build(turn: Turn, event: Event) -> None:
     turn.emit(event, WALL)
     # Using the index now keeps it current wall by wall, so that no later attack pays for building it.
     turn.world.buckets(BARRIERS)
@@ -158,13 +144,13 @@ class WallBuilt(Event):
 def add_wall(turn: Turn, action: AddWall) -> None:
     if len(action.corners) < 2:
         raise InputError("a wall needs at least two corners, as in: wall 0,3 5,3")
-    _make_room(turn, len(action.corners) - 1)
-    _build(turn, WallBuilt(action.corners))
+    require_within_limit(turn, len(action.corners) - 1)
+    build(turn, WallBuilt(action.corners))
 
 
 @rules.evolve
 def wall_built(world: World, event: WallBuilt) -> None:
-    _raise(world, [(*start, *end) for start, end in pairwise(event.corners)])
+    raise_walls(world, [(*start, *end) for start, end in pairwise(event.corners)])
 
 
 @rules.action("door", anytime=True)
@@ -188,13 +174,13 @@ class DoorAdded(Event):
 @rules.decide
 def add_door(turn: Turn, action: AddDoor) -> None:
     turn.claim(action.name)
-    _make_room(turn, 1)
-    _build(turn, DoorAdded(action.name, action.from_, action.to, action.open))
+    require_within_limit(turn, 1)
+    build(turn, DoorAdded(action.name, action.from_, action.to, action.open))
 
 
 @rules.evolve
 def door_added(world: World, event: DoorAdded) -> None:
-    _hang(world, event.door, (*event.from_, *event.to), event.open)
+    hang_door(world, event.door, (*event.from_, *event.to), event.open)
 
 
 @rules.action("open")
@@ -229,53 +215,3 @@ def work_door(turn: Turn, action: Open | Close) -> None:
 @rules.evolve
 def door_worked(world: World, event: DoorWorked) -> None:
     world.put(Door(event.open), event.door)
-
-
-@rules.action("map", anytime=True)
-class ImportMap(GmAction):
-    """Add the walls and doors of a Universal VTT file. Its doors are named Door1, Door2 and so on, in its order."""
-
-    file: str
-    plan: Annotated[FloorPlan | None, Loaded("file", read_floor_plan)] = None
-
-
-@rules.event(
-    "map-imported",
-    "The map adds {walls:wall segment/wall segments} and {doors:door/doors}"
-    "{doors?, named {first-door}{doors=1?| to {last-door}}}.",
-)
-class MapImported(Event):
-    walls: int
-    doors: int
-    first_door: str | None
-    last_door: str | None
-
-
-@rules.event("map-laid", quiet=True)
-class MapLaid(Event):
-    plan: FloorPlan
-    names: tuple[str, ...]
-
-
-@rules.decide
-def import_map(turn: Turn, action: ImportMap) -> None:
-    plan = action.plan
-    if plan is None:
-        raise InputError(f'a map is read when its line is: declare "map {action.file}" as text')
-    _make_room(turn, len(plan.walls) + len(plan.doors))
-    names = tuple(islice(_free_door_names(turn.world), len(plan.doors)))
-    first, last = (names[0], names[-1]) if names else (None, None)
-    turn.emit(MapImported(len(plan.walls), len(names), first, last), WALL)
-    _build(turn, MapLaid(plan, names))
-
-
-def _free_door_names(world: World) -> Iterator[str]:
-    return (name for number in count(1) if not world.named(name := f"Door{number}"))
-
-
-@rules.evolve
-def map_laid(world: World, event: MapLaid) -> None:
-    _raise(world, event.plan.walls, imported=True)
-    for name, (span, is_open) in zip(event.names, event.plan.doors, strict=True):
-        _hang(world, name, span, is_open, imported=True)
-    world.update(Layout, picture=event.plan.size)

@@ -1,0 +1,85 @@
+"""How far apart characters are: on the grid, or as the Narrator states it."""
+
+from math import isqrt
+
+from turnlog import Count, Event, GmAction, Look, Name, Turn, World
+from turnlog_d616.book import Choices, Diagonal, marvel, rules
+from turnlog_d616.rulings import add_ruling, ruling_on
+from turnlog_d616.spaces import Position
+
+DISTANCE = rules.rule(
+    "distance",
+    """(reading) Distance is the widest of the gaps across, down and in height. Diagonals may instead count 1 and 2 by
+    turns, or at their true length, with the total rounded up. Without a map, the Narrator states each distance. One
+    stated between two characters on the map holds until either moves.""",
+    source=marvel("positions in combat"),
+    refusal='no distance between {first} and {second} is known; state it with "distance {first} {second} spaces=N"',
+    options=("diagonal",),
+    waivable=False,
+)
+
+
+def measure(diagonal: Diagonal, across: int, down: int, up: int) -> int:
+    """The distance that three gaps make."""
+    if diagonal == "one":
+        return max(abs(across), abs(down), abs(up))
+    if diagonal == "alternating":
+        _, middle, widest = sorted((abs(across), abs(down), abs(up)))
+        return widest + middle // 2
+    # Rounded up, it compares with a whole number of spaces just as the true length does.
+    squared = across * across + down * down + up * up
+    return isqrt(squared - 1) + 1 if squared else 0
+
+
+def known_distance(look: Look, first: str, second: str) -> int | None:
+    world = look.world
+    spaces = 0 if first == second else ruling_on(world, first, second).spaces
+    if spaces is None:
+        here, there = world.get(Position, first), world.get(Position, second)
+        if here.at is None or there.at is None:
+            return None
+        diagonal = look.options(Choices).diagonal
+        spaces = measure(diagonal, there.at[0] - here.at[0], there.at[1] - here.at[1], there.height - here.height)
+    return max(int(distance(look, first, second, spaces)), 0)
+
+
+def require_distance(look: Look, first: str, second: str) -> int:
+    spaces = known_distance(look, first, second)
+    if spaces is None:
+        look.refuse(DISTANCE, first=first, second=second)
+    return spaces
+
+
+@rules.calculation("distance", DISTANCE)
+def distance(look: Look, first: str, second: str, measured: int) -> int:
+    """The spaces that count between two characters, given what the map or the Narrator says."""
+    return measured
+
+
+@rules.action("distance", positional=("first", "second"), anytime=True)
+class StateDistance(GmAction):
+    """State how far apart two characters are, for theatre of the mind."""
+
+    first: Name
+    second: Name
+    spaces: Count
+
+
+@rules.event("distance-stated", "{first} and {second} are {spaces:space/spaces} apart.")
+class DistanceStated(Event):
+    first: Name
+    second: Name
+    spaces: int
+
+
+@rules.decide
+def state_distance(turn: Turn, action: StateDistance) -> None:
+    if action.first == action.second:
+        turn.refuse(DISTANCE, "a distance is between two characters, and {first} is named twice", first=action.first)
+    turn.emit(DistanceStated(action.first, action.second, action.spaces), DISTANCE)
+
+
+@rules.evolve
+def distance_stated(world: World, event: DistanceStated) -> None:
+    add_ruling(world, event.first, event.second, spaces=event.spaces)
+    add_ruling(world, event.second, event.first, spaces=event.spaces)
