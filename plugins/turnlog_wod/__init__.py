@@ -5,11 +5,11 @@ from turnlog_wod import check, scene, tactics
 from turnlog_wod.arrival import Approach
 from turnlog_wod.attack import Attack
 from turnlog_wod.book import rules
+from turnlog_wod.declaring import End, Lock
 from turnlog_wod.defence import Defend
 from turnlog_wod.initiative import RollInitiative
 from turnlog_wod.jump import Jump
 from turnlog_wod.movement import AddPlace, Move
-from turnlog_wod.plans import End, Lock
 from turnlog_wod.reflex import Reflex
 from turnlog_wod.resolution import Resolve
 

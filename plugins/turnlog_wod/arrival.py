@@ -4,11 +4,12 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Annotated
 
-from turnlog import Action, Answer, Between, Component, Count, Event, Look, Name, Question, Turn, World
+from turnlog import Action, Answer, Component, Count, Event, Look, Name, Question, Turn, World
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.book import Choices, Traits, Yards, raven, rules
 from turnlog_wod.plans import Pace
 from turnlog_wod.rate import Dots, pace_yards, rate
+from turnlog_wod.vehicles import VEHICLE, Mph, handling_penalty, vehicle_rate
 
 ARRIVAL = rules.rule(
     "arrival",
@@ -19,18 +20,6 @@ ARRIVAL = rules.rule(
     refusal="{actor} is still {turns:turn/turns} away",
     options=("arrival-rounding",),
 )
-VEHICLE = rules.rule(
-    "vehicle",
-    """A vehicle covers mph × 0.44704 × 3 yards a turn. Each full (reading) 10 mph over its safe speed adds 1 to the
-    difficulty of a manoeuvre, and it cannot pass its maximum. The source's chart is lost, so the script gives both.""",
-    source=raven("Vehicle Speeds"),
-    refusal="{mph} mph is over the vehicle's maximum of {max}",
-)
-
-METRES_A_SECOND_PER_MPH = Fraction("0.44704")
-SECONDS_A_TURN = 3
-
-Mph = Annotated[Fraction, Between(0)]
 Delay = Annotated[int, "turns lost to corners and obstacles, 0 to 5"]
 
 
@@ -81,11 +70,7 @@ class Arrival(Answer):
     penalty: int
 
 
-@rules.event(
-    "approaching",
-    "{actor} will arrive in {turns:turn/turns}" + HANDLING,
-    working=WORKING,
-)
+@rules.event("approaching", "{actor} will arrive in {turns:turn/turns}" + HANDLING, working=WORKING)
 class Approaching(Event):
     actor: Name
     turns: int
@@ -107,18 +92,6 @@ class DrewNearer(Event):
 @rules.event("arrived", "{actor} arrives.")
 class Arrived(Event):
     actor: Name
-
-
-@rules.calculation("vehicle-rate", VEHICLE)
-def vehicle_rate(look: Look, mph: Fraction) -> Fraction:
-    """Yards a turn at a speed."""
-    return mph * METRES_A_SECOND_PER_MPH * SECONDS_A_TURN
-
-
-@rules.calculation("handling", VEHICLE)
-def handling_penalty(look: Look, mph: Fraction, safe: Fraction) -> int:
-    """What speed adds to the difficulty of a manoeuvre."""
-    return max((mph - safe) // 10, 0)
 
 
 def journey(look: Look, trip: Approach | AskArrival) -> Arrival:
@@ -173,22 +146,3 @@ def require_arrived(turn: Turn, actor: str) -> None:
 @rules.evolve
 def on_the_way(world: World, event: Approaching | DrewNearer | Arrived) -> None:
     world.put(Away(0 if isinstance(event, Arrived) else event.turns), event.actor)
-
-
-@rules.question("handling", positional=())
-class AskHandling(Question):
-    """What speed adds to the difficulty of a manoeuvre."""
-
-    mph: Mph
-    safe: Mph
-    max: Mph | None = None
-
-
-class Handling(Answer):
-    penalty: int
-
-
-@rules.answer(VEHICLE, "At {mph} mph, with a safe speed of {safe}, manoeuvres have {penalty:+} difficulty.")
-def answer_handling(look: Look, question: AskHandling) -> Handling:
-    look.require(question.max is None or question.mph <= question.max, VEHICLE, mph=question.mph, max=question.max)
-    return Handling(handling_penalty(look, question.mph, question.safe))

@@ -9,10 +9,10 @@ from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import BASE, Traits, raven, rules
+from turnlog_wod.declaring import require_may_declare, require_not_busy
 from turnlog_wod.flank import guard_terms, require_opening
 from turnlog_wod.health import wound
-from turnlog_wod.initiative import require_may_declare
-from turnlog_wod.plans import TURN, Plan, Strike, Weapon, add_step, require_not_busy
+from turnlog_wod.plans import TURN, Plan, Strike, Weapon, add_step
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
 
 ATTACK = rules.rule(
@@ -53,18 +53,23 @@ class Attack(Action):
 
 @rules.event(
     "attack-declared",
-    "{actor} will {weapon=firearm?shoot at|attack} {target}{extra?, as an extra action from {extra}}.",
+    "{actor} will {weapon=firearm?shoot at|attack} {target}{weapon=brawl? unarmed}{weapon=melee? with a weapon}"
+    "{flank?, from the flank}{ally?, waiting to strike together with {ally}}"
+    "{extra?, as an extra action from {extra=rage?Rage|Celerity}}.",
 )
 class AttackDeclared(Event):
     actor: Name
     target: Name
     weapon: Weapon
     extra: str | None
+    flank: bool
+    ally: Name | None
     strike: Strike
 
 
 @rules.event(
-    "out-of-reach", "{attacker} cannot reach {target}: they are {yards:yard/yards} apart, and the limit is {reach}."
+    "out-of-reach",
+    "{attacker} cannot reach {target}: they are {yards:yard/yards} apart, and the attack carries {reach} at most.",
 )
 class OutOfReach(Event):
     attacker: Name
@@ -75,6 +80,7 @@ class OutOfReach(Event):
 
 @rules.event(
     "attacked",
+    "{extra?With an extra action, }"
     "{attacker} {weapon=firearm?shoots at|attacks} {target} from {yards:yard/yards} at difficulty {difficulty}: "
     "{botch?a botch|{rolled:success/successes}{cancelled?, less {cancelled} defended}, {hit?a hit|a miss}}.",
     working=["Difficulty: {terms:sum}", "{working}"],
@@ -86,6 +92,7 @@ class Attacked(Event):
     successes: int
     hit: bool
     weapon: Weapon
+    extra: bool
     rolled: int
     cancelled: int
     botch: bool
@@ -130,7 +137,8 @@ def attack(turn: Turn, action: Attack) -> None:
         require_opening(turn, actor, target, action.with_)
     effort = Effort(action.pool, action.specialty, action.willpower)
     strike = Strike(turn.hold(), target, action.weapon, effort, flank, action.with_, action.extra, action.damage)
-    turn.emit(AttackDeclared(actor, target, action.weapon, action.extra, strike), EXTRA if action.extra else TURN)
+    declared = AttackDeclared(actor, target, action.weapon, action.extra, flank, action.with_, strike)
+    turn.emit(declared, EXTRA if action.extra else TURN)
 
 
 @rules.evolve
@@ -196,7 +204,21 @@ def roll_attack(
     cancelled = defend(rolled) if rolled else 0
     net = rolled - cancelled
     event = Attacked(
-        attacker, target, needed, net, net > 0, weapon, rolled, cancelled, botch, yards, *line, terms, working
+        attacker,
+        target,
+        difficulty=needed,
+        successes=net,
+        hit=net > 0,
+        weapon=weapon,
+        extra=strike.extra is not None,
+        rolled=rolled,
+        cancelled=cancelled,
+        botch=botch,
+        yards=yards,
+        from_=line[0],
+        at=line[1],
+        terms=terms,
+        working=working,
     )
     turn.emit(event, ATTACK)
     if net and (levels := _roll_damage(turn, attacker, strike, net) if strike.damage is None else strike.damage):

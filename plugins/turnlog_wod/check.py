@@ -2,8 +2,8 @@
 
 from turnlog import Checked, Event, Name, Terms, Turn, keyword
 from turnlog_wod.book import Traits, rules
-from turnlog_wod.defence import action_terms
 from turnlog_wod.health import wound_penalty
+from turnlog_wod.plans import action_terms
 from turnlog_wod.pool import POOL, Effort, roll_pool
 
 ATTRIBUTES = ("strength", "dexterity", "stamina", "wits")

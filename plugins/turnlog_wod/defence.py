@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from turnlog import Action, Event, Look, Name, Terms, Turn, World
 from turnlog_wod.arrival import require_arrived
-from turnlog_wod.book import BASE, Traits, rules
-from turnlog_wod.initiative import require_may_declare
-from turnlog_wod.plans import Clock, Guard, Plan, Strike, require_not_busy, unspent_celerity
+from turnlog_wod.book import BASE, rules
+from turnlog_wod.declaring import require_may_declare, require_not_busy
+from turnlog_wod.plans import Clock, Guard, Plan, Strike, action_terms
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
 
 DEFENCE = rules.rule(
@@ -97,19 +97,6 @@ def defence_declared(world: World, event: DefenceDeclared) -> None:
     world.update(
         Plan, event.actor, steps=steps, guards=(*guards, Guard(event.ticket, event.kind, event.against, event.effort))
     )
-
-
-def action_terms(look: Look, actor: str, ability: str, penalties: Terms, ways: int) -> Terms:
-    """Dexterity and an ability, less penalties, as one of `ways` actions."""
-    traits = look.world.get(Traits, actor)
-    terms: Terms = (
-        ("Dexterity", traits.dexterity),
-        ("Celerity", unspent_celerity(look, actor)),
-        (ability.capitalize(), getattr(traits, ability)),
-        *penalties,
-    )
-    whole = max(sum(number for _, number in terms), 0)
-    return (*terms, (f"split {ways} ways", whole // ways - whole)) if ways > 1 else terms
 
 
 def cancel(turn: Turn, actor: str, attacker: str, successes: int, penalties: Terms, unspent: dict[int, int]) -> int:

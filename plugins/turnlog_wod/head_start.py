@@ -8,15 +8,15 @@ from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod.book import Traits, raven, rules
 from turnlog_wod.initiative import initiative
-from turnlog_wod.movement import Route, cover_at
+from turnlog_wod.movement import cover_at
+from turnlog_wod.route import Route
 
 HEAD_START = rules.rule(
     "head-start",
     """Against each ranged attacker separately, a mover covers fifths of their rate before the shot. A lead in
     initiative of 1-5 gives one fifth, 6-10 two, 11-15 three, 16-20 four, and 21 or more the whole rate; no lead gives
     none (reading). With foresight it is three fifths even with no lead, four at 6-10, and all from 11. A mover who
-    has reached cover by then, exactly included, cannot be hit. Otherwise the shot is taken at that point. Cover is
-    no help against someone who has come round it to within 2 yards (reading).""",
+    has reached cover by then, exactly included, cannot be hit. Otherwise the shot is taken at that point.""",
     source=raven("How much can you move before being shot at?"),
 )
 HIT_AND_RUN = rules.rule(
@@ -29,7 +29,6 @@ HIT_AND_RUN = rules.rule(
 
 LEAD_PER_FIFTH = 5
 FIFTHS_WITH_FORESIGHT = 3
-ROUND_THE_COVER = 2
 
 
 @rules.event(
@@ -39,12 +38,10 @@ ROUND_THE_COVER = 2
     "{ahead?their lead of {lead} is no help: }the shot is taken at {at}, where they attack from.}"
     "{why=still?{target} is behind {cover}, and cannot be hit.}"
     "{why=moving?Initiative {initiative} against {against} is {ahead?a lead of {lead}|no lead}, "
-    "so {foresight?with foresight }"
-    "{target} covers {fifths=5?all|{fifths=0?none|{fifths:words} {fifths=1?fifth|fifths}}} "
-    "of {rate:yard/yards} before the shot: {head-start}. "
-    "{cover?{exposed?{short?That is {short} short of {cover} at {to-cover}"
-    "|{attacker} is round {cover} and within 2 yards}, "
-    "so the shot is taken at {at}."
+    "so {fifths=0?{target} has no head start|{foresight?with foresight }"
+    "{target} covers {fifths=5?all|{fifths:words} {fifths=1?fifth|fifths}} "
+    "of {rate:yard/yards} before the shot: {head-start}}. "
+    "{cover?{exposed?{short?That is {short} short of {cover} at {to-cover}, so the|The} shot is taken at {at}."
     "|{to-cover?That reaches {cover} at {to-cover}|They have yet to leave {cover}}, so {target} is safe.}"
     "|With no cover on the way, the shot is taken at {at}.}}",
     working=["{working}", "{why=moving?{rate} × {fifths}/5 = {head-start}}"],
@@ -100,14 +97,15 @@ def time_shot(turn: Turn, attacker: str, firing_from: Point, moment: int, route:
     if not route.stretches and not cover_at(turn, route.start):
         return Fraction(0)
     lead = initiative(turn, target) - moment
-    share = 0 if turn.waives(HEAD_START) or not route.stretches else min(max(fifths(turn, target, lead), 0), 5)
+    waived = turn.waives(HEAD_START)
+    share = 0 if waived or not route.stretches else min(max(fifths(turn, target, lead), 0), 5)
     ahead = max(head_start(turn, target, route.rate, share), Fraction(0))
     pinned = None if turn.waives(HIT_AND_RUN) else pinned
     along = min(ahead, route.yards) if pinned is None else pinned
     at = route.point(along)
-    behind = cover_at(turn, at) if pinned is None else None
+    behind = cover_at(turn, at) if pinned is None and not waived else None
     cover, to_cover = (behind, along) if behind else _cover_ahead(turn, route, along)
-    sheltered = behind is not None and plane.distance(firing_from, at) > ROUND_THE_COVER
+    sheltered = behind is not None
     why = "hit-and-run" if pinned is not None else "moving" if route.stretches else "still"
     if why != "still" or sheltered:
         event = ShotTimed(

@@ -1,24 +1,12 @@
-"""Who goes first, and in what order they declare."""
+"""Who goes first."""
 
 from itertools import groupby, pairwise
 from typing import Annotated
 
 from turnlog import Action, Component, Event, Look, Name, Terms, Turn, World
-from turnlog_wod.arrival import is_present, require_arrived
-from turnlog_wod.book import BASE, Choices, Traits, rules
+from turnlog_wod.arrival import is_present
+from turnlog_wod.book import BASE, Traits, rules
 from turnlog_wod.health import wound_penalty
-from turnlog_wod.plans import (
-    TURN,
-    ActionSpent,
-    AskTurn,
-    Clock,
-    End,
-    FinishedDeclaring,
-    Plan,
-    WhichTurn,
-    require_not_busy,
-    require_unlocked,
-)
 
 INITIATIVE = rules.rule(
     "initiative",
@@ -115,60 +103,3 @@ def moments(turn: Turn, actors: list[str]) -> list[list[str]]:
             together = ranks[first] == ranks[second]
             turn.emit(TieBroken(first, second, ranks[first][0], "nothing" if together else by, together), INITIATIVE)
     return [list(group) for _, group in groupby(order, lambda actor: ranks[actor])]
-
-
-def next_to_declare(look: Look) -> str | None:
-    """In strict order: the lowest initiative that has yet to declare anything."""
-    waiting = [actor for actor in present(look) if not look.world.find(Plan, actor)]
-    return min(waiting, key=lambda actor: initiative(look, actor), default=None)
-
-
-def out_of_order(look: Look, actor: str, reacting: bool = False) -> str | None:
-    """In strict order, whoever makes it too early or too late for the actor to declare. A reaction is never late."""
-    own = initiative(look, actor)
-    for other in present(look):
-        theirs, plan = initiative(look, other), look.world.find(Plan, other)
-        if (theirs < own and not plan) or (theirs > own and plan and plan.declared and not reacting):
-            return other
-    return None
-
-
-def require_may_declare(turn: Turn, actor: str) -> None:
-    require_arrived(turn, actor)
-    require_unlocked(turn)
-    require_in_order(turn, actor)
-
-
-def require_in_order(turn: Turn, actor: str, reacting: bool = False) -> None:
-    if turn.options(Choices).declare_order == "strict":
-        roll_missing(turn, present(turn))
-        other = out_of_order(turn, actor, reacting)
-        template = (
-            "the lowest initiative declares first, and {other} has "
-            '{late?already declared|yet to; "{other}: end" passes for them}'
-        )
-        late = bool(other and turn.world.find(Plan, other))
-        turn.require(other is None, INITIATIVE, template, other=other, late=late)
-
-
-@rules.decide
-def end(turn: Turn, action: End) -> None:
-    require_arrived(turn, action.actor)
-    turn.emit(FinishedDeclaring(action.actor), TURN)
-
-
-@rules.spends_action
-def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
-    require_may_declare(turn, actor)
-    if cost != 0:
-        require_not_busy(turn, actor)
-        turn.require(
-            not turn.world.get(Plan, actor).actions, TURN, "{actor} has already declared an action", actor=actor
-        )
-        turn.emit(ActionSpent(actor), TURN)
-
-
-@rules.answer(TURN, "Turn {round} is {locked?locked|being declared{actor?, and {actor} is next}}.")
-def answer_turn(look: Look, question: AskTurn) -> WhichTurn:
-    clock, strict = look.world.get(Clock), look.options(Choices).declare_order == "strict"
-    return WhichTurn(next_to_declare(look) if strict and not clock.locked else None, clock.turn, clock.locked)

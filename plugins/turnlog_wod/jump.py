@@ -7,8 +7,8 @@ from typing import Annotated
 from turnlog import Action, Answer, Event, InputError, Look, Name, Question, Turn
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Form, Traits, Yards, raven, rules
-from turnlog_wod.defence import action_terms
 from turnlog_wod.health import wound_penalty
+from turnlog_wod.plans import action_terms
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
 
 JUMP = rules.rule(
@@ -42,7 +42,7 @@ class Jump(Action):
 @rules.event(
     "jumped",
     "{actor} jumps with {successes:success/successes}, good for {up:yard/yards} up or {across} across; "
-    "it takes {needed}, so they {cleared?clear it|fall short}.",
+    "it takes {needed:success/successes}, so they {cleared?clear it|fall short}.",
     working="{working}",
 )
 class Jumped(Event):

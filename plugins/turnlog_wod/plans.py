@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal
 
-from turnlog import Action, Answer, Component, Data, Event, GmAction, Look, Name, Question, Rule, Turn, World
+from turnlog import Component, Data, Look, Terms, World
 from turnlog.toolkit.plane import Point
 from turnlog_wod.book import BASE, Traits, rules
 from turnlog_wod.pool import Effort
@@ -81,72 +81,6 @@ class Clock(Component):
     locked: bool = False
 
 
-@rules.action("lock")
-class Lock(GmAction):
-    """Close this turn's declarations."""
-
-
-@rules.action("end")
-class End(Action):
-    """Have nothing more to declare this turn."""
-
-
-@rules.event("locked", "Declarations are closed.")
-class Locked(Event):
-    pass
-
-
-@rules.event("finished-declaring", "{actor} has nothing more to declare.")
-class FinishedDeclaring(Event):
-    actor: Name
-
-
-@rules.event("action-spent", quiet=True)
-class ActionSpent(Event):
-    actor: Name
-
-
-@rules.question("turn")
-class AskTurn(Question):
-    """Which turn is being declared."""
-
-
-class WhichTurn(Answer):
-    actor: Name | None
-    round: int
-    locked: bool
-
-
-@rules.decide
-def lock(turn: Turn, action: Lock) -> None:
-    turn.emit(Locked(), TURN)
-
-
-@rules.evolve
-def locked(world: World, event: Locked) -> None:
-    world.update(Clock, locked=True)
-
-
-@rules.evolve
-def finished(world: World, event: FinishedDeclaring) -> None:
-    world.update(Plan, event.actor, done=True)
-
-
-@rules.evolve
-def spent(world: World, event: ActionSpent) -> None:
-    world.update(Plan, event.actor, busy=True)
-
-
-def require_unlocked(turn: Turn, rule: Rule = TURN) -> None:
-    turn.require(not turn.world.get(Clock).locked, rule, TURN.refusal)
-
-
-def require_not_busy(turn: Turn, actor: str) -> None:
-    turn.require(
-        not turn.world.get(Plan, actor).busy, TURN, "{actor} has already spent this turn's action", actor=actor
-    )
-
-
 def add_step(world: World, actor: str, step: Leg | Strike) -> None:
     world.update(Plan, actor, steps=(*world.get(Plan, actor).steps, step))
 
@@ -155,3 +89,16 @@ def unspent_celerity(look: Look, actor: str) -> int:
     """The dots that count as Dexterity: those not spent on extra actions this turn."""
     spent = sum(strike.extra == "celerity" for strike in look.world.get(Plan, actor).strikes)
     return max(look.world.get(Traits, actor).celerity - spent, 0)
+
+
+def action_terms(look: Look, actor: str, ability: str, penalties: Terms, ways: int) -> Terms:
+    """Dexterity and an ability, less penalties, as one of `ways` actions."""
+    traits = look.world.get(Traits, actor)
+    terms: Terms = (
+        ("Dexterity", traits.dexterity),
+        ("Celerity", unspent_celerity(look, actor)),
+        (ability.capitalize(), getattr(traits, ability)),
+        *penalties,
+    )
+    whole = max(sum(number for _, number in terms), 0)
+    return (*terms, (f"split {ways} ways", whole // ways - whole)) if ways > 1 else terms

@@ -45,8 +45,9 @@ def rate(look: Look, actor: str, pace: Pace, dexterity: int | None = None) -> Fr
 
 def rate_working(look: Look, actor: str, pace: Pace, dexterity: int | None = None) -> str:
     dots, (flat, per_dot) = _dots(look, actor, dexterity), PACES[pace]
-    counted = "Dexterity with Celerity" if unspent_celerity(look, actor) else "Dexterity"
-    formula = f"{flat} + {f'{per_dot} × ' if per_dot > 1 else ''}{counted} {dots} = " if per_dot else ""
+    own = min(look.world.get(Traits, actor).dexterity, dots)
+    counted = f"(Dexterity {own} + Celerity {dots - own})" if dots > own else f"Dexterity {dots}"
+    formula = f"{flat} + {f'{per_dot} × ' if per_dot > 1 else ''}{counted} = " if per_dot else ""
     limits = [cause for cause, yards in _limits(look, actor, dots).items() if yards < pace_yards(pace, dots)]
     return f"{actor}'s {pace} is {formula}{pace_yards(pace, dots)} yards" + "".join(f"; {cause}" for cause in limits)
 
@@ -75,9 +76,8 @@ def pace_yards(pace: Pace, dots: int) -> Fraction:
 def _limits(look: Look, actor: str, dots: int) -> dict[str, Fraction]:
     limits, health = {}, look.world.get(Body, actor).health
     if look.world.get(Traits, actor).load > HEAVY_LOAD:
-        limits[f"a load over {HEAVY_LOAD} kg holds it to the jog of {pace_yards('jog', dots)}"] = pace_yards(
-            "jog", dots
-        )
+        jog = pace_yards("jog", dots)
+        limits[f"a load over {HEAVY_LOAD} kg holds it to the jog of {jog}"] = jog
     if health == "injured":
         limits["being injured holds it to half the run"] = pace_yards("run", dots) / 2
     if health in WOUNDED_RATES:

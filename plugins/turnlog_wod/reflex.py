@@ -6,10 +6,10 @@ from turnlog import Action, Event, Look, Name, Turn, World
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Traits, raven, rules
+from turnlog_wod.declaring import require_in_order, require_unlocked
 from turnlog_wod.health import wound_penalty
-from turnlog_wod.initiative import require_in_order
 from turnlog_wod.movement import Destination
-from turnlog_wod.plans import Leg, Plan, Strike, require_unlocked
+from turnlog_wod.plans import Leg, Plan, Strike
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
 from turnlog_wod.rate import rate
 

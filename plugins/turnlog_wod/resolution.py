@@ -5,19 +5,19 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from turnlog import Event, GmAction, Name, Terms, Turn, TurnEnded, TurnStarted, World
-from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod import defence
 from turnlog_wod.arrival import ARRIVAL, Away, draw_nearer, is_present
-from turnlog_wod.attack import ABILITIES, EXTRA, reach, roll_attack
+from turnlog_wod.attack import ABILITIES, EXTRA, roll_attack
 from turnlog_wod.book import Choices, rules
 from turnlog_wod.flank import FLANK, FlankLapsed, Yielded, is_helpless, why_no_partner
-from turnlog_wod.head_start import ROUND_THE_COVER, hit_and_run, time_shot
+from turnlog_wod.head_start import HEAD_START, time_shot
 from turnlog_wod.health import wound_penalty
 from turnlog_wod.initiative import Rank, initiative, moments, present, roll_missing
-from turnlog_wod.movement import Place, Route, Stretch, cover_at, position
-from turnlog_wod.plans import TURN, Clock, Leg, Plan, Strike
-from turnlog_wod.rate import MOVE_AND_ACT, RATE, free_yards, move_penalty, rate, rate_working
+from turnlog_wod.movement import cover_at, position
+from turnlog_wod.plans import TURN, Clock, Plan, Strike, action_terms
+from turnlog_wod.pursuit import Routes
+from turnlog_wod.rate import MOVE_AND_ACT, free_yards, move_penalty
 
 
 @rules.action("resolve", rolls={"initiative": 10})
@@ -35,7 +35,8 @@ class AttackLapsed(Event):
 @rules.event(
     "slowed",
     "Moving {yards:yard/yards} costs {actor}'s action {dice:die/dice}.",
-    working="{free?Half the run, {free:yard/yards}, is free|The wounded move no yard for free}",
+    working="{free?Half the run, {free:yard/yards}, is free; each whole yard past that costs a die|"
+    "For the wounded, every whole yard costs a die}",
 )
 class Slowed(Event):
     actor: Name
@@ -100,27 +101,26 @@ class Resolution:
     def __init__(self, turn: Turn, actors: list[str]) -> None:
         self.turn, self.moments = turn, moments(turn, actors)
         self.plans = {actor: turn.world.get(Plan, actor) for actor in actors}
-        # Rates are fixed first, because wounds slow only from the next turn.
-        self.rates = {leg.ticket: self._rate(actor, leg) for actor, plan in self.plans.items() for leg in plan.legs}
+        self.routes = Routes(turn, self.plans)
         self.free = {actor: free_yards(turn, actor) for actor, plan in self.plans.items() if plan.legs}
-        self.routes: dict[str, Route] = {}
-        self.under_way: list[Route] = []
-        self.begun: set[str] = set()
         self.slowed: dict[str, int] = {}
+        """The dice that moving costs each actor's action."""
         self.yielding: dict[str, list[tuple[str, Strike]]] = {}
+        """By ally, the flankers who wait to strike with them."""
         self.defences: dict[int, int] = {}
-        self.wounds: dict[str, int] = {}
-        """What wounds cost each of those acting at this moment, as it began. Blows made at once all land."""
+        """By ticket, the successes left in each defence that has been rolled."""
+        self.acting: dict[str, int] = {}
+        """Those who act at this moment, and what wounds cost each as it began. Blows made at once all land."""
         self.threats = Counter(each.target for plan in self.plans.values() for each in plan.strikes if not each.extra)
+        """How many ordinary attacks on each actor are still to come."""
 
     def play(self) -> None:
         for moment in self.moments:
             self._begin(self._with_flankers(moment))
             for actor in moment:
                 self._act(actor)
-            self._announce_moves()
-        for route in self.routes.values():
-            route.announce(self.turn, route.yards)
+            self.routes.announce_safe(self.threats)
+        self.routes.announce_rest()
         for moment in self.moments:
             self._begin(moment)
             for actor in moment:
@@ -128,8 +128,8 @@ class Resolution:
                     if strike.extra:
                         self._extra(actor, strike)
 
-    def _begin(self, acting: list[str]) -> None:
-        self.wounds = {actor: wound_penalty(self.turn, actor) for actor in acting if self.turn.in_play(actor)}
+    def _begin(self, actors: list[str]) -> None:
+        self.acting = {actor: wound_penalty(self.turn, actor) for actor in actors if self.turn.in_play(actor)}
 
     def _with_flankers(self, moment: list[str]) -> list[str]:
         acting, found = dict.fromkeys(moment), list(moment)
@@ -141,10 +141,9 @@ class Resolution:
         return list(acting)
 
     def _act(self, actor: str) -> None:
-        turn, able = self.turn, actor in self.wounds
+        turn, able = self.turn, actor in self.acting
         if able:
-            self._route(actor)
-            self.begun.add(actor)
+            self.routes.set_off(actor)
         own = [strike for strike in self.plans[actor].strikes if not strike.extra]
         now = [strike for strike in own if not (able and self._yields(actor, strike))]
         for flanker, strike in self._release(actor, {each.target for each in now} if able else None):
@@ -188,10 +187,10 @@ class Resolution:
         while found:
             flanker, strike, together = link = found.pop()
             chain.append(link)
-            found += [(*each, together or flanker in self.wounds) for each in self._release(flanker, (strike.target,))]
+            found += [(*each, together or flanker in self.acting) for each in self._release(flanker, (strike.target,))]
         for flanker, strike, together in reversed(chain):
             flanking = together or self._flanks_alone(flanker, strike)
-            if not flanking and flanker in self.wounds:
+            if not flanking and flanker in self.acting:
                 with self.turn.resume(strike.ticket, flanker):
                     self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
             self._strike(flanker, strike, initiative(self.turn, lead), flanking)
@@ -202,51 +201,39 @@ class Resolution:
         with turn.resume(strike.ticket, actor):
             if self._lapses(actor, strike):
                 return
-            own, theirs = self._route(actor), self._route(strike.target)
+            own, theirs = self.routes.of(actor), self.routes.of(strike.target)
             along = own.strikes_at[strike.ticket]
             own.announce(turn, along)
             start = own.point(along)
             caught = (
                 time_shot(turn, actor, start, moment, theirs)
                 if strike.weapon == "firearm"
-                else self._meet(actor, start, strike, theirs)
+                else self.routes.meet(actor, start, strike, theirs)
             )
             if caught is not None:
                 theirs.caught_at = caught
-                self._roll(
-                    actor,
-                    strike,
-                    (start, theirs.point(caught)),
-                    self._penalties(actor),
-                    self.plans[actor].actions,
-                    flanking,
-                )
-
-    def _meet(self, actor: str, start: Point, strike: Strike, route: Route) -> Fraction:
-        """Where along their route a close attack finds its target."""
-        usual, pinned = route.yards if route.actor in self.begun else Fraction(0), hit_and_run(self.turn, route)
-        in_reach = plane.distance(start, route.start) <= reach(self.turn, actor, strike.weapon)
-        return usual if pinned is None or (in_reach and route.actor not in self.begun) else pinned
+                line = start, theirs.point(caught)
+                self._roll(actor, strike, line, self._penalties(actor), self.plans[actor].actions, flanking)
 
     def _extra(self, actor: str, strike: Strike) -> None:
         turn, target = self.turn, strike.target
         with turn.resume(strike.ticket, actor):
             if self._lapses(actor, strike):
                 return
-            line, route = (position(turn, actor), position(turn, target)), self._route(target)
+            line, route = (position(turn, actor), position(turn, target)), self.routes.of(target)
             leaning_out = not route.stretches and (route.strikes_at or route.strikes_after)
             cover = cover_at(turn, line[1]) if strike.weapon == "firearm" and not leaning_out else None
-            if cover and plane.distance(*line) > ROUND_THE_COVER:
+            if cover and not turn.waives(HEAD_START):
                 turn.emit(
                     AttackLapsed(actor, target, f"extra actions follow all movement, and {target} is behind {cover}"),
                     EXTRA,
                 )
                 return
-            self._roll(actor, strike, line, (("wounds", -self.wounds[actor]),), 1, self._flanks_alone(actor, strike))
+            self._roll(actor, strike, line, (("wounds", -self.acting[actor]),), 1, self._flanks_alone(actor, strike))
 
     def _lapses(self, actor: str, strike: Strike) -> bool:
         turn, target = self.turn, strike.target
-        if actor not in self.wounds:
+        if actor not in self.acting:
             why = f"{actor} is out"
         elif not turn.in_play(target):
             why = f"{target} is already out"
@@ -268,73 +255,15 @@ class Resolution:
                 defence.cancel(turn, target, actor, successes, self._penalties(target), self.defences) if guarded else 0
             )
 
-        pool = defence.action_terms(turn, actor, ABILITIES[strike.weapon], penalties, ways)
+        pool = action_terms(turn, actor, ABILITIES[strike.weapon], penalties, ways)
         roll_attack(turn, actor, strike, line, pool, flanking, defend)
 
     def _penalties(self, actor: str) -> Terms:
-        wounds = self.wounds[actor] if actor in self.wounds else wound_penalty(self.turn, actor)
-        yards = self._route(actor).yards
+        wounds = self.acting[actor] if actor in self.acting else wound_penalty(self.turn, actor)
+        yards = self.routes.of(actor).yards
         if yards and actor not in self.slowed:
             free, waived = self.free[actor], self.turn.waives(MOVE_AND_ACT)
             self.slowed[actor] = dice = 0 if waived else move_penalty(self.turn, actor, yards, free)
             if dice:
                 self.turn.emit(Slowed(actor, yards, dice, free), MOVE_AND_ACT)
         return ("wounds", -wounds), ("movement", -self.slowed.get(actor, 0))
-
-    def _announce_moves(self) -> None:
-        for route in self.under_way:
-            if not self.turn.in_play(route.actor):
-                route.announce(self.turn, route.caught_at or Fraction(0), fell=True)
-            elif route.actor in self.begun and self.threats[route.actor] <= 0:
-                route.announce(self.turn, route.yards)
-        self.under_way = [route for route in self.under_way if route.announced < len(route.stretches)]
-
-    def _rate(self, actor: str, leg: Leg) -> tuple[Fraction | None, str]:
-        """None where the GM set the rate aside."""
-        with self.turn.resume(leg.ticket, actor):
-            if self.turn.waives(RATE):
-                return None, ""
-            working = rate_working(self.turn, actor, leg.pace)
-            if leg.reflex:
-                working += "; a reflex move has half"
-            return max(rate(self.turn, actor, leg.pace), Fraction(0)), working
-
-    def _route(self, actor: str) -> Route:
-        if actor in self.routes:
-            return self.routes[actor]
-        route = self.routes[actor] = Route(actor, position(self.turn, actor))
-        self.under_way.append(route)
-        for step in self.plans[actor].steps if actor in self.plans else ():
-            if not isinstance(step, Strike):
-                self._extend(route, step)
-            elif step.extra:
-                route.strikes_after = True
-            else:
-                route.strikes_at[step.ticket] = route.yards
-        return route
-
-    def _extend(self, route: Route, leg: Leg) -> None:
-        goal = self._where(leg.to, route.actor)
-        if goal is None:
-            return
-        start, (limit, working) = route.point(route.yards), self.rates[leg.ticket]
-        whole = plane.distance(start, goal)
-        limit = route.yards + whole if limit is None else limit
-        own_rate = limit if leg.reflex is None else leg.reflex
-        if own_rate > route.rate:
-            route.rate, route.working = own_rate, working
-        yards = max(min(whole, limit - route.yards, own_rate), Fraction(0))
-        route.stretches.append(Stretch(leg, start, goal, route.yards, yards, working))
-
-    def _where(self, to: Point | str, mover: str) -> Point | None:
-        """Someone who has had their moment is followed to where it took them, or to where they can be struck."""
-        if not isinstance(to, str):
-            return plane.snapped(to)
-        if place := self.turn.world.find(Place, to):
-            return place.at
-        if to in self.begun and self.turn.in_play(to):
-            route, strikes = self.routes[to], self.plans[mover].strikes
-            closing = any(each.target == to and each.weapon != "firearm" and not each.extra for each in strikes)
-            pinned = hit_and_run(self.turn, route) if closing else None
-            return route.point(route.yards if pinned is None else pinned)
-        return position(self.turn, to) if self.turn.world.kind_of(to) else None

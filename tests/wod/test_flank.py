@@ -91,3 +91,8 @@ def test_a_chain_of_yields_may_be_of_any_length():
     ranks = [f"set {name} initiative={rank}" for rank, name in enumerate(names)]
     record = resolve("add Guard", "add Mook side=mob count=1100", *ranks, "Mook1: attack Guard successes=0", *blows)
     assert each(record, "attacked", "attacker") == names[::-1]
+
+
+def test_the_declaration_says_whom_the_flanker_waits_for():
+    game = play("add Guard", "add Left side=blue", "add Right side=blue")
+    assert "together with Right" in game.declare("Left: attack Guard with=Right").event("attack-declared").text

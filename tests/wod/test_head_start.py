@@ -67,10 +67,12 @@ def test_range_is_judged_where_the_shot_catches_the_runner():
     assert resolve(*cast, "Runner: move to=26,0", SHOOT).event("out-of-reach")["yards"] == 31
 
 
-@pytest.mark.parametrize(("gunner", "attacks"), [("2.01,0", 0), ("2,0", 1)])
-def test_someone_who_stays_in_cover_is_safe_until_the_gunner_comes_round_it(gunner, attacks):
-    record = resolve("add Runner", f"add Gunner at={gunner}", "place wall at=0,0 cover=yes", SHOOT)
-    assert len(facts(record, "attacked")) == attacks
+@pytest.mark.parametrize("gunner", ["0,1", "0,2", "0,20"])
+@pytest.mark.parametrize("extra", ["", "extra=rage"])
+def test_someone_in_cover_cannot_be_shot_from_however_near_unless_the_gm_waives_it(gunner, extra):
+    cast = ("add Runner", f"add Gunner at={gunner} rage=1", "place wall at=0,0 cover=yes")
+    assert not facts(resolve(*cast, f"{SHOOT} {extra}"), "attacked")
+    assert facts(resolve(*cast, f"{SHOOT} {extra} waive=wod.head-start"), "attacked")
 
 
 def test_a_runner_with_no_lead_has_yet_to_leave_cover():
