@@ -12,9 +12,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
 import turnlog
+from support import ROOT
 from turnlog import testing, toolkit
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -6,7 +6,10 @@ import pytest
 
 from support import COVER, SCRIPTS, TOY_FILE, script_id
 
-COMMANDS = "play example show state explain audit whatif act table receipt reveal recover view simulate rules new-ruleset check-ruleset"
+COMMANDS = (
+    "play example show state explain audit whatif act table receipt reveal recover view simulate "
+    "rules new-ruleset check-ruleset"
+)
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())

@@ -53,5 +53,6 @@ def test_set_refuses_a_field_of_another_kind_of_thing():
 
 def test_do_spends_the_action():
     toy(
-        'Ann: initiative total=9\nBob: initiative total=1\nstart\nAnn: do "reload"\nexpect did what=reload\nBob: do sing\nexpect refused rule=toy.turn\n'
+        'Ann: initiative total=9\nBob: initiative total=1\nstart\nAnn: do "reload"\nexpect did what=reload\n'
+        "Bob: do sing\nexpect refused rule=toy.turn\n"
     )

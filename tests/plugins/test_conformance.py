@@ -27,7 +27,8 @@ FAULTS = {
         [
             (
                 "    skill, needed =",
-                "    action = action.but(target=next(iter(set(turn.opponents(action.actor)) or [action.target])))\n    skill, needed =",
+                "    action = action.but(target=next(iter(set(turn.opponents(action.actor)) or [action.target])))\n"
+                "    skill, needed =",
             )
         ],
     ),
@@ -42,8 +43,8 @@ FAULTS = {
             ),
             (
                 SPEND,
-                "    tries = turn.world.get(Condition, action.actor).tries\n    if not order.may_act(turn, action.actor):\n        tries['late'] = 1\n"
-                + SPEND,
+                "    tries = turn.world.get(Condition, action.actor).tries\n"
+                "    if not order.may_act(turn, action.actor):\n        tries['late'] = 1\n" + SPEND,
             ),
         ],
     ),

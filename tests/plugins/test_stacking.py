@@ -1,6 +1,6 @@
 import pytest
-from support import COVER, ROOT
 
+from support import COVER, ROOT
 from turnlog import Action, Encounter, Event, Fields, Look, Name, Ruleset, RulesetError, Turn, TurnStarted
 from turnlog_wod import Move
 

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.toy import toy
-
 from turnlog import Encounter
 
 FOUR = "".join(
@@ -29,7 +28,8 @@ def test_turns_run_from_the_highest_initiative_round_after_round():
 
 def test_before_start_anyone_may_act_and_afterwards_only_the_current():
     toy(
-        "D: strike A\nD: strike B\nstart\nD: strike A\nexpect refused rule=toy.turn\nD: end\nexpect refused\nstart\nexpect refused\n",
+        "D: strike A\nD: strike B\nstart\nD: strike A\nexpect refused rule=toy.turn\n"
+        "D: end\nexpect refused\nstart\nexpect refused\n",
         cast=FOUR,
     )
 
