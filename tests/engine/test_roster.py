@@ -56,3 +56,9 @@ def test_do_spends_the_action():
         'Ann: initiative total=9\nBob: initiative total=1\nstart\nAnn: do "reload"\nexpect did what=reload\n'
         "Bob: do sing\nexpect refused rule=toy.turn\n"
     )
+
+
+@pytest.mark.parametrize("slip", ["Xenophom", "Zenophon"])
+def test_the_nearest_name_is_found_in_a_crowd(slip):
+    game = toy("add Mook count=900\nadd Xenophon\nadd Yak count=900\n")
+    assert 'did you mean "Xenophon"' in game.declare(f"Ann: strike {slip}").refused.text

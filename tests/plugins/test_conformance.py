@@ -11,7 +11,7 @@ from turnlog.testing import check_ruleset
 from turnlog.testing.scaffold import scaffold
 
 EMIT = "    turn.emit(Struck("
-SPEND = "    spend_action(turn, action.actor)\n"
+SPEND = "    turn.spend_action(action.actor)\n"
 
 FAULTS = {
     "a handler changes the world itself": (
@@ -20,7 +20,7 @@ FAULTS = {
     ),
     "a handler uses the global generator": (
         "replay",
-        [('sum(turn.roll("strike", 2, 6))', '__import__("random").randint(2, 12)')],
+        [('turn.roll_total("strike", 2, 6, skill)', '__import__("random").randint(2, 12)')],
     ),
     "a ruling depends on a set's order": (
         "process",
@@ -38,8 +38,8 @@ FAULTS = {
         "refusals",
         [
             (
-                "    acted: bool = False\n",
-                "    acted: bool = False\n    tries: dict[str, int] = __import__('attrs').Factory(dict)\n",
+                "    health: int = 3\n",
+                "    health: int = 3\n    tries: dict[str, int] = __import__('attrs').Factory(dict)\n",
             ),
             (
                 SPEND,
@@ -50,7 +50,15 @@ FAULTS = {
     ),
     "no one can lose": ("ending", [(".health - 1)", ".health)")]),
     "an event cites no rule": ("explain", [("total >= needed), STRIKE)", "total >= needed), None)")]),
-    "an event has no sentence": ("explain", [('"acted", quiet=True', '"acted"')]),
+    "an event has no sentence": (
+        "explain",
+        [
+            ('"{actor} strikes at {target} with {total} against {difficulty}: {hit?a hit|a miss}."', '""'),
+            ('"roll {roll} + skill {skill} = {total}"', "()"),
+        ],
+    ),
+    "a row lacks its key": ("codec", [("    if event.hit:", "    world.put(Fighter())\n    if event.hit:")]),
+    "a row holds a float": ("codec", [(".health - 1)", ".health - 1.5)")]),
     "a hidden name slips out": (
         "secrets",
         [
@@ -86,6 +94,11 @@ def test_the_kit_finds_a_fault_and_shows_it_in_a_short_script(fault, tmp_path):
     found = {each.check: each for each in report.faults}
     assert check in found and not report, str(report)
     assert found[check].script.startswith("use sample\n") and len(found[check].script.splitlines()) <= 12
+
+
+def test_the_kit_works_out_the_figures_of_a_finished_game(tmp_path):
+    file = template(tmp_path, [("@rules.bot", "rules.figures(lambda look, events: {'x': None})\n@rules.bot")])
+    assert "while working out its figures" in str(check_ruleset("sample", games=1, plugins=[file]))
 
 
 def test_the_command_prints_the_script_and_exits_with_one(turnlog, tmp_path):

@@ -30,14 +30,39 @@ VERB = "@rules.action('poke')\nclass Poke(Action):\n    {}\n"
         ),
         (HEAD + "rules.amend('wod.rate', RULE)(lambda *_: 1)\n" + HOOK, 'put "use wod" before it'),
         (HEAD + "@rules.stats\nclass Stats(Component):\n    luck: int\n" + HOOK, "luck needs a default"),
+        (HEAD + "@rules.state\nclass Mood(Component): ...\n" + HOOK, "@rules.state() (broken.py:5)"),
+        (HEAD + "@rules.action\nclass Poke(Action): ...\n" + HOOK, "Poke: its decorator needs the name of a verb"),
+        (HEAD + VERB.format("force = 1") + HOOK, "Poke.force needs a type"),
+        (HEAD + "@rules.legal\ndef legal(look): ...\n" + HOOK, "a legal handler takes (look, actor)"),
+        (HEAD + "@rules.decide\ndef do(turn, action: Do): yield\n" + HOOK, "cannot yield"),
+        (HEAD + "rules.listen_for('actor-aded')(lambda turn, event: None)\n" + HOOK, 'did you mean "actor-added"'),
+        (HEAD + "rules.upgrade('did', since=2)\n" + HOOK, "since=2, and broken is version 1"),
     ],
-    ids=range(14),
+    ids=range(21),
 )
 def test_a_faulty_plugin_is_named_with_the_cause(turnlog, source, told):
     Path("broken.py").write_text(source)
     Path("a.turns").write_text("use broken\nadd A\n")
     ran = turnlog("play", "a.turns", "--plugin", "broken.py")
     assert ran.status == 2 and "broken" in ran.err and told in ran.err
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("return Poked()", "events go through turn.emit"),
+        ("turn.emit(Poked, RULE)", "the class Poked is given in place of Poked(...)"),
+        ("turn.world.create('B', 'place')", "only evolve may"),
+        ("turn.open_window(Window(), RULE, 'A')", "declares Window with @rules.window"),
+    ],
+)
+def test_a_handler_that_misuses_the_api_is_told_how(turnlog, body, told):
+    poked = "@rules.event('poked', 'Ouch.')\nclass Poked(Event): ...\n"
+    decide = f"@rules.decide\ndef poke(turn, action: Poke):\n    {body}\n"
+    Path("broken.py").write_text(HEAD + VERB.format("pass") + poked + decide + HOOK)
+    Path("a.turns").write_text("use broken\nadd A\nA: poke\n")
+    ran = turnlog("play", "a.turns", "--plugin", "broken.py")
+    assert ran.status == 3 and "ruleset broken" in ran.err and told in ran.err
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def _within(look: Look, spec: ActionSpec | QuestionSpec, words: list[str], typed
     if isinstance(spec, ActionSpec):
         names += [f"{each}=" for each in RESERVED if each not in given and each != "adjust"]
         names += [f"dice.{roll}=" for roll in spec.rolls if typed.startswith("dice")]
-        calculations = dict.fromkeys(each.name for each in look.stack.calculations.values())
+        calculations = dict.fromkeys(each.name for each in look.stack.calculations.values() if each.adjustable)
         names += [f"adjust.{each}=" for each in calculations] if typed.startswith("adjust") else ["adjust."]
     return typed, [*(f"{value} " for each in open_places[:1] for value in _values(look, fields[each])), *names]
 

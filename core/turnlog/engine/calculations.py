@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from fractions import Fraction
 from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar
 
 from turnlog.engine.specs import Rule
@@ -16,10 +17,14 @@ R = TypeVar("R")
 class Calculation(Generic[P, R]):
     """Called like the function it wraps. Later rulesets amend its result, and `adjust.NAME=` shifts it."""
 
-    def __init__(self, owner: str, name: str, rule: Rule, compute: "Callable[Concatenate[Look, P], R]") -> None:
-        self.id, self.name, self.rule, self.compute = f"{owner}.{name}", name, rule, compute
+    def __init__(
+        self, owner: str, name: str, rule: Rule, compute: "Callable[Concatenate[Look, P], R]", secret: bool
+    ) -> None:
+        self.id, self.name, self.rule, self.compute, self.secret = f"{owner}.{name}", name, rule, compute, secret
         self.help = inspect.getdoc(compute) or ""
         self.returns = inspect.get_annotations(compute, eval_str=True).get("return")
+        self._arity = len(inspect.signature(compute).parameters)
+        self.adjustable = self.returns in (int, Fraction)
 
     def __call__(self, look: "Look", /, *args: P.args, **kwargs: P.kwargs) -> R:
         value = self.compute(look, *args, **kwargs)
@@ -37,4 +42,4 @@ class Calculation(Generic[P, R]):
 
     def _needs_binding(self, args: tuple[object, ...]) -> bool:
         # An amendment is always handed every parameter, in order, however the calculation was called.
-        return len(args) + 1 != self.compute.__code__.co_argcount
+        return len(args) + 1 != self._arity

@@ -1,6 +1,7 @@
 """Finding rulesets by name. Only those that a game names are ever imported."""
 
 import sys
+import traceback
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import util
@@ -116,7 +117,12 @@ def _import_file(path: Path, modified: int) -> ModuleType:
 
 def _import_failure(label: str, error: Exception) -> RulesetError:
     cause = str(error) if isinstance(error, RulesetError) else f"{type(error).__name__}: {error}"
-    return RulesetError(f"{label} cannot be loaded: {cause}")
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}:{line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_name == "<module>"
+    ]
+    return RulesetError(f"{label} cannot be loaded: {cause}{''.join(places[-1:])}")
 
 
 def _ruleset_of(module: object, label: str) -> Ruleset:

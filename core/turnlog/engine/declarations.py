@@ -13,8 +13,29 @@ from turnlog.engine.fields.shape import Shape, shape_of
 from turnlog.engine.names import script_name, unknown
 from turnlog.engine.specs import Handler
 
+PARAMETERS = {
+    "decide": ("turn", "action"),
+    "before": ("turn", "action"),
+    "listen": ("turn", "event"),
+    "standing_order": ("look", "window", "actor"),
+    "closes": ("turn", "window", "answers"),
+    "answer": ("look", "question"),
+    "readout": ("look", "name"),
+    "settle": ("turn",),
+    "spends_action": ("turn", "actor", "cost"),
+    "makes_check": ("turn", "actor", "skill", "difficulty", "roll"),
+    "legal": ("look", "actor"),
+    "routine": ("look",),
+    "bot": ("view", "legal", "random"),
+    "figures": ("look", "events"),
+    "scene": ("look", "events"),
+    "upgrade": ("fields",),
+}
 
-def checked_name(name: str, what: str) -> str:
+
+def checked_name(name: object, what: str) -> str:
+    if callable(name):
+        raise RulesetError(f"{getattr(name, '__name__', name)}: its decorator needs the name of {what}, in parentheses")
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name):
         raise RulesetError(f"{name!r} cannot name {what}: use lower-case letters, digits and hyphens")
     return name
@@ -24,6 +45,10 @@ def checked_shape(cls: Any, base: Any, reserved: Iterable[str] = ()) -> Shape:
     if not (isinstance(cls, type) and issubclass(cls, base)):
         wanted = " or ".join(each.__name__ for each in get_args(base) or [base])
         raise RulesetError(f"{getattr(cls, '__name__', cls)} must be a subclass of {wanted}")
+    for name, value in vars(cls).items():
+        is_constant = not (name.startswith("_") or callable(value) or hasattr(value, "__get__"))
+        if is_constant and not hasattr(cls.__base__, name) and name not in inspect.get_annotations(cls):
+            raise RulesetError(f"{cls.__name__}.{name} needs a type to be a field: {name}: {type(value).__name__}")
     shape = shape_of(cls)
     if taken := set(reserved) & set(shape.names):
         raise RulesetError(f"{cls.__name__}: the field name {', '.join(sorted(taken))} is turnlog's own")
@@ -52,7 +77,7 @@ def positional_fields(shape: Shape, chosen: Sequence[str] | None, skip: str = ""
     if chosen is None:
         typed = (field for field in shape.fields if not field.marker(Loaded) and not field.marker(OtherFields))
         return tuple(field.name for field in typed if field.required and field.name != skip)
-    names = tuple(map(script_name, chosen))
+    names = tuple(map(script_name, several(chosen)))
     for name in names:
         if name not in shape.by_name:
             raise RulesetError(f"{shape.cls.__name__}: positional has an {unknown('field', name, shape.names)}")
@@ -75,6 +100,27 @@ def subjects(handler: Handler, base: Any) -> tuple[type, ...]:
         wanted = " or ".join(each.__name__ for each in get_args(base) or [base])
         raise RulesetError(f"{handler.__name__}: annotate its second parameter with the {wanted} class it handles")
     return classes
+
+
+def check_handler(role: str, handler: Handler) -> None:
+    if role not in PARAMETERS:
+        return
+    try:
+        inspect.signature(handler).bind(*PARAMETERS[role])
+    except TypeError:
+        raise RulesetError(f"{handler.__name__}: a {role} handler takes ({', '.join(PARAMETERS[role])})") from None
+    if role not in ("legal", "scene") and inspect.isgeneratorfunction(handler):
+        raise RulesetError(f"{handler.__name__}: a {role} handler cannot yield; events go through turn.emit")
+
+
+def checked_kind(of: object, decorator: str) -> None:
+    if not isinstance(of, str):
+        raise RulesetError(f"{getattr(of, '__name__', of)}: its decorator needs parentheses, @rules.{decorator}()")
+
+
+def several(names: str | Iterable[str]) -> tuple[str, ...]:
+    """One name may stand for a list of one."""
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def lines(working: str | Sequence[str]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from turnlog.engine.audience import may_be_suggested
 from turnlog.engine.core import vocabulary as core
 from turnlog.engine.fields.data import AnyAction, Component, Event, Options, Window, plain
-from turnlog.engine.names import fold, nearest, script_name
+from turnlog.engine.names import Lexicon, fold, nearest, script_name
 from turnlog.engine.specs import Rule
 from turnlog.engine.stack import Stack
 from turnlog.engine.world import Entity, World
@@ -136,31 +136,37 @@ class Look:
         if name:
             template = "{name} is not the name of any {kinds}, but of this {kind}"
             raise Refused(core.NAME, template, {"name": name, "kinds": wanted, "kind": self.world.kind_of(name)})
-        known = (name for name, entity in self.world.all(Entity).items() if not kinds or entity.kind in kinds)
+        near = self.world.derived(Entity, Lexicon).around(typed)
+        known = (name for name in near if not kinds or self.world.kind_of(name) in kinds)
         guess = nearest(typed, filter(self._may_suggest, known))
         raise Refused(core.NAME, None, {"name": typed, "kinds": wanted, "nearest": guess})
 
     def claim(self, name: str) -> None:
         """Refuses under `core.name` if a name that is being given is already taken."""
         if taken := self.world.named(name):
-            template = "there is already {kind=actor?an|{kind=expedition?an|{kind=objective?an|a}}} {kind} named {name}"
-            raise Refused(core.NAME, template, {"name": taken, "kind": self.world.kind_of(taken)})
+            raise name_is_taken(taken, self.world.kind_of(taken) or "")
 
     def revise(self, calculation: "Calculation[..., Any]", value: Any, arguments: tuple[Any, ...]) -> Any:
         for rule, amend in self.stack.amendments.get(calculation.id, ()):
             amended = amend(self, value, *arguments)
             if amended != value:
                 by = rule.id.partition(".")[0]
-                self._note(core.Amended(calculation.id, by, about(arguments), plain(value), plain(amended)), rule)
+                event = core.Amended(calculation.id, by, about(arguments), plain(value), plain(amended))
+                self._note(event, rule, calculation.secret)
                 value = amended
         return value
 
-    def _note(self, event: Event, rule: Rule) -> None:
-        if self.notes is not None and (event, rule) not in self.notes:
+    def _note(self, event: Event, rule: Rule, secret: bool) -> None:
+        if self.notes is not None and not (secret and self.viewer) and (event, rule) not in self.notes:
             self.notes.append((event, rule))
 
     def _may_suggest(self, name: str) -> bool:
         return may_be_suggested(self.world, name, None)
+
+
+def name_is_taken(name: str, kind: str) -> Refused:
+    article = "an" if kind.startswith(tuple("aeio")) else "a"
+    return Refused(core.NAME, f"there is already {article} {{kind}} named {{name}}", {"name": name, "kind": kind})
 
 
 def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:

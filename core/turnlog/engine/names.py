@@ -1,6 +1,7 @@
 """Matching what people type to what they mean."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -35,6 +36,23 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.5) -> str | None:
     spellings = {fold(name): name for name in known}
     matches = get_close_matches(fold(word)[:80], spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
+
+
+class Lexicon:
+    """Narrows many names to those worth comparing with a word: a typing slip spares its start or its end."""
+
+    REACH = 50
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._forward = sorted((fold(name), name) for name in names)
+        self._backward = sorted((folded[::-1], name) for folded, name in self._forward)
+
+    def around(self, word: str) -> list[str]:
+        near: dict[str, None] = {}
+        for entries, spelling in ((self._forward, fold(word)), (self._backward, fold(word)[::-1])):
+            place = bisect_left(entries, (spelling, ""))
+            near |= {name: None for _, name in entries[max(place - self.REACH, 0) : place + self.REACH]}
+        return list(near)
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> str:

@@ -9,15 +9,15 @@ from turnlog.engine.core.roster import Add
 from turnlog.engine.core.rulings import Rewind
 from turnlog.engine.declared import Declared, impossible_face
 from turnlog.engine.dice import Dice, KeyedDice
-from turnlog.engine.errors import InputError, TurnlogError
+from turnlog.engine.errors import InputError, PluginError, TurnlogError
 from turnlog.engine.extras import NO_EXTRAS, Extras
 from turnlog.engine.fields.data import AnyAction, Event
-from turnlog.engine.look import OpenWindow, Refused
+from turnlog.engine.look import OpenWindow, Refused, name_is_taken
 from turnlog.engine.specs import ActionSpec
 from turnlog.engine.stack import Stack
 from turnlog.engine.turn import Turn, veiled_for
 from turnlog.engine.windows import admit, settle_windows
-from turnlog.engine.world import World, Write
+from turnlog.engine.world import NameTaken, World, Write
 
 _THROWAWAY_DICE = KeyedDice(bytes(32))
 
@@ -33,9 +33,10 @@ def decide(
     outer, world.journal = world.journal, turn.journal
     try:
         _judge(turn, spec, extras)
-    except Refused as refused:
+    except (Refused, NameTaken) as refused:
         world.roll_back(0)
-        turn.refusal, turn.events, turn.rolls = refused, [], []
+        turn.refusal = refused if isinstance(refused, Refused) else name_is_taken(*refused.args)
+        turn.events, turn.rolls = [], []
     except BaseException as error:
         world.roll_back(0)
         if isinstance(error, TurnlogError) or not isinstance(error, Exception):
@@ -90,11 +91,15 @@ def _judge(turn: Turn, spec: ActionSpec, extras: Extras) -> None:
     cls = type(action)
     for guard in stack.guards.get(cls, ()):
         guard(turn, action)
-    stack.deciders[cls](turn, action)
+    if stack.deciders[cls](turn, action) is not None:
+        raise PluginError(f"the ruleset {spec.owner} returned a value for {spec.name}; events go through turn.emit")
     if (stack.settlers or turn.sides_changed or world.tables.get(OpenWindow)) and cls is not Rewind:
         _settle(turn)
     if turn.own is not None or turn.resumed is not None:
         _account_for_reports(turn)
+    if turn.evolved != len(turn.journal):
+        suspects = " or ".join(each.name for each in stack.games)
+        raise PluginError(f"the ruleset {suspects} changed the world while deciding {spec.name}; only evolve may")
 
 
 def _with_known_names(turn: Turn, spec: ActionSpec) -> Any:
@@ -170,11 +175,12 @@ def _account_for_reports(turn: Turn) -> None:
             continue
         if declared is turn.own:
             _refuse_idle_waivers(turn, declared)
-        only = turn.only
-        turn.only = "" if declared is not turn.own and turn.world.secretive else only
         for event, rule in declared.unused():
-            turn.emit(event, rule)
-        turn.only = only
+            roll = (event.roll if event.faces else declared.main_roll) if isinstance(event, core.DiceUnused) else None
+            if roll in turn.stack.secret_rolls or (declared is not turn.own and turn.world.secretive):
+                turn.emit_for_gm(event, rule)
+            else:
+                turn.emit(event, rule)
 
 
 def _refuse_idle_waivers(turn: Turn, declared: Declared) -> None:

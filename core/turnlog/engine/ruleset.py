@@ -50,7 +50,7 @@ class Ruleset:
         if api != API_VERSION:
             raise RulesetError(f"{name} is written for plugin API {api}, and this turnlog has API {API_VERSION}")
         self.version, self.title, self.needs_turns, self.contest = version, title, needs_turns, contest
-        self.needs = (needs,) if isinstance(needs, str) else tuple(needs)
+        self.needs = check.several(needs)
         self.package = ""
         self.module: str = sys._getframe(1).f_globals.get("__name__", "")
         self.setups: list[str] = []
@@ -68,7 +68,7 @@ class Ruleset:
         self.calculations: list[Calculation[..., Any]] = []
         self.amendments: list[tuple[str, Rule, Handler]] = []
         self.upgrades: list[tuple[str, int, Handler]] = []
-        self.handlers: dict[str, list[tuple[type | None, Handler]]] = defaultdict(list)
+        self.handlers: dict[str, list[tuple[type | str | None, Handler]]] = defaultdict(list)
 
     def rule(
         self,
@@ -89,7 +89,7 @@ class Ruleset:
         if rule_id in self.rules:
             raise RulesetError(f"the rule {rule_id} is declared twice")
         check.check_templates(rule_id, [refusal], None)
-        bearing = tuple(f"{self.name}.{script_name(option)}" for option in options)
+        bearing = tuple(f"{self.name}.{script_name(option)}" for option in check.several(options))
         rule = self.rules[rule_id] = Rule(rule_id, " ".join(text.split()), source, refusal, bearing, waivable, secret)
         return rule
 
@@ -120,7 +120,8 @@ class Ruleset:
         `positional` lists the fields that are written without their names; by default, the required ones.
         `anytime` allows it during a reaction window, and `when_out` to an actor who is out.
         """
-        named = dict(rolls) if isinstance(rolls, Mapping) else dict.fromkeys(rolls)
+        name = check.checked_name(verb, "a verb")
+        named = dict(rolls) if isinstance(rolls, Mapping) else dict.fromkeys(check.several(rolls))
         for roll, sides in named.items():
             self.roll(roll, sides)
 
@@ -128,7 +129,7 @@ class Ruleset:
             shape = check.checked_shape(cls, data.AnyAction, RESERVED)
             actor = by if issubclass(cls, data.Action) else None
             order = check.positional_fields(shape, positional, "actor" if actor else "")
-            name, flags = check.checked_name(verb, "a verb"), (anytime, when_out, replaces, secret)
+            flags = (anytime, when_out, replaces, secret)
             self.actions.append(
                 specs.ActionSpec(name, self.name, shape, check.summary(cls), order, actor, named, *flags)
             )
@@ -150,13 +151,13 @@ class Ruleset:
 
         Players read `public` in place of a sentence that prints a Secret field. A `quiet` event is bookkeeping.
         """
+        stored = check.checked_name(name, "an event")
 
         def register(cls: T) -> T:
             shape = check.checked_shape(cls, data.Event, ("event", "rule"))
             steps = check.lines(working)
             check.check_templates(cls.__name__, [text, *steps], shape.names)
             check.check_templates(cls.__name__, [public], [field.name for field in shape.fields if not field.secret])
-            stored = check.checked_name(name, "an event")
             self.events.append(specs.EventSpec(stored, self.name, shape, text, steps, public, quiet, gm_only))
             return cls
 
@@ -166,10 +167,11 @@ class Ruleset:
         self, name: str, *, positional: Sequence[str] | None = None, replaces: bool = False
     ) -> Callable[[T], T]:
         """Gives a Question class the word that follows `ask`."""
+        word = check.checked_name(name, "a question")
 
         def register(cls: T) -> T:
             shape = check.checked_shape(cls, data.Question)
-            order, word = check.positional_fields(shape, positional), check.checked_name(name, "a question")
+            order = check.positional_fields(shape, positional)
             self.questions.append(specs.QuestionSpec(word, self.name, shape, check.summary(cls), order, replaces))
             return cls
 
@@ -180,7 +182,9 @@ class Ruleset:
 
         def register(handler: H) -> H:
             (question,) = check.subjects(handler, data.Question)
-            shape = check.checked_shape(check.annotations(handler).get("return"), data.Answer)
+            if (returned := check.annotations(handler).get("return")) is None:
+                raise RulesetError(f"{handler.__name__}: annotate its return with the Answer class that it gives")
+            shape = check.checked_shape(returned, data.Answer)
             steps, asked = check.lines(working), check.checked_shape(question, data.Question)
             check.check_templates(handler.__name__, [text, *steps], shape.names + asked.names)
             self.answers[question] = specs.AnswerSpec(self._role("answer", handler), shape, rule, text, steps)
@@ -195,7 +199,7 @@ class Ruleset:
             shape = check.checked_shape(cls, data.Window)
             check.check_templates(cls.__name__, [text], shape.names)
             stored = check.checked_name(name, "a window")
-            self.windows.append(specs.WindowSpec(stored, self.name, shape, text, (*answers, "pass")))
+            self.windows.append(specs.WindowSpec(stored, self.name, shape, text, (*check.several(answers), "pass")))
             return cls
 
         return register
@@ -211,10 +215,12 @@ class Ruleset:
 
     def state(self, of: str = "actor") -> Callable[[T], T]:
         """A Component of entities of a kind, which `state` shows and `set` corrects. With `of=""`, of the world."""
+        check.checked_kind(of, "state")
         return lambda cls: self._sheet(cls, of, is_stat=False)
 
     def readout(self, of: str = "actor") -> Callable[[H], H]:
         """`handler(look, name)`: a worked-out line of the sheet, named after the function."""
+        check.checked_kind(of, "readout")
 
         def register(handler: H) -> H:
             kind = kind_of(check.annotations(handler).get("return", Any), typed=False)
@@ -233,12 +239,17 @@ class Ruleset:
 
         return register
 
-    def calculation(self, name: str, rule: Rule) -> "Callable[[Callable[Concatenate[Look, P], R]], Calculation[P, R]]":
-        """`compute(look, ...)`: a number that add-ons can amend and `adjust.NAME=` can shift."""
+    def calculation(
+        self, name: str, rule: Rule, *, secret: bool = False
+    ) -> "Callable[[Callable[Concatenate[Look, P], R]], Calculation[P, R]]":
+        """`compute(look, ...)`: a number that add-ons can amend and `adjust.NAME=` can shift.
+
+        Players are not told how a `secret` one was changed.
+        """
 
         def register(compute: "Callable[Concatenate[Look, P], R]") -> Calculation[P, R]:
             named = check.checked_name(name, "a calculation")
-            calculation = Calculation(self.name, named, rule, self._role("calculation", compute))
+            calculation = Calculation(self.name, named, rule, self._role("calculation", compute), secret)
             self.calculations.append(calculation)
             return calculation
 
@@ -255,6 +266,8 @@ class Ruleset:
 
     def upgrade(self, event: str, *, since: int) -> Callable[[H], H]:
         """`handler(fields) -> fields` brings an event stored before version `since` to that version's shape."""
+        if not 1 < since <= self.version:
+            raise RulesetError(f"an upgrade of {event} has since={since}, and {self.name} is version {self.version}")
 
         def register(handler: H) -> H:
             self.upgrades.append((event, since, self._role("upgrade", handler)))
@@ -270,6 +283,10 @@ class Ruleset:
         """`handler(turn, action)` runs before the action is decided, and may refuse it."""
         return self._about("before", handler, data.AnyAction)
 
+    def before_verb(self, *verbs: str) -> Callable[[H], H]:
+        """`before`, for verbs named as `turnlog rules` lists them, so that an add-on imports nothing of its base."""
+        return lambda handler: self._about("before", handler, None, [check.checked_name(v, "a verb") for v in verbs])
+
     def evolve(self, handler: H) -> H:
         """`handler(world, event)` copies an event into the world. It judges nothing and rolls nothing."""
         return self._about("evolve", handler, data.Event)
@@ -277,6 +294,10 @@ class Ruleset:
     def listen(self, handler: H) -> H:
         """`handler(turn, event)` reacts at once to any ruleset's event. It is not run in a replay."""
         return self._about("listen", handler, data.Event)
+
+    def listen_for(self, *events: str) -> Callable[[H], H]:
+        """`listen`, for events named as `turnlog rules` lists them."""
+        return lambda handler: self._about("listen", handler, None, [check.checked_name(e, "an event") for e in events])
 
     def standing_order(self, handler: H) -> H:
         """`handler(look, window, actor)` returns the action that answers for the actor, or None to ask them."""
@@ -319,11 +340,13 @@ class Ruleset:
         return self._role("scene", handler)
 
     def _role(self, role: str, handler: H) -> H:
+        check.check_handler(role, handler)
         self.handlers[role].append((None, handler))
         return handler
 
-    def _about(self, role: str, handler: H, base: Any) -> H:
-        self.handlers[role] += [(subject, handler) for subject in check.subjects(handler, base)]
+    def _about(self, role: str, handler: H, base: Any, named: Sequence[str] = ()) -> H:
+        check.check_handler(role, handler)
+        self.handlers[role] += [(subject, handler) for subject in named or check.subjects(handler, base)]
         return handler
 
     def _sheet(self, cls: T, of: str, is_stat: bool) -> T:

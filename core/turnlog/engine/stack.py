@@ -36,6 +36,7 @@ class Stack:
         self.window_of = {spec.shape.cls: spec for spec in self.windows.values()}
         self.answers = {cls: spec for each in rulesets for cls, spec in each.answers.items()}
         self.rolls = {name: sides for each in rulesets for name, sides in each.rolls.items()}
+        self.secret_rolls = frozenset(name for each in rulesets for name in each.secret_rolls)
         self.calculations = {found.id: found for each in rulesets for found in each.calculations}
         self.deciders = {cls: handlers[-1] for cls, handlers in self._by_subject("decide").items()}
         self.guards = self._by_subject("before")
@@ -99,9 +100,22 @@ class Stack:
         found: dict[type, tuple[Handler, ...]] = {}
         for each in self.rulesets:
             for subject, handler in each.handlers.get(role, ()):
-                assert subject is not None
-                found[subject] = (*found.get(subject, ()), handler)
+                for cls in self._classes(each, role, subject):
+                    found[cls] = (*found.get(cls, ()), handler)
         return found
+
+    def _classes(self, owner: Ruleset, role: str, subject: type | str | None) -> list[type]:
+        """What a handler's subject stands for: a name, a class, or a base of many such as Action."""
+        assert subject is not None
+        if isinstance(subject, str):
+            what, declared = ("verb", self.verbs) if role == "before" else ("event", self.events)
+            if subject not in declared:
+                raise RulesetError(f"{owner.name} has a handler for an {unknown(what, subject, declared)}")
+            return [declared[subject].shape.cls]
+        if subject in self.action_of or subject in self.event_of or role not in ("before", "listen"):
+            return [subject]
+        narrated = (cls for cls, spec in self.event_of.items() if not spec.quiet)
+        return [cls for cls in (*self.action_of, *narrated) if issubclass(cls, subject)]
 
     def _bound(self, evolver: Handler) -> Handler:
         """The engine's own evolvers fill in components that only the stack knows."""
@@ -132,6 +146,9 @@ class Stack:
         for window in self.windows.values():
             for verb in set(window.answers) - self.verbs.keys():
                 raise RulesetError(f"{window.owner}'s window {window.name} has an {unknown('verb', verb, self.verbs)}")
+        for each in self.rulesets:
+            for event in {event for event, _, _ in each.upgrades} - self.events.keys():
+                raise RulesetError(f"the ruleset {each.name} upgrades an {unknown('event', event, self.events)}")
         options = self.option_values()
         for rule in self.rules.values():
             for option in set(rule.options) - options.keys():

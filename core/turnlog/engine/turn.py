@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from turnlog.engine import limits
 from turnlog.engine.audience import GM_ONLY, Audience, audience_of, may_be_suggested, veil
 from turnlog.engine.core import vocabulary as core
+from turnlog.engine.declarations import several
 from turnlog.engine.declared import Declared
 from turnlog.engine.dice import CARRIED, REPORTED, Dice, Faces
 from turnlog.engine.errors import InputError
@@ -42,6 +43,8 @@ class Turn(Look):
     refusal_audience: Audience = None
     sides_changed = False
     depth = 0
+    evolved = 0
+    """How many of the journal's writes were made by events. A replay would miss any other."""
     declared: Declared | None = None
     """What the action being decided, or the one being resumed, reported."""
     own: Declared | None = None
@@ -67,20 +70,28 @@ class Turn(Look):
         stack, world, cls = self.stack, self.world, type(event)
         spec = stack.event_of.get(cls)
         if spec is None:
-            raise TypeError(f"{cls.__name__} is emitted, but no ruleset in use declares it with @rules.event")
+            raise _undeclared(event, "event")
         mark = len(self.journal)
         for evolve in stack.evolvers.get(cls, ()):
-            evolve(world, event)
+            if evolve(world, event) is not None:
+                raise TypeError(f"an evolve handler for {spec.name} returned a value; it calls world.put or update")
         audience: Audience = GM_ONLY if spec.gm_only else None
         if world.secretive:
             audience = audience or audience_of(world, event, self.only)
             veil(world, self.journal[mark:], veiled_for(audience, spec.gm_only))
+        self.evolved += len(self.journal) - mark
         self.events.append((event, rule, audience))
         if cls in stack.listeners:
             self.nest()
             for listen in stack.listeners[cls]:
                 listen(self, event)
             self.depth -= 1
+
+    def emit_for_gm(self, event: Event, rule: Rule) -> None:
+        """Like `emit`, but no player sees the event or what it changes."""
+        only, self.only, self.world.secretive = self.only, "", True
+        self.emit(event, rule)
+        self.only = only
 
     def require(self, holds: object, rule: Rule, template: str | None = None, /, **details: Any) -> None:
         """Refuses unless `holds` or the GM waived the rule."""
@@ -139,6 +150,11 @@ class Turn(Look):
             self._record(name, roller, sides, faces[start:], self.dice.source, occurrence)
         return reported + faces[len(reported) :]
 
+    def roll_total(self, name: str, count: int, sides: int, plus: int = 0, *, by: str | None = None) -> int:
+        """The reported `total=`, or else the sum of the dice and `plus`."""
+        reported = self.reported_total(name)
+        return sum(self.roll(name, count, sides, by=by)) + plus if reported is None else reported
+
     def roll_expression(self, name: str, expression: str, *, by: str | None = None) -> tuple[int, str]:
         """The total of a dice expression such as "6d6x40", and its working."""
         try:
@@ -184,7 +200,9 @@ class Turn(Look):
         """
         from turnlog.engine.windows import open_window
 
-        open_window(self, window, rule, awaiting, until_first)
+        if type(window) not in self.stack.window_of:
+            raise _undeclared(window, "window")
+        open_window(self, window, rule, several(awaiting), until_first)
 
     def spend_action(self, actor: str, cost: int | None = None) -> None:
         """Spends the actor's action in whichever ruleset keeps the turns."""
@@ -224,13 +242,13 @@ class Turn(Look):
                     value += int(change) if change.denominator == 1 else change
                     reason = declared.extras.reason
                     event = core.Adjusted(calculation.id, about(arguments), change, before, Fraction(value), reason)
-                    self._note(event, core.ADJUST)
+                    self._note(event, core.ADJUST, calculation.secret)
         return value
 
-    def _note(self, event: Event, rule: Rule) -> None:
+    def _note(self, event: Event, rule: Rule, secret: bool) -> None:
         if event not in self.noted:
             self.noted += (event,)
-            self.emit(event, rule)
+            (self.emit_for_gm if secret else self.emit)(event, rule)
 
     def _may_suggest(self, name: str) -> bool:
         return may_be_suggested(self.world, name, self.side(self.actor) if self.actor else None)
@@ -262,6 +280,12 @@ class Turn(Look):
     def _too_many_dice(self, name: str, count: int) -> NoReturn:
         template = "the {roll=roll?|{roll} }roll would take {count} dice, past the limit of {limit}"
         raise Refused(core.LIMIT, template, {"roll": name, "count": count, "limit": f"{limits.DICE:,}"})
+
+
+def _undeclared(value: object, what: str) -> TypeError:
+    if isinstance(value, type):
+        return TypeError(f"the class {value.__name__} is given in place of {value.__name__}(...)")
+    return TypeError(f"no ruleset in use declares {type(value).__name__} with @rules.{what}")
 
 
 def veiled_for(audience: Audience, gm_only: bool) -> str | None:

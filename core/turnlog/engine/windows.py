@@ -185,7 +185,7 @@ def _follow_orders(turn: Turn, depth: int) -> None:
 def _answer_for(turn: Turn, action: Action) -> bool:
     """Carries out a standing order. One that the rules refuse is undone, and counts as a pass."""
     writes, events, rolls = len(turn.journal), len(turn.events), len(turn.rolls)
-    outer = (turn.actor, turn.depth)
+    outer, evolved = (turn.actor, turn.depth), turn.evolved
     turn.actor = action.actor
     try:
         turn.nest()
@@ -198,6 +198,7 @@ def _answer_for(turn: Turn, action: Action) -> bool:
             raise
         turn.world.roll_back(writes)
         del turn.events[events:], turn.rolls[rolls:]
+        turn.evolved = evolved
         return False
     finally:
         turn.actor, turn.depth = outer

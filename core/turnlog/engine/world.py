@@ -15,6 +15,10 @@ Write = tuple[type[Component], str, Component | None]
 """A table, a key, and what the row held before."""
 
 
+class NameTaken(Exception):
+    """Holds the name, and the kind of the entity that has it."""
+
+
 class Entity(Component):
     """Something with a name: an actor, a place, an expedition. All share one namespace."""
 
@@ -127,6 +131,9 @@ class World:
         return result
 
     def create(self, name: str, kind: str) -> None:
+        """Adds an entity. If the name is taken, the action is refused under `core.name`."""
+        if taken := self.named(name):
+            raise NameTaken(taken, self.kind_of(taken))
         serial = self.get(Census).created
         self.put(Census(serial + 1))
         self.put(Entity(kind, serial), name)

@@ -94,12 +94,16 @@ def event_builder(stack: Stack, schema: Schema, entry: EventEntry) -> Builder | 
     def upgraded(*values: Any) -> Event:
         fields = dict(zip(entry.fields, values, strict=True))
         for _, upgrade in sorted(upgrades, key=lambda step: step[0]):
-            fields = {name.replace("_", "-"): value for name, value in upgrade(fields).items()}
+            try:
+                fields = {name.replace("_", "-"): value for name, value in upgrade(fields).items()}
+            except Exception as error:
+                raise stack.blame(error, f"upgrading {entry.name}") from error
         try:
             event: Event = spec.shape.build(fields)
         except InputError as error:
             version = written.get(spec.owner)
-            advice = f"the ruleset {spec.owner} needs a rules.upgrade for it"
+            now = next(each.version for each in stack.rulesets if each.name == spec.owner)
+            advice = f"the ruleset {spec.owner} needs {'a higher version and ' * (now == version)}a rules.upgrade"
             raise RulesetError(
                 f"the event {entry.name} was stored by version {version}, and {error}; {advice}"
             ) from None

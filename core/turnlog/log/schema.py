@@ -103,7 +103,7 @@ class Schema:
             "events": tuple(map(_event, stack.events.values())),
         }
         options = stack.option_values()
-        secret_rolls = tuple(sorted(name for each in stack.rulesets for name in each.secret_rolls))
+        secret_rolls = tuple(sorted(stack.secret_rolls))
         rows = {name: [attrs.astuple(entry, recurse=False) for entry in entries] for name, entries in lists.items()}
         stored = pack({**rows, "options": options, "secret-rolls": secret_rolls})
         return cls(lists["rulesets"], options, lists["rules"], lists["verbs"], lists["events"], secret_rolls, stored)

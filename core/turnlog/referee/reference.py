@@ -46,7 +46,13 @@ def reference(ruleset: Ruleset) -> dict[str, Any]:
             if not spec.quiet
         ],
         "calculations": [
-            {"name": each.id, "parameters": each.parameters, "help": each.help.partition("\n")[0], "rule": each.rule.id}
+            {
+                "name": each.id,
+                "parameters": each.parameters,
+                "help": each.help.partition("\n")[0],
+                "rule": each.rule.id,
+                "adjustable": each.adjustable,
+            }
             for each in ruleset.calculations
         ],
         "amends": [{"calculation": name, "rule": rule.id} for name, rule, _ in ruleset.amendments],
@@ -111,7 +117,11 @@ def reference_lines(found: dict[str, Any]) -> Iterator[Line]:
             Line(f"{event['name']}: {' '.join(event['fields'])}".rstrip(": "), depth=1) for event in found["events"]
         ],
         "Calculations, for adjust.NAME= and house rules": [
-            Line(f"{each['name']}({', '.join(each['parameters'])}): {each['help']}".rstrip(": "), depth=1)
+            Line(
+                f"{each['name']}({', '.join(each['parameters'])}): {each['help']}".rstrip(": ")
+                + ("" if each["adjustable"] else " (not a number: for house rules only)"),
+                depth=1,
+            )
             for each in found["calculations"]
         ],
         "Amends": [Line(each["calculation"], depth=1, cite=each["rule"]) for each in found["amends"]],

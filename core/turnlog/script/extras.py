@@ -93,7 +93,7 @@ def _report(stack: Stack, path: str, faces: tuple[int, ...]) -> Report:
 
 def _adjustment(stack: Stack, typed: str, change: Fraction) -> tuple[str, Fraction]:
     name = keyword(typed)
-    numeric = [each for each in stack.calculations.values() if each.returns in (int, Fraction)]
+    numeric = [each for each in stack.calculations.values() if each.adjustable]
     matches = [each for each in numeric if name in (each.name, each.id)]
     if not matches:
         raise InputError(f"adjust.NAME has an {unknown('calculation', typed, {each.name for each in numeric})}")

@@ -14,7 +14,7 @@ from turnlog.engine.errors import InputError, RulesetError, ScriptError
 from turnlog.engine.extras import Extras
 from turnlog.engine.fields.data import AnyAction, Question
 from turnlog.engine.fields.kinds import Whole
-from turnlog.engine.fields.text import unquote
+from turnlog.engine.fields.text import unquote, write
 from turnlog.engine.names import keyword, unknown
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.stack import Stack
@@ -61,6 +61,11 @@ class Script:
         return cls(name, reader.stack, reader.seed, tuple(reader.steps))
 
 
+def checked_seed(seed: object) -> int:
+    whole: int = Whole(None, None).read(seed if isinstance(seed, str) else write(seed))
+    return whole
+
+
 def read_text(path: str | PathLike[str]) -> str:
     try:
         with open(path, "rb") as file:
@@ -86,6 +91,16 @@ def read_stream(file: BinaryIO, name: str) -> str:
     return text
 
 
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is not empty, with its number."""
+    for line_break in ("\r\n", "\r", "\u2028", "\u2029", "\x85"):
+        text = text.replace(line_break, "\n")
+    number, read_to = 1, 0
+    for line in re.finditer(".+", text):
+        number, read_to = number + line.start() - read_to, line.end()
+        yield number, line[0]
+
+
 class _Reader:
     def __init__(self, catalog: Catalog, folder: Path, overrides: Mapping[str, Any]) -> None:
         self.catalog, self.folder, self.overrides = catalog, folder, overrides
@@ -98,7 +113,7 @@ class _Reader:
         self.just_asked: str | None = None
 
     def read(self, text: str) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(re.split(r"\r\n?|[\n\u2028\u2029\x85]", text), 1):
+        for number, line in _filled_lines(text):
             try:
                 if words := split_line(line):
                     self._line(number, words)
@@ -159,4 +174,4 @@ class _Reader:
             raise InputError("seed is written: seed N")
         if self.seed is not None:
             raise InputError("the script already has a seed")
-        self.seed = Whole(None, None).read(words.values[0])
+        self.seed = checked_seed(words.values[0])

@@ -11,11 +11,12 @@ from turnlog.engine.names import INVISIBLE, keyword, shorten
 
 _DOUBLE = '"“”„‟«»'
 _INSIDE = r"(?:[^{0}\\]|\\.)*"
+_OPENS_ANOTHER = r"(?<=[\s,:.])['‘][^\s,:=]"
 _QUOTE_OR_COMMENT = re.compile(
     rf"""  "(?P<straight>{_INSIDE.format('"')})"
         | [{_DOUBLE}](?P<curly>{_INSIDE.format(_DOUBLE)})[{_DOUBLE}]
-        | (?<![^\s=,:.]) ['‘‚] (?P<single>[^=#]+?) ['’‘] (?![^\s,:=])
-        | (?<![^\s=,:.]) [‘‚] (?P<curly_single>[^’]+) ’ (?![^\s,:=])
+        | (?<![^\s=,:.]) ['‘‚] (?P<single>(?:(?!{_OPENS_ANOTHER})[^=#‚])+?) ['’‘] (?![^\s,:=])
+        | (?<![^\s=,:.]) [‘‚] (?P<curly_single>[^’‘‚]+) ’ (?![^\s,:=])
         | (?P<comment> (?<![^\s{_DOUBLE}]) \#.* )
         | (?P<unclosed>[{_DOUBLE}])""",
     re.VERBOSE,
@@ -47,7 +48,8 @@ def split_line(line: str) -> Words | None:
     if re.search("[\n\r]", line.strip()):
         raise InputError("give one line at a time")
     quoted: list[str] = []
-    text = _masked(_ODD_SPACE.sub(" ", line.translate(_INVISIBLE)), quoted).translate(_WIDE).strip()
+    text = _masked(_ODD_SPACE.sub(" ", line.translate(_INVISIBLE)), quoted).translate(_WIDE)
+    text = " ".join(text.split())
     if not text:
         return None
 
@@ -75,6 +77,15 @@ def split_line(line: str) -> Words | None:
         else:
             fields.append((unmask(name), unmask(value)))
     return Words(actor, unmask(verb), tuple(values), tuple(fields))
+
+
+def one_line(line: object) -> Words:
+    if not isinstance(line, str):
+        raise InputError(f"a line is given as text, not as {type(line).__name__}")
+    words = split_line(line)
+    if words is None:
+        raise InputError("the line is empty")
+    return words
 
 
 def _masked(line: str, quoted: list[str]) -> str:

@@ -27,7 +27,7 @@ from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.world import Entity, World
 from turnlog.referee.game import Game
 from turnlog.referee.playthrough import Playthrough
-from turnlog.script.reader import Script, Step, read_text
+from turnlog.script.reader import Script, Step, checked_seed, read_text
 from turnlog.simulation.driver import EVERYONE, Driver, find_bot
 
 Number = int | Fraction
@@ -78,7 +78,7 @@ class Prepared:
     def __init__(self, scenario: Scenario, seed: int | None) -> None:
         self.scenario, self.script = scenario, _script(scenario)
         self.stack = self.script.stack
-        self.seed = seed if seed is not None else self.script.seed or 0
+        self.seed = self.script.seed or 0 if seed is None else checked_seed(seed)
         played = self._set_up(1)
         self.world = played.game.world
         rolls = any(roll[4] == ROLLED for record in played.game.log.records() for roll in record.stored.rolls)
@@ -132,11 +132,6 @@ class Prepared:
 
     def figures(self, driver: Driver, events: list[Event]) -> tuple[dict[str, Number], dict[tuple[str, str], Number]]:
         look, world = driver.look, driver.look.world
-        own = {
-            name: value
-            for measure in self.stack.roles.get("figures", ())
-            for name, value in measure(look, events).items()
-        }
         actors: dict[tuple[str, str], Number] = {}
         for name in world.names("actor"):
             actors[name, "out"] = int(world.get(Standing, name).out)
@@ -147,7 +142,7 @@ class Prepared:
                 value = line.readout(look, name) if line.readout else getattr(row, line.field.attribute, None)
                 if value is not None:
                     actors[name, figure] = value
-        return {name: value if type(value) is int else Fraction(value) for name, value in own.items()}, actors
+        return own_figures(look, events), actors
 
     def _beginning(self, number: int) -> tuple[World, Dice]:
         if not self.varies:
@@ -168,6 +163,18 @@ class Prepared:
                 raise InputError(f"a bot is given for an {unknown('side', side, self.sides or known.values())}")
             bots[known[fold(side)]] = find_bot(self.stack, bot)
         return bots
+
+
+def own_figures(look: Look, events: list[Event]) -> dict[str, Number]:
+    """What the rulesets measure of a finished game."""
+    try:
+        return {
+            name: value if type(value) is int else Fraction(value)
+            for measure in look.stack.roles.get("figures", ())
+            for name, value in measure(look, events).items()
+        }
+    except Exception as error:
+        raise look.stack.blame(error, "working out its figures") from error
 
 
 def _script(scenario: Scenario) -> Script:

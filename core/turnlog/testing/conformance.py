@@ -139,7 +139,9 @@ class _Kit:
         if not setup.script().stack.last("routine"):
             self._add(setup, ("ending", "no ruleset says who acts next: use toolkit.TurnOrder, or @rules.routine"))
         elif 2 * sum(unending) > len(unending):
-            self._add(setup, ("ending", f"played on by its bot, most games are not over after {DEFAULT_CAP:,} actions"))
+            advice = "emit ActorOut when someone falls, and offer legal actions that lead there"
+            message = f"played on by its bot, most games are not over after {DEFAULT_CAP:,} actions: {advice}"
+            self._add(setup, ("ending", message))
 
     def check_together(self) -> None:
         if not self.sound:

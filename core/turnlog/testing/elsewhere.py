@@ -25,7 +25,7 @@ def digests_elsewhere(trials: Sequence[Trial], hash_seed: str) -> list[str]:
     plugins = [_home(each) if isinstance(each, Ruleset) else [str(Path(each).resolve())] for each in trials[0].plugins]
     job = {"path": sys.path, "plugins": plugins, "trials": [(trial.lines, str(trial.folder)) for trial in trials]}
     done = subprocess.run(
-        [sys.executable, "-c", "from turnlog.testing.elsewhere import main; main()"],
+        [sys.executable, "-P", "-c", "from turnlog.testing.elsewhere import main; main()"],
         input=json.dumps(job),
         capture_output=True,
         text=True,

@@ -11,7 +11,7 @@ from turnlog.referee.game import Game
 from turnlog.script.actions import read_action
 from turnlog.script.words import split_line
 from turnlog.simulation.driver import EVERYONE, Driver, find_bot
-from turnlog.simulation.scenario import DEFAULT_CAP
+from turnlog.simulation.scenario import DEFAULT_CAP, own_figures
 from turnlog.testing.trial import Found, Trial, classify, line_of, offers
 
 STEPS = 50
@@ -86,6 +86,7 @@ def play_with_bots(setup: Trial, stream: str) -> tuple[Trial, Found | None, bool
 
         driver = Driver(Look(game.stack, game.world), {EVERYONE: find_bot(game.stack, "default")}, stream)
         driver.play(declare, DEFAULT_CAP)
+        own_figures(driver.look, [event for record in game.log.records() for event, _ in game.replayer.events(record)])
     except (PluginError, InputError) as error:
         found = ("legal", str(error)) if "was refused" in str(error) else classify(PluginError(str(error)))
         return setup.with_lines(lines), found, True

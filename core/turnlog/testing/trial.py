@@ -14,6 +14,7 @@ from turnlog.engine.catalog import Plugin
 from turnlog.engine.errors import InputError, PluginError, TurnlogError
 from turnlog.engine.extras import NO_EXTRAS
 from turnlog.engine.fields.data import AnyAction, plain
+from turnlog.engine.fields.shape import shape_of
 from turnlog.engine.look import Look
 from turnlog.engine.play import Legal
 from turnlog.engine.world import World
@@ -66,6 +67,7 @@ class Trial:
                 if step.extras is not None and isinstance(step.what, AnyAction):
                     yield from _declare(game, step.what, step.extras)
             yield from _replay_faults(game)
+            yield from _sheet_faults(game)
             state_of(game.stack, game.world, None)
             replay_page(game, None, "")
         except PluginError as error:
@@ -78,8 +80,8 @@ class Trial:
 
 def classify(error: PluginError) -> Found:
     told = str(error)
-    check = "explain" if "without citing" in told else "codec" if "cannot be stored" in told else "exceptions"
-    return check, told
+    signs = {"without citing": "explain", "cannot be stored": "codec", "only evolve may": "replay"}
+    return next((check for sign, check in signs.items() if sign in told), "exceptions"), told
 
 
 def offers(look: Look, actor: str) -> list[AnyAction]:
@@ -141,6 +143,17 @@ def _record_faults(game: Game, record: Record) -> Iterator[Found]:
         if not game.stack.rules[fact.rule].text:
             yield "explain", f"the event {fact.name} cites {fact.rule}, which has no text"
     explain(game.log, record.n)
+
+
+def _sheet_faults(game: Game) -> Iterator[Found]:
+    for line in (line for lines in game.stack.sheets.values() for line in lines.values() if line.component):
+        assert line.component is not None
+        name, shape = line.component.__name__, shape_of(line.component, False)
+        for key, row in game.world.all(line.component).items():
+            if line.of and not key:
+                yield "codec", f"{name} is written without a key, though each {line.of} has one of their own"
+            elif not shape.valid(row):
+                yield "codec", f"{name}.{shape.invalid_field(row).attribute} is not of its declared type in {row}"
 
 
 def _replay_faults(game: Game) -> Iterator[Found]:

@@ -1,126 +1,63 @@
-"""One turn each per round, in order of initiative.
-
-Turns belong to actors, not to places in a list: a row per actor says when they last acted, so joining, leaving,
-falling and changing initiative cost no one a turn.
-"""
+"""One turn each per round, in order of initiative or as a game chooses."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
-from typing import Annotated
 
-import attrs
-
-from turnlog.engine.core.roster import ActorAdded, ActorRemoved, ActorReturned, Corrected
-from turnlog.engine.core.vocabulary import Standing, TurnEnded, TurnStarted
-from turnlog.engine.fields.data import Action, Answer, Component, Event, GmAction, Question
-from turnlog.engine.fields.markers import Name
+from turnlog.engine.core.vocabulary import TurnEnded, TurnStarted
+from turnlog.engine.expressions import parse_expression
+from turnlog.engine.fields.data import Action
 from turnlog.engine.look import Look
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.specs import Next, Rule
 from turnlog.engine.turn import Turn
-from turnlog.engine.world import World
-
-Ties = tuple[tuple[str, int], ...]
-
-
-@attrs.frozen
-class Initiative:
-    """`ties` break equal totals, in order and highest first; each is labelled for the record, as in "Vigilance"."""
-
-    total: int
-    working: str = ""
-    ties: Ties = ()
-    bonus: bool = False
-    """They also act in a round 0."""
-
-
-class RollInitiative(Action):
-    """Roll initiative, or report it with total=."""
-
-
-class Start(GmAction):
-    """Begin the first round, rolling initiative for anyone who has none."""
-
-
-class End(Action):
-    """End your turn."""
-
-
-class InitiativeRolled(Event):
-    actor: Name
-    total: int
-    working: str
-    ties: Ties
-    bonus: bool
-
-
-class TieBroken(Event):
-    first: Name
-    second: Name
-    total: int
-    by: str
-
-
-class Ordered(Event):
-    queue: tuple[str, ...]
-    round: int
-    too_late: tuple[str, ...]
-
-
-class AskTurn(Question):
-    """Whose turn it is."""
-
-
-class WhoseTurn(Answer):
-    actor: Name | None
-    round: int
-
-
-class Rank(Component):
-    initiative: Annotated[int | None, "rolled at start if it is not given"] = None
-
-
-class TieBreaks(Component):
-    ties: Ties = ()
-    bonus: bool = False
-
-
-class Acted(Component):
-    overt = True
-    round: int = -1
-
-
-class Queue(Component):
-    overt = True
-    names: tuple[str, ...] = ()
-
-
-class Round(Component):
-    overt = True
-    started: bool = False
-    number: int = 0
-    current: str | None = None
-    cursor: int = 0
-    """No one before this place in the queue has a turn left in this round."""
-    stale: bool = False
+from turnlog.toolkit.rounds import (
+    EVOLVERS,
+    Acted,
+    ActionSpent,
+    AskTurn,
+    Budget,
+    End,
+    Initiative,
+    InitiativeRolled,
+    Ordered,
+    Queue,
+    Rank,
+    RollInitiative,
+    Round,
+    Start,
+    TieBreaks,
+    TieBroken,
+    Ties,
+    has_turn_left,
+    next_in_queue,
+    spent,
+    whose_turn,
+)
 
 
 class TurnOrder:
     """Gives a ruleset `initiative`, `start`, `end`, `ask turn`, the turn events and the calculation `next-actor`.
 
-    `initiative(turn, actor)` rolls for one actor, under the name "initiative", and honours `turn.reported_total`.
+    `initiative` is a dice expression, or `f(turn, actor)`, which rolls "initiative" and honours a reported total.
     `ties(look, actor)` gives the tie-breaks of someone whose initiative was set instead of rolled.
+    With `actions`, a turn has so many, which `turn.spend_action` counts.
+    `choose(look, waiting)` picks who goes next from those who have yet to act; None leaves it to initiative.
     """
 
     def __init__(
         self,
         rules: Ruleset,
         rule: Rule,
-        initiative: Callable[[Turn, str], Initiative],
-        rolls: Mapping[str, int | None],
+        initiative: str | Callable[[Turn, str], Initiative],
+        rolls: Mapping[str, int | None] | None = None,
         ties: Callable[[Look, str], Ties] | None = None,
+        *,
+        actions: int | None = None,
+        choose: Callable[[Look, list[str]], str | None] | None = None,
     ) -> None:
-        self._rule, self._initiative, self._ties = rule, initiative, ties
+        self._initiative = _rolling(initiative) if isinstance(initiative, str) else initiative
+        self._rule, self._ties, self._actions, self._choose = rule, ties, actions, choose
+        rolls = rolls or {"initiative": None}
         rules.action("initiative", rolls=rolls)(RollInitiative)
         rules.action("start", rolls=rolls)(Start)
         rules.action("end")(End)
@@ -129,16 +66,21 @@ class TurnOrder:
         rules.event("tie-broken", "{first} and {second} both have {total}; {first} goes first, by {by}.")(TieBroken)
         rules.event("ordered", quiet=True, gm_only=True)(Ordered)
         rules.question("turn")(AskTurn)
-        rules.answer(rule, "{actor?Round {round}: it is {actor}'s turn|It is no one's turn}.")(_whose_turn)
+        rules.answer(rule, "{actor?Round {round}: it is {actor}'s turn|It is no one's turn}.")(whose_turn)
         rules.state()(Rank)
-        self._next_actor = rules.calculation("next-actor", rule)(_next_actor)
+        self._next_actor = rules.calculation("next-actor", rule)(self._whoever_is_next)
         for decider in (self._roll, self._start, self._end):
             rules.decide(decider)
-        for evolver in (_rolled, _ordered, _started, _ended, _unsettled):
+        for evolver in EVOLVERS:
             rules.evolve(evolver)
         rules.settle(self._pass_on_if_gone)
         rules.routine(self.next)
         rules.legal(self._legal)
+        if actions is not None:
+            rules.event("action-spent", quiet=True)(ActionSpent)
+            rules.state()(Budget)
+            rules.evolve(spent)
+            rules.spends_action(self._spend)
 
     def started(self, look: Look) -> bool:
         return look.world.get(Round).started
@@ -150,9 +92,21 @@ class TurnOrder:
         return look.world.get(Round).number
 
     def may_act(self, look: Look, actor: str) -> bool:
-        """Before `start`, anyone may."""
+        """Whether it is their turn, with an action left if those are counted. Before `start`, anyone may."""
         now = look.world.get(Round)
-        return not now.started or now.current == actor
+        return not now.started or (now.current == actor and (self._actions is None or self._left(look, actor) > 0))
+
+    def waiting(self, look: Look) -> list[str]:
+        """Those who have yet to begin a turn in this round, by initiative."""
+        world, now = look.world, look.world.get(Round)
+        return [actor for actor in world.get(Queue).names[now.cursor :] if has_turn_left(world, actor, now.number)]
+
+    def end_turn(self, turn: Turn, actor: str) -> None:
+        """What `end` does, for a verb of the game's own that also ends a turn."""
+        now = turn.world.get(Round)
+        if now.started and now.current != actor:
+            turn.refuse(self._rule, "it is {current}'s turn, not {actor}'s", actor=actor, current=now.current)
+        turn.emit(TurnEnded(actor, now.number), self._rule)
 
     def require_turn(self, turn: Turn, actor: str) -> None:
         now = turn.world.get(Round)
@@ -174,10 +128,24 @@ class TurnOrder:
         self._pass_on(turn)
 
     def _end(self, turn: Turn, action: End) -> None:
-        now = turn.world.get(Round)
-        if now.started and now.current != action.actor:
-            turn.refuse(self._rule, "it is {current}'s turn, not {actor}'s", actor=action.actor, current=now.current)
-        turn.emit(TurnEnded(action.actor, now.number), self._rule)
+        self.end_turn(turn, action.actor)
+
+    def _left(self, look: Look, actor: str) -> int:
+        return (self._actions or 0) - look.world.get(Budget, actor).actions_spent
+
+    def _spend(self, turn: Turn, actor: str, cost: int | None) -> None:
+        self.require_turn(turn, actor)
+        if self.started(turn):
+            cost, left = 1 if cost is None else cost, max(self._left(turn, actor), 0)
+            template = "{actor} has {left?only {left:action/actions}|no action} left in this turn"
+            turn.require(cost <= left, self._rule, template, actor=actor, left=left)
+            turn.emit(ActionSpent(actor, cost), self._rule)
+
+    def _whoever_is_next(self, look: Look) -> str | None:
+        """Who acts next in this round; no one when it is over."""
+        if self._choose and (waiting := self.waiting(look)) and (chosen := self._choose(look, waiting)) in waiting:
+            return chosen
+        return next_in_queue(look)
 
     def _pass_on_if_gone(self, turn: Turn) -> None:
         """Also starts the turn after an `end`, once any window that the ending opened is answered."""
@@ -226,7 +194,7 @@ class TurnOrder:
         reached = max(
             (place for place, actor in enumerate(queue) if world.get(Acted, actor).round == number), default=0
         )
-        newcomers = set(queue) - set(known) if now.started else set()
+        newcomers = set(queue) - set(known) if now.started and not self._choose else set()
         too_late = tuple(actor for actor in queue[:reached] if actor in newcomers and not world.find(Acted, actor))
         turn.emit(Ordered(queue, number, too_late), self._rule)
 
@@ -247,57 +215,13 @@ class TurnOrder:
             yield End(actor)
 
 
-def _has_turn_left(world: World, actor: str, number: int) -> bool:
-    standing = world.find(Standing, actor)
-    if standing is None or standing.out or world.get(Acted, actor).round >= number:
-        return False
-    return number > 0 or world.get(TieBreaks, actor).bonus
+def _rolling(expression: str) -> Callable[[Turn, str], Initiative]:
+    parse_expression(expression)
 
+    def roll(turn: Turn, actor: str) -> Initiative:
+        reported = turn.reported_total("initiative")
+        if reported is not None:
+            return Initiative(reported)
+        return Initiative(*turn.roll_expression("initiative", expression, by=actor))
 
-def _first_with_turn_left(world: World, cursor: int, number: int) -> int:
-    queue = world.get(Queue).names
-    while cursor < len(queue) and not _has_turn_left(world, queue[cursor], number):
-        cursor += 1
-    return cursor
-
-
-def _next_actor(look: Look) -> str | None:
-    """Who acts next in this round; no one when it is over."""
-    now, queue = look.world.get(Round), look.world.get(Queue).names
-    place = _first_with_turn_left(look.world, now.cursor, now.number)
-    return queue[place] if place < len(queue) else None
-
-
-def _whose_turn(look: Look, question: AskTurn) -> WhoseTurn:
-    now = look.world.get(Round)
-    return WhoseTurn(now.current, now.number)
-
-
-def _rolled(world: World, event: InitiativeRolled) -> None:
-    world.put(Rank(event.total), event.actor)
-    world.put(TieBreaks(event.ties, event.bonus), event.actor)
-
-
-def _unsettled(world: World, event: InitiativeRolled | ActorAdded | ActorRemoved | ActorReturned | Corrected) -> None:
-    if not isinstance(event, Corrected) or "initiative" in event.values:
-        world.update(Round, stale=True)
-
-
-def _ordered(world: World, event: Ordered) -> None:
-    """An empty queue keeps the order, and only opens a round."""
-    if event.queue:
-        world.put(Queue(event.queue))
-    for actor in event.too_late:
-        world.put(Acted(event.round), actor)
-    world.put(Round(True, event.round))
-
-
-def _started(world: World, event: TurnStarted) -> None:
-    now = world.get(Round)
-    world.put(Acted(event.round), event.actor)
-    world.put(Round(True, event.round, event.actor, _first_with_turn_left(world, now.cursor, event.round), now.stale))
-
-
-def _ended(world: World, event: TurnEnded) -> None:
-    now = world.get(Round)
-    world.put(Round(now.started, now.number, None, now.cursor, now.stale))
+    return roll

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from turnlog.engine.audience import hidden_in
 from turnlog.engine.core.vocabulary import DICE, DO, REWIND, ROLL, rules
 from turnlog.engine.expressions import parse_expression
 from turnlog.engine.fields.data import Action, Event, GmAction
@@ -81,6 +82,13 @@ class Rewound(Event):
     reason: str
 
 
+@rules.event("rewind-announced", "Play goes back to before record {to}.")
+class RewindAnnounced(Event):
+    """What players are told of a rewind whose reason is a secret."""
+
+    to: int
+
+
 @rules.decide
 def rewind(turn: Turn, action: Rewind) -> None:
     """Only the ruling. The world is put back by whoever holds the log."""
@@ -90,3 +98,6 @@ def rewind(turn: Turn, action: Rewind) -> None:
         )
         turn.refuse(REWIND, template, to=action.to, last=max(turn.number - 1, 0))
     turn.emit(Rewound(action.to, turn.extras.reason), REWIND)
+    if turn.only is not None or any(hidden_in(turn.world, turn.extras.reason)):
+        turn.only = None
+        turn.emit(RewindAnnounced(action.to), REWIND)

@@ -1,0 +1,172 @@
+"""The actions, events and state of a turn order.
+
+Turns belong to actors, not to places in a list: a row per actor says when they last acted, so joining, leaving,
+falling and changing initiative cost no one a turn.
+"""
+
+from typing import Annotated
+
+import attrs
+
+from turnlog.engine.core.roster import ActorAdded, ActorRemoved, ActorReturned, Corrected
+from turnlog.engine.core.vocabulary import Standing, TurnEnded, TurnStarted
+from turnlog.engine.fields.data import Action, Answer, Component, Event, GmAction, Question
+from turnlog.engine.fields.markers import Name
+from turnlog.engine.look import Look
+from turnlog.engine.world import World
+
+Ties = tuple[tuple[str, int], ...]
+
+
+@attrs.frozen
+class Initiative:
+    """`ties` break equal totals, in order and highest first; each is labelled for the record, as in "Vigilance"."""
+
+    total: int
+    working: str = ""
+    ties: Ties = ()
+    bonus: bool = False
+    """They also act in a round 0."""
+
+
+class RollInitiative(Action):
+    """Roll initiative, or report it with total=."""
+
+
+class Start(GmAction):
+    """Begin the first round, rolling initiative for anyone who has none."""
+
+
+class End(Action):
+    """End your turn."""
+
+
+class InitiativeRolled(Event):
+    actor: Name
+    total: int
+    working: str
+    ties: Ties
+    bonus: bool
+
+
+class TieBroken(Event):
+    first: Name
+    second: Name
+    total: int
+    by: str
+
+
+class Ordered(Event):
+    queue: tuple[str, ...]
+    round: int
+    too_late: tuple[str, ...]
+
+
+class AskTurn(Question):
+    """Whose turn it is."""
+
+
+class WhoseTurn(Answer):
+    actor: Name | None
+    round: int
+
+
+class Rank(Component):
+    initiative: Annotated[int | None, "rolled at start if it is not given"] = None
+
+
+class TieBreaks(Component):
+    ties: Ties = ()
+    bonus: bool = False
+
+
+class Acted(Component):
+    overt = True
+    round: int = -1
+
+
+class Queue(Component):
+    overt = True
+    names: tuple[str, ...] = ()
+
+
+class Round(Component):
+    overt = True
+    started: bool = False
+    number: int = 0
+    current: str | None = None
+    cursor: int = 0
+    """No one before this place in the queue has a turn left in this round."""
+    stale: bool = False
+
+
+class ActionSpent(Event):
+    actor: Name
+    cost: int
+
+
+class Budget(Component):
+    actions_spent: Annotated[int, "in this turn"] = 0
+
+
+def has_turn_left(world: World, actor: str, number: int) -> bool:
+    standing = world.find(Standing, actor)
+    if standing is None or standing.out or world.get(Acted, actor).round >= number:
+        return False
+    return number > 0 or world.get(TieBreaks, actor).bonus
+
+
+def _first_with_turn_left(world: World, cursor: int, number: int) -> int:
+    queue = world.get(Queue).names
+    while cursor < len(queue) and not has_turn_left(world, queue[cursor], number):
+        cursor += 1
+    return cursor
+
+
+def next_in_queue(look: Look) -> str | None:
+    now, queue = look.world.get(Round), look.world.get(Queue).names
+    place = _first_with_turn_left(look.world, now.cursor, now.number)
+    return queue[place] if place < len(queue) else None
+
+
+def whose_turn(look: Look, question: AskTurn) -> WhoseTurn:
+    now = look.world.get(Round)
+    return WhoseTurn(now.current, now.number)
+
+
+def _rolled(world: World, event: InitiativeRolled) -> None:
+    world.put(Rank(event.total), event.actor)
+    world.put(TieBreaks(event.ties, event.bonus), event.actor)
+
+
+def _unsettled(world: World, event: InitiativeRolled | ActorAdded | ActorRemoved | ActorReturned | Corrected) -> None:
+    if not isinstance(event, Corrected) or "initiative" in event.values:
+        world.update(Round, stale=True)
+
+
+def _ordered(world: World, event: Ordered) -> None:
+    """An empty queue keeps the order, and only opens a round."""
+    if event.queue:
+        world.put(Queue(event.queue))
+    for actor in event.too_late:
+        world.put(Acted(event.round), actor)
+    world.put(Round(True, event.round))
+
+
+def _started(world: World, event: TurnStarted) -> None:
+    now = world.get(Round)
+    world.put(Acted(event.round), event.actor)
+    world.put(Round(True, event.round, event.actor, _first_with_turn_left(world, now.cursor, event.round), now.stale))
+
+
+def _ended(world: World, event: TurnEnded) -> None:
+    now = world.get(Round)
+    world.put(Round(now.started, now.number, None, now.cursor, now.stale))
+
+
+EVOLVERS = (_rolled, _ordered, _started, _ended, _unsettled)
+
+
+def spent(world: World, event: ActionSpent | TurnStarted) -> None:
+    used = world.get(Budget, event.actor).actions_spent + event.cost if isinstance(event, ActionSpent) else 0
+    world.put(Budget(used), event.actor)
