@@ -9,8 +9,6 @@ from turnlog.engine.catalog import Catalog, Plugin
 from turnlog.engine.errors import FailedScriptError, InputError
 from turnlog.engine.extras import NO_EXTRAS, Extras
 from turnlog.engine.fields.data import Action, AnyAction, Question
-from turnlog.engine.fields.kinds import Whole
-from turnlog.engine.fields.text import write
 from turnlog.engine.look import Look, Refused
 from turnlog.engine.names import keyword
 from turnlog.engine.play import Legal, who_is_next
@@ -29,8 +27,8 @@ from turnlog.referee.narration import narrate
 from turnlog.referee.playthrough import Playthrough
 from turnlog.script.actions import read_action, read_question
 from turnlog.script.extras import as_typed, read_extras
-from turnlog.script.reader import Script
-from turnlog.script.words import Words, split_line
+from turnlog.script.reader import Script, checked_seed
+from turnlog.script.words import Words, one_line
 
 if TYPE_CHECKING:
     from turnlog.referee.audit import Audit
@@ -53,8 +51,8 @@ class Encounter:
         seed: int | None = None,
         plugins: Iterable[Plugin] = (),
     ) -> None:
-        checked_seed = None if seed is None else Whole(None, None).read(write(seed))
-        self._game = Game.start(Catalog(plugins).stack(rulesets, options or {}), checked_seed)
+        stack = Catalog(plugins).stack(rulesets, options or {})
+        self._game = Game.start(stack, None if seed is None else checked_seed(seed))
         self._attached = False
 
     @classmethod
@@ -113,7 +111,7 @@ class Encounter:
         """
         game = self._game
         if isinstance(action, str):
-            words = _words(action)
+            words = one_line(action)
             words = Words(words.actor, words.verb, words.values, (*words.fields, *as_typed(fields)))
             action, extras = read_action(game.stack, words, Path())
         else:
@@ -125,10 +123,11 @@ class Encounter:
             game.check_after(after)
         return game.declare(action, extras)
 
-    def ask(self, question: Question | str, *, viewer: str | None = None) -> Reply:
+    def ask(self, question: Question | str, *, viewer: str | None = None, after: int | None = None) -> Reply:
         """Answers a typed question, or a line such as "range Archer Brute"."""
+        self._game.check_after(after)
         if isinstance(question, str):
-            words = _words(question)
+            words = one_line(question)
             if keyword(words.verb) != "ask":
                 words = Words(None, "ask", (words.verb, *words.values), words.fields)
             question = read_question(self._game.stack, words)
@@ -187,16 +186,18 @@ class Encounter:
         *,
         replace: Mapping[int, str] | None = None,
         insert: Mapping[int, str] | Sequence[tuple[int, str]] = (),
-        drop: Sequence[int] = (),
+        drop: int | Iterable[int] = (),
         options: Mapping[str, Any] | None = None,
-        use: Sequence[str | Ruleset] = (),
+        use: str | Ruleset | Iterable[str | Ruleset] = (),
         plugins: Iterable[Plugin] = (),
     ) -> "WhatIf":
         """Replays with changes, on the same dice. This encounter is left as it is."""
         from turnlog.referee.whatif import Edits, what_if
 
         insertions = list(insert.items() if isinstance(insert, Mapping) else insert)
-        edits = Edits(dict(replace or {}), insertions, tuple(dict.fromkeys(drop)), dict(options or {}), use)
+        dropped = tuple(dict.fromkeys([drop] if isinstance(drop, int) else drop))
+        added = (use,) if isinstance(use, str | Ruleset) else tuple(use)
+        edits = Edits(dict(replace or {}), insertions, dropped, dict(options or {}), added)
         return WhatIf(what_if(self._game, edits, Catalog(plugins), Path()))
 
     def page(self, *, viewer: str | None = None, title: str = "") -> str:
@@ -272,10 +273,3 @@ class WhatIf:
 
     def __str__(self) -> str:
         return prose.as_text(self.lines())
-
-
-def _words(line: str) -> Words:
-    words = split_line(line)
-    if words is None:
-        raise InputError("the line is empty")
-    return words

@@ -141,3 +141,27 @@ def test_playing_imports_no_other_ruleset_and_no_heavy_library(tmp_path):
     )
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in ran.stderr.splitlines()}
     assert "turnlog_wod" in imported and not imported & {"turnlog_d616", "rich", "jinja2", "prompt_toolkit", "filelock"}
+
+
+def test_a_closed_pipe_is_no_finding(played):
+    log = played("roll d6\n" * 5000)
+    shown = subprocess.Popen(
+        [sys.executable, "-m", "turnlog", "show", log], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
+    shown.stdout.close()
+    assert (shown.stderr.read(), shown.wait()) == (b"", 0)
+
+
+def test_a_stale_question_is_turned_away_too(turnlog, played):
+    assert turnlog("act", played(COVER), "ask actor Runner", "--after", 3).status == 1
+
+
+def test_recovery_does_not_go_on_with_a_key_that_the_lost_part_revealed(turnlog, played):
+    log = played("roll d6\n")
+    size = log.stat().st_size
+    (revealed,) = turnlog("reveal", log, "--json").json
+    log.write_bytes(log.read_bytes()[: size + 20])
+    turnlog("recover", log, "-o", "whole.turnlog")
+    assert turnlog("act", "whole.turnlog", "roll d6").status == 0
+    assert turnlog("reveal", "whole.turnlog", "--json").json[0]["revealed"] != revealed["revealed"]
+    assert turnlog("audit", "whole.turnlog").status == 0

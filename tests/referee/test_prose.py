@@ -10,7 +10,7 @@ from turnlog import Add, Do, Encounter
 NASTY = [
     "**bold** _it_ ~~gone~~ ||spoiler|| `code`",
     "[link](http://a.example) ![x](y) <b>tag</b> &amp; <http://a.example>",
-    "@everyone <@123> <#1> :smile: http://a.example www.a.example",
+    "@everyone <@123> <#1> :smile: http://a.example www.a.example discord.gg/a a.com",
     "# heading",
     "- item",
     "1. item",
@@ -37,7 +37,7 @@ def test_users_text_cannot_become_markup_or_a_mention(text):
         assert not re.search(r"<li>\s*<ul>", html)
         words = "".join(child.content for token in parser.parse(markdown) for child in token.children or ())
         assert f"{text} does this: {text}." in words.replace("\u200b", "")
-        assert not re.search(r"@\w|://|:smile:|www\.a|(?<!\\)\|\|", markdown)
+        assert not re.search(r"@\w|://|:smile:|www\.a|\.gg|\.com|(?<!\\)\|\|", markdown)
 
 
 def test_users_text_cannot_become_an_escape_code(turnlog, played):

@@ -55,3 +55,8 @@ def test_a_rewind_does_not_bring_the_same_dice_back():
 
 def test_a_rewind_needs_an_earlier_record():
     assert [toy().declare(f"rewind {n}").refused.rule for n in (0, 3, -1)] == ["core.rewind"] * 3
+
+
+def test_players_learn_of_a_rewind_whose_reason_is_secret():
+    seen = toy('add Lurker hidden=yes\nAnn: step 1\nrewind 4 reason="Lurker was in the way"\n').show(viewer="Bob")
+    assert "Play goes back to before record 4" in seen and "Lurker" not in seen

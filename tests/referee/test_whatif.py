@@ -99,3 +99,25 @@ def test_the_command_leaves_the_log_alone_and_saves_a_branch_that_names_its_pare
     assert turnlog("act", "branch.turnlog", "roll d6").status == 0
     audited = turnlog("audit", "branch.turnlog")
     assert audited.status == 0 and turnlog("receipt", log).out.strip() in audited.out
+
+
+def test_a_replacement_keeps_the_reported_total_however_the_name_is_spelt():
+    result = toy("Ann: initiative total=41\n").whatif(replace={3: "ANN: initiative"})
+    assert result.first_difference is None
+
+
+def test_a_rewind_is_a_change_only_if_its_target_is():
+    game = toy("Ann: step 1\nAnn: step 2\nrewind 4\nrewind 99\nexpect refused\n")
+    assert [change.n for change in game.whatif(insert={3: "roll d6"}).changes] == [3]
+    assert game.whatif(replace={5: "rewind 3"}).first_difference == 5
+
+
+def test_a_rewind_goes_with_the_only_record_that_it_undid():
+    result = toy("Ann: step 1\nAnn: step 2\nrewind 4\n").whatif(drop=4)
+    assert [(change.n, change.after) for change in result.changes] == [(4, None), (5, None)] and not result.ending
+
+
+@pytest.mark.parametrize("change", [{"drop": ["3"]}, {"replace": {3: None}}, {"insert": {"3": "roll d6"}}])
+def test_a_change_of_the_wrong_type_is_an_input_error(change):
+    with pytest.raises(InputError):
+        toy("Ann: step 1\n").whatif(**change)

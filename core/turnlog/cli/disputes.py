@@ -9,8 +9,9 @@ from turnlog.cli.app import Force, Json, LogPath, Markdown, Plugins, app, plugin
 from turnlog.cli.output import check_output, complain, say, say_json
 from turnlog.encounter import Encounter
 from turnlog.engine.errors import DamagedLogError, InputError, TurnlogError
-from turnlog.log import files, keys
+from turnlog.log import files
 from turnlog.log.log import Log
+from turnlog.log.recovery import write_recovered
 from turnlog.referee.game import stack_of
 
 
@@ -157,11 +158,8 @@ def recover(
     stored = Log.read(log)
     if not stored.schemas:
         raise DamagedLogError(f"{log} is {stored.fault}, so there is nothing to recover")
-    committed = stored.keys[-1][1].commitment if stored.keys else None
     with files.locked(output):
-        if committed and (secret := keys.find_secret(log, committed)):
-            keys.keep_secret(output, secret)
-        files.write_whole(output, stored.bytes.chunks())
+        write_recovered(stored, log, output)
     if as_json:
         say_json({"records": len(stored), "fault": str(stored.fault) if stored.fault else None})
     else:

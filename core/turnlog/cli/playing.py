@@ -94,7 +94,7 @@ def act(
     """
     encounter = Encounter.open(log, plugins=plugins(plugin))
     encounter.log.require_whole()
-    outcome = encounter.ask(line) if is_question(line) else encounter.declare(line, after=after)
+    outcome = encounter.ask(line, after=after) if is_question(line) else encounter.declare(line, after=after)
     tell(outcome, as_json, markdown)
     raise typer.Exit(1 if outcome.refused else 0)
 

@@ -1,5 +1,6 @@
 """The simulate command."""
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
@@ -69,6 +70,8 @@ def simulate(
         if path:
             check_report(path, force, opening, *inputs)
     values = _values_to_vary(vary or [])
+    if variant > (variants := len(inputs) * math.prod(map(len, values.values()))):
+        raise InputError(f"there is no variant {variant} among {variants}")
     with ExitStack() as stack:
         rows = None
         if csv:
@@ -98,11 +101,10 @@ def simulate(
 
         files.write_whole(html, [study_page(study).encode(errors="replace")])
     if keep and output:
-        if variant > len(study.labels):
-            raise InputError(f"there is no variant {variant} among {len(study.labels)}")
         study.keep(keep, variant - 1).save(output, overwrite=force)
         complain(f"Saved run {keep} of {study.labels[variant - 1]} as {output}.")
-    raise typer.Exit(1 if study.findings and not vary else 0)
+    # An expect was written for the script's own values, so under --vary it may fail.
+    raise typer.Exit(1 if study.setup_refused or (study.findings and not vary) else 0)
 
 
 def _side_and_bot(typed: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Dice keys: a public seed, or a secret that the log commits to and later reveals."""
 
+import re
 import secrets
 from hashlib import sha256
 from pathlib import Path
@@ -54,20 +55,21 @@ def key_path(log: Path) -> Path:
     return log.with_name(log.name + ".key")
 
 
-def find_secret(log: Path, committed: bytes) -> bytes | None:
-    """The key file holds one key to a line, so that a reveal that fails half way loses none."""
+def _kept(log: Path) -> list[bytes]:
+    """The key file holds one key to a line, oldest first, so that a reveal that fails half way loses none."""
     try:
         words = key_path(log).read_text(encoding="utf-8-sig", errors="replace").split()
     except FileNotFoundError:
-        return None
-    for word in words:
-        if (
-            len(word) == 64
-            and set(word.lower()) <= set("0123456789abcdef")
-            and commitment(bytes.fromhex(word)) == committed
-        ):
-            return bytes.fromhex(word)
-    return None
+        return []
+    return [bytes.fromhex(word) for word in words if re.fullmatch("[0-9a-fA-F]{64}", word)]
+
+
+def find_secret(log: Path, committed: bytes) -> bytes | None:
+    return next((secret for secret in _kept(log) if commitment(secret) == committed), None)
+
+
+def has_successor(log: Path, secret: bytes) -> bool:
+    return secret in _kept(log)[:-1]
 
 
 def keep_secret(log: Path, secret: bytes) -> None:

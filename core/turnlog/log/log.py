@@ -120,6 +120,8 @@ class Log:
         return next(self.records(n, n, viewer))
 
     def check_number(self, n: int, lowest: int = 1) -> None:
+        if not isinstance(n, int):
+            raise InputError(f"a record's number is a whole number, not {n!r}")
         if not lowest <= n <= len(self):
             if self.fault and n > len(self):
                 self.require_whole()

@@ -18,6 +18,7 @@ from turnlog.log.codec import Encoder
 from turnlog.log.keys import Key
 from turnlog.log.log import Branch, Log
 from turnlog.log.record import Record
+from turnlog.log.recovery import write_recovered
 from turnlog.log.replay import Replayer
 from turnlog.log.wire import pack
 
@@ -112,6 +113,9 @@ class Game:
     def save(self, path: Path, overwrite: bool) -> None:
         with files.locked(path) if path.exists() else nullcontext():
             files.refuse_overwrite(path, overwrite)
+            if self.log.fault and self.path:
+                write_recovered(self.log, self.path, path)
+                return
             if self.log.keys and (secret := self._secret_for(self.log.keys[-1][1])):
                 keys.keep_secret(path, secret)
             files.write_whole(path, self.log.bytes.chunks())

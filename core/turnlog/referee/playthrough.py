@@ -25,6 +25,7 @@ class Finding:
     script: str
     line: int
     message: str
+    refusal: bool = False
 
     def __str__(self) -> str:
         return f"{self.script}:{self.line}: {self.message}"
@@ -81,7 +82,8 @@ class Playthrough:
     def _report(self, kind: type) -> None:
         if kind in self._unexpected:
             line, refusal = self._unexpected.pop(kind)
-            self.findings.append(Finding(self.script.name, line, f"refused under {refusal.rule}: {refusal.text}"))
+            told = f"refused under {refusal.rule}: {refusal.text}"
+            self.findings.append(Finding(self.script.name, line, told, refusal=True))
 
     def _failure(self, expectation: Expectation) -> str | None:
         record, reply, world = self._record, self._reply, self.game.world

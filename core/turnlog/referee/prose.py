@@ -8,6 +8,10 @@ from typing import Literal, NamedTuple
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*_~|\[\]<>#&$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_LIVE = re.compile(
+    r"@|(?<=\w):(?=//)|(?<!\w):(?=\w+:)|(?<=\bwww)\.|(?<=\w)\.(?=[a-z]{2,24}/|(?:com|net|org|io|gg|co|me|tv)\b)",
+    re.IGNORECASE,
+)
 _ZERO_WIDTH = "\u200b"
 
 Style = Literal["plain", "heading", "line", "detail", "refusal", "good", "quote"]
@@ -60,5 +64,5 @@ def escape(text: str) -> str:
     """Markup is escaped. Mentions, emoji codes and bare links take no backslash, so a zero-width space parts them."""
     text = _MARKUP.sub(lambda match: "\\" + match[0], printable(text).strip())
     text = _LIST_NUMBER.sub(r"\1\\\2", text)
-    text = re.sub(r"@|(?<=\w):(?=//)|(?<!\w):(?=\w+:)|(?<=\bwww)\.", lambda match: match[0] + _ZERO_WIDTH, text)
+    text = _LIVE.sub(lambda match: match[0] + _ZERO_WIDTH, text)
     return unicodedata.normalize("NFC", text)

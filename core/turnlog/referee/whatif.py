@@ -12,7 +12,7 @@ from turnlog.engine.errors import InputError
 from turnlog.engine.extras import Extras
 from turnlog.engine.fields.data import AnyAction
 from turnlog.engine.fields.text import unquote, write
-from turnlog.engine.names import keyword
+from turnlog.engine.names import fold, keyword
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.stack import Stack
 from turnlog.log.codec import restore_action
@@ -23,7 +23,7 @@ from turnlog.referee.game import Game
 from turnlog.referee.known_dice import CarriedDice
 from turnlog.referee.views import state_of
 from turnlog.script.actions import read_action
-from turnlog.script.words import split_line
+from turnlog.script.words import one_line, split_line
 
 
 @attrs.frozen
@@ -87,8 +87,14 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
             changes.append(Change(n, before, None))
             continue
         action, extras = step
-        if isinstance(action, Rewind):
+        same_rewind = isinstance(action, Rewind) and before is not None and before.fields == {"to": action.to}
+        if isinstance(action, Rewind) and action.to < n:
             action = Rewind(numbers.get(action.to, action.to))
+            if before and action.to > len(game.log):  # All that it would undo was dropped.
+                changes.append(Change(n, before, None))
+                continue
+        elif isinstance(action, Rewind):
+            action = Rewind(max(action.to, len(game.log) + 1))
         last_id += before is None
         # A mistyped report that the original refused stays refused: the line after it is usually its correction.
         mistyped = before and before.refused and before.refused.rule == "core.dice" and n not in edits.replace
@@ -97,7 +103,7 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
             after = game.declare(action, lenient, dice, before.id if before else last_id)
         except InputError as error:
             raise InputError(f"record {n}: {error}") from None
-        fields = tuple(each for each in differences(before, after) if each.field != "rewound.to") if before else ()
+        fields = tuple(differences(before, after)) if before and not same_rewind else ()
         if fields or before is None:
             changes.append(Change(n, before, after, fields))
     game.use_key(log.keys[-1][1].seed if log.keys else None)
@@ -133,10 +139,7 @@ def _plan(
 ) -> Iterator[tuple[int, Record | None, tuple[AnyAction, Extras] | None]]:
     def typed(n: int, line: str) -> tuple[AnyAction, Extras]:
         try:
-            words = split_line(line)
-            if words is None:
-                raise InputError("the line is empty")
-            return read_action(stack, words, folder)
+            return read_action(stack, one_line(line), folder)
         except InputError as error:
             raise InputError(f"the line for record {n}: {error}") from None
 
@@ -153,7 +156,8 @@ def _plan(
 
 def _on_the_same_result(stack: Stack, record: Record, action: AnyAction, extras: Extras) -> tuple[AnyAction, Extras]:
     """A result reported without faces is the original's dice too, unless the new line reports its own."""
-    same_roll = stack.action_of[type(action)].name == record.action and action.actor == record.actor
+    same_actor = fold(action.actor or "") == fold(record.actor or "")
+    same_roll = same_actor and stack.action_of[type(action)].name == record.action
     if same_roll and not extras.dice and extras.total is None and extras.successes is None:
         extras = extras.but(total=record.extras.total, successes=record.extras.successes)
     return action, extras

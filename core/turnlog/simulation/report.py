@@ -30,7 +30,10 @@ def _tally(study: Study, tally: Tally, in_full: bool) -> Iterator[Line]:
     yield from _table(outcome_rows(study, tally))
     if tally.errors:
         yield from (BLANK, Line(f"{tally.errors:,} runs ended in an error, and count toward no rate", "refusal"))
-        yield from (Line(f"Run {run}: {error}", depth=1) for run, error in tally.first_errors)
+        runs_by_error: dict[str, list[str]] = {}
+        for run, error in tally.first_errors:
+            runs_by_error.setdefault(error, []).append(str(run))
+        yield from (Line(f"Run {', '.join(runs)}: {error}", depth=1) for error, runs in runs_by_error.items())
     if not tally.lengths:
         return
     yield from (BLANK, Line(spread(tally)))

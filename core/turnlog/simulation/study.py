@@ -23,6 +23,7 @@ class Study:
         self.contrasts = [Contrast() for _ in variants[1:]]
         self.findings = list(dict.fromkeys(str(finding) for each in variants for finding in each.findings))
         """Failed expectations and unexpected refusals in the scripts themselves."""
+        self.setup_refused = any(finding.refusal for each in variants for finding in each.findings)
         self.interrupted = False
 
     @property
