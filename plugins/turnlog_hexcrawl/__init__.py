@@ -12,6 +12,7 @@ from turnlog_hexcrawl.maps.loading import LoadMap
 from turnlog_hexcrawl.rest import Nap
 from turnlog_hexcrawl.routes import LayRoute
 from turnlog_hexcrawl.speed import DefinePace
+from turnlog_hexcrawl.status import AskExpedition
 from turnlog_hexcrawl.supplies import Ration
 from turnlog_hexcrawl.terrain import DefineTerrain
 from turnlog_hexcrawl.tracks import DefineGround, LayTracks
@@ -22,6 +23,7 @@ from turnlog_hexcrawl.weather import DefineCondition, SetWeather
 
 __all__ = [
     "AddWandering",
+    "AskExpedition",
     "Camp",
     "DefineCondition",
     "DefineGround",

@@ -12,6 +12,11 @@ OPPOSITE = {point: POINTS[(place + 4) % 8] for place, point in enumerate(POINTS)
 _SPELLINGS = dict(zip(("n", "ne", "e", "se", "s", "sw", "w", "nw", *POINTS), POINTS * 2, strict=True))
 
 
+def hyphenated(text: str) -> str:
+    """A terrain or condition, so that "Dense Forest" is dense-forest."""
+    return "-".join(keyword(text).split())
+
+
 def read_direction(text: str) -> Point:
     word = keyword(text).replace("-", "").replace(" ", "")
     if word not in _SPELLINGS:

@@ -58,7 +58,8 @@ class TakeDuty(Action):
     "duty-taken",
     "{actor} {duty=none?has no duty|takes {duty} duty}{duty=forager?, seeking {seeking=both?water and food|{seeking}}}"
     "{duty=scout?, {task=report?to report|to find paths}}{group?, with the group {group}}"
-    "{during?, during watches {during:list}}{ignored?; with duties=no this has no effect}.",
+    "{during?, during watches {during:list}|{duty=sentinel?, day and night (during=1,2,3,4 would let them sleep)}}"
+    "{ignored?; with duties=no this has no effect}.",
 )
 class DutyTaken(Event):
     actor: Name

@@ -28,7 +28,7 @@ for secret_roll, sides in {"encounter": None, "outrider": None, "avoid": 2}.item
 @rules.event(
     "encounter-checked",
     "{outcome=nothing?No encounter for {who}.|{outcome=wandering?Something wanders toward {who}.|"
-    "If anything is keyed to this hex, it is in the path of {who}.}}",
+    "{keyed?Something in this hex lies in the path of {who}|No encounter for {who}: this hex has nothing to find}.}}",
     working="{face} on a d{sides}, where {chance=1?1|up to {chance}} is a wandering encounter"
     "{travelling?, and {location-from}{chance=1?| or more} the hex's location}.",
     gm_only=True,
@@ -41,6 +41,8 @@ class EncounterChecked(Event):
     location_from: int
     travelling: bool
     outcome: Outcome
+    keyed: bool
+    """Whether an exploration result has anything to turn up."""
 
 
 @rules.event("encounter-avoided", "Going carefully, {who} avoids a wandering encounter.", gm_only=True)
@@ -109,7 +111,8 @@ def _check(watch: Watch, group: list[str], roll: str, sides: int, found: list[Lo
     travelling = watch.kind == "travel" or bool(group)
     exploring = travelling and face > sides - chance
     outcome: Outcome = "wandering" if face <= chance else "exploration" if exploring else "nothing"
-    turn.emit(EncounterChecked(who, face, sides, chance, sides - chance + 1, travelling, outcome), ENCOUNTER)
+    keyed = exploring and bool(_unfound(watch, found) or strange_trails(turn, watch.party))
+    turn.emit(EncounterChecked(who, face, sides, chance, sides - chance + 1, travelling, outcome, keyed), ENCOUNTER)
     if outcome == "wandering":
         if watch.pace == "slow" and turn.roll("avoid", 1, 2, by=roller, repeats=True) == (1,):
             turn.emit(EncounterAvoided(who), PACE)
@@ -129,10 +132,15 @@ def _meet(watch: Watch, group: list[str]) -> None:
         keep_watch(watch, creature, alive=form != "tracks")
 
 
+def _unfound(watch: Watch, found: list[Location]) -> list[Location]:
+    here = locations_in(watch.turn, position(watch.turn, watch.party).hex)
+    return [location for location in here if location not in found]
+
+
 def _explore(watch: Watch, group: list[str], found: list[Location]) -> None:
     """A location that is new to the party comes first, then trail signs, then a location that it knows."""
     turn, party, at = watch.turn, watch.party, position(watch.turn, watch.party).hex
-    here = [location for location in locations_in(turn, at) if location not in found]
+    here = _unfound(watch, found)
     new = [location for location in here if not is_known(turn, party, location)]
     if not new and _finds_signs(watch, group):
         _announce(watch, group, "signs", at, "the signs of a trail")

@@ -82,6 +82,14 @@ def recovered(world: World, event: Recovered) -> None:
     world.update(Fatigue, event.actor, exhaustion=event.level)
 
 
+@rules.evolve
+def lessened(world: World, event: Corrected) -> None:
+    """Levels that the GM takes away are no longer owed to hunger or thirst."""
+    fatigue = world.find(Fatigue, event.name)
+    if fatigue and fatigue.want > fatigue.exhaustion:
+        world.put(fatigue.but(want=fatigue.exhaustion), event.name)
+
+
 @rules.listen
 def added(turn: Turn, event: ActorAdded) -> None:
     _die_if_spent(turn, event.actor)

@@ -18,9 +18,7 @@ from turnlog import (
     Look,
     Name,
     NewName,
-    Question,
     Refers,
-    Sheet,
     Turn,
     World,
 )
@@ -64,7 +62,7 @@ class Straying(Component):
 class Clock(Component):
     day: Annotated[int, Between(1)] = 1
     watch: Annotated[int, Between(1, WATCHES_A_DAY), "the one about to begin"] = 1
-    marched: Annotated[Amount, "hours travelled today"] = Fraction(0)
+    marched: Annotated[Amount, "hours spent in travel watches today"] = Fraction(0)
 
 
 @rules.state(of="expedition")
@@ -164,6 +162,8 @@ class Repositioned(Event):
     reckoning: Position
     straying: Straying
     knows_lost: bool
+    told: bool
+    """Whether the players learn where the party now believes it is."""
 
 
 @rules.event("goal-reached", "{expedition} reaches its goal, {at}, on day {day}.")
@@ -234,27 +234,36 @@ def corrected(turn: Turn, event: Corrected) -> None:
         _leave_the_others(turn, party)
     moves = {"believed", "lost", "veer", *(name.replace("_", "-") for name in vars(position(turn, party)))}
     if moves & given.keys():
-        turn.emit(_repositioned(turn, event), EXPEDITION)
+        turn.emit(_repositioned(turn, event, turn.extras.secret), EXPEDITION)
 
 
-def _repositioned(look: Look, event: Corrected) -> Repositioned:
-    """A party put in a new hex starts afresh there, and knows of the move unless it is lost."""
+def _repositioned(look: Look, event: Corrected, secret: bool) -> Repositioned:
+    """A party put in a new hex starts afresh there, and knows of the move unless it is lost or the move is secret."""
     party, given, world = event.name, event.values, look.world
     true, straying, belief = position(look, party), world.get(Straying, party), world.get(Belief, party)
     if "at" in given:
         stated = {name: value for name, value in vars(true).items() if name.replace("_", "-") in given}
         true = Position(**stated)
-    astray = straying.lost or straying.veer != 0 or ("believed" in given and belief.believed != true.at)
+    misplaced = "believed" in given or (secret and "at" in given)
+    astray = straying.lost or straying.veer != 0 or (misplaced and belief.believed != true.at)
     if not given.get("lost", astray):
-        return Repositioned(party, true, true, Straying(), False)
-    return Repositioned(party, true, true.but(at=belief.believed), straying.but(lost=True), belief.knows_lost)
+        return Repositioned(party, true, true, Straying(), False, not secret)
+    return Repositioned(
+        party, true, true.but(at=belief.believed), straying.but(lost=True), belief.knows_lost, not secret
+    )
 
 
 @rules.evolve
 def repositioned(world: World, event: Repositioned) -> None:
-    world.put(event.straying, event.expedition)
-    world.update(Belief, event.expedition, knows_lost=event.knows_lost)
-    move(world, event.expedition, event.position, event.reckoning)
+    party, route = event.expedition, world.get(BelievedRoute, event.expedition)
+    world.put(event.straying, party)
+    if event.told:
+        # A line that sets the true hex is hidden with all that it changed. A fresh row is no part of that secret.
+        world.drop(Belief, party)
+    world.put(Belief(event.reckoning.at, event.knows_lost), party)
+    move(world, party, event.position, event.reckoning)
+    if not event.told:
+        world.put(route, party)
 
 
 def move(
@@ -319,20 +328,3 @@ def position(look: Look, party: str) -> Position:
 def conditions_for(look: Look, party: str) -> tuple[str, ...]:
     both = (*look.world.get(Weather).weather, *look.world.get(Transport, party).conditions)
     return tuple(condition for condition in dict.fromkeys(both) if condition != "clear")
-
-
-@rules.question("expedition")
-class AskExpedition(Question):
-    """Where a party is and thinks it is, its clock and its stores."""
-
-    name: Party
-
-
-HEADLINE = ("at", "believed", "lost", "day", "watch", "rations", "water", "progress", "members")
-
-
-@rules.answer(EXPEDITION, "{name}: {values}.")
-def expedition_sheet(look: Look, question: AskExpedition) -> Sheet:
-    sheet = look.sheet(question.name)
-    shown = (field for field in dict.fromkeys((*HEADLINE, *sheet)) if sheet.get(field) is not None)
-    return Sheet({field: sheet[field] for field in shown})

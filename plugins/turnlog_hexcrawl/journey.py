@@ -3,8 +3,9 @@
 from fractions import Fraction
 from typing import Annotated
 
-from turnlog import Action, Between, Component, Event, InputError, Look, Turn, World
+from turnlog import Action, Between, Component, Event, InputError, Look, Secret, Turn, World
 from turnlog.toolkit.hexes import label
+from turnlog_hexcrawl.atlas import grid_of
 from turnlog_hexcrawl.book import WATCH_HOURS, WATCHES_A_DAY, Choices, rules
 from turnlog_hexcrawl.compass import Direction, Place, is_hex
 from turnlog_hexcrawl.course import Course, set_course
@@ -24,7 +25,7 @@ from turnlog_hexcrawl.expedition import (
 from turnlog_hexcrawl.foraging import forage, graze
 from turnlog_hexcrawl.locations import Location
 from turnlog_hexcrawl.navigation import orient
-from turnlog_hexcrawl.rest import force_march, take_rest
+from turnlog_hexcrawl.rest import force_march, hours_marched, take_rest
 from turnlog_hexcrawl.scouting import hear_reports, send_scouts
 from turnlog_hexcrawl.sight import Outlook, look_out
 from turnlog_hexcrawl.speed import PACE, PACK, pack_animals, pack_capacity, require_gallop
@@ -106,6 +107,23 @@ class BoundFor(Event):
     to: str
 
 
+@rules.event(
+    "journeyed",
+    "In all, {expedition} has covered {miles:mile/miles} in {watches} of its {ordered} travel watches"
+    "{short?, and is {short:hex/hexes} from {goal}}. Next is day {day}, watch {watch}.",
+    public="In all, {expedition} has used {watches} of its {ordered} travel watches. Next is day {day}, watch {watch}.",
+)
+class Journeyed(Event):
+    expedition: Party
+    watches: int
+    ordered: int
+    day: int
+    watch: int
+    miles: Secret[Fraction]
+    goal: Secret[str | None]
+    short: Secret[int]
+
+
 @rules.evolve
 def bound_for(world: World, event: BoundFor) -> None:
     world.put(Bound(event.to), event.expedition)
@@ -136,17 +154,26 @@ def travel(turn: Turn, action: Travel) -> None:
         arrive(Watch(turn, party, "travel", False), course)
         return
     daily = action.daily or (usual_daily(turn, party) if action.to and action.watches > WATCHES_A_DAY else None)
-    travelled = 0
+    travelled, miles = 0, Fraction(0)
     while travelled < action.watches:
         kind = usual_watch(turn, party, daily) if daily else "travel"
         watch = Watch(turn, party, kind, repeats=action.watches > 1 or daily is not None)
         if kind != "travel":
             _halt(watch, Outlook())
         elif _is_able(watch, action, first=not travelled):
-            _travel_watch(watch, action, course, None if travelled else action.hours)
+            miles += _travel_watch(watch, action, course, None if travelled else action.hours)
             travelled += 1
         if watch.ends_the_run:
-            return
+            break
+    if action.watches > 1:
+        _sum_up(turn, action, course, travelled, miles)
+
+
+def _sum_up(turn: Turn, action: Travel, course: Course, travelled: int, miles: Fraction) -> None:
+    party, clock = action.actor, turn.world.get(Clock, action.actor)
+    goal = label(course.goal) if course.goal else None
+    short = grid_of(turn).distance(position(turn, party).hex, course.goal) if course.goal else 0
+    turn.emit(Journeyed(party, travelled, action.watches, clock.day, clock.watch, miles, goal, short), WATCH)
 
 
 def usual_daily(look: Look, party: str) -> int:
@@ -191,7 +218,8 @@ def _is_able(watch: Watch, action: Travel, first: bool) -> bool:
     return True
 
 
-def _travel_watch(watch: Watch, action: Travel, course: Course, hours: Fraction | None) -> None:
+def _travel_watch(watch: Watch, action: Travel, course: Course, hours: Fraction | None) -> Fraction:
+    """The miles that it covers."""
     watch.pace, watch.sneaking = action.pace, action.stealth
     manner = [f"travels {course.told} at {action.pace} pace"]
     manner += ["with a gallop"] * action.gallop + ["blazing a trail"] * action.trailblaze
@@ -205,7 +233,8 @@ def _travel_watch(watch: Watch, action: Travel, course: Course, hours: Fraction 
     walk.run()
     if walk.at_goal:
         reach_goal(watch.turn, watch.party)
-    _finish(watch, scouts, walk.found, walk.hours, Outlook())
+    _finish(watch, scouts, walk.found, hours_marched(watch, hours), Outlook())
+    return walk.miles
 
 
 @rules.decide

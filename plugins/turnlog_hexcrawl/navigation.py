@@ -29,7 +29,6 @@ LOST = rules.rule(
     that shows them lost counts for both (reading).""",
     source="Justin Alexander, 5E Hexcrawl, on navigation, as other copies give it",
     options=("navigation", "veer_left", "veer_right"),
-    waivable=False,
 )
 ACTUAL_DISTANCE = rules.rule(
     "actual-distance",
@@ -216,6 +215,8 @@ def orient(watch: Watch) -> None:
 
 def _veer(watch: Watch) -> None:
     turn, options = watch.turn, watch.turn.options(Choices)
+    if turn.waives(LOST):
+        return
     straying = turn.world.get(Straying, watch.party)
     (face,) = turn.roll("veer", 1, 10, repeats=watch.repeats)
     pull = -1 if face <= options.veer_left else 1 if face > 10 - options.veer_right else 0

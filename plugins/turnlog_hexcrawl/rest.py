@@ -15,7 +15,8 @@ from turnlog_hexcrawl.watch import Watch
 MARCH = rules.rule(
     "march",
     """After two travel watches in a day, each further one ends with a Constitution check against 10 + the extra hours
-    so far (reading: DC 14, then 18). Failure is a level of exhaustion.""",
+    so far (reading: DC 14, then 18). A watch that is cut short still counts, though hours= lessens the extra hours.
+    Failure is a level of exhaustion.""",
     source=alexander(TRAVEL, "Forced March"),
     options=("march",),
 )
@@ -55,7 +56,7 @@ class Napped(Event):
 @rules.event(
     "marched",
     "{actor} {success?bears|flags on} the forced march: {total} against DC {dc}.",
-    working=("{hours:hour/hours} on the move today is {extra} too many: DC {dc}", "{working}"),
+    working=("{hours:hour/hours} in travel watches today is {extra} too many: DC {dc}", "{working}"),
 )
 class Marched(Event):
     actor: Name
@@ -126,6 +127,12 @@ def long_rest_watches(look: Look, actor: str) -> int:
 @rules.decide
 def nap(turn: Turn, action: Nap) -> None:
     turn.emit(Napped(action.actor, action.hours, turn.world.get(Sleep, action.actor).slept + action.hours), REST)
+
+
+def hours_marched(watch: Watch, asked: Fraction | None) -> Fraction:
+    """What a travel watch adds to the day's march. However short, it uses up one of the two that are free."""
+    forced = watch.clock.marched >= marching_hours(watch.turn, watch.party)
+    return asked if asked is not None and (forced or not asked) else Fraction(WATCH_HOURS)
 
 
 def force_march(watch: Watch, hours: Fraction) -> None:

@@ -11,7 +11,7 @@ from turnlog_hexcrawl.compass import row_key
 from turnlog_hexcrawl.exhaustion import EXHAUSTION, exhaustion_multiplier
 from turnlog_hexcrawl.expedition import Party, Transport, conditions_for, members
 from turnlog_hexcrawl.routes import Way
-from turnlog_hexcrawl.terrain import Terrain, terrain_multiplier
+from turnlog_hexcrawl.terrain import TERRAIN, Terrain, terrain_multiplier
 from turnlog_hexcrawl.watch import Pace, Watch, on_duty
 from turnlog_hexcrawl.weather import condition_multiplier
 from turnlog_hexcrawl.wording import figure
@@ -170,12 +170,12 @@ def rate(watch: Watch, terrain: Terrain, way: Way, *, gallop: bool, fording: boo
     else:
         base, cause = watch_miles(turn, party, pace) / WATCH_HOURS, "vessel" if vessel else f"{pace} pace"
     if options.speed == "expedition" and not vessel:
-        cause += f" at speed {figure(expedition_speed(turn, party))}"
+        cause += f" (slowest speed {figure(expedition_speed(turn, party))})"
     factors = {"exhaustion": _exhaustion_factor(turn, party)}
-    if not vessel:
+    if not vessel and not turn.waives(TERRAIN):
         ground = f"trackless {terrain.name}" if way.going == "trackless" else f"{terrain.name} {way.going}"
         factors[ground] = terrain_multiplier(turn, terrain.name, way.going)
-    if options.conditions:
+    if watch.weathered:
         factors |= {name: condition_multiplier(turn, name) for name in _conditions(turn, party, way, fording, vessel)}
     factors = {name: max(factor, Fraction(0)) for name, factor in (factors | others).items() if factor != 1}
     mph = max(base, Fraction(0)) * prod(factors.values())

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from turnlog import Component, DiceExpression, Event, GmAction, InputError, Look, Reads, Turn, World, keyword, unknown
+from turnlog import Component, DiceExpression, Event, GmAction, InputError, Look, Reads, Turn, World, unknown
 from turnlog_hexcrawl.book import TRAVEL, Amount, Choices, alexander, rules
-from turnlog_hexcrawl.compass import row_key
+from turnlog_hexcrawl.compass import hyphenated, row_key
 
 TERRAIN = rules.rule(
     "terrain",
@@ -14,13 +14,12 @@ TERRAIN = rules.rule(
     crosses into a new hex, the rest of the watch goes at that hex's rate (reading).""",
     source=alexander(TRAVEL, "Advanced Rule: Terrain"),
     options=("terrain",),
-    waivable=False,
 )
 
 Going = Literal["highway", "road", "trail", "trackless"]
 Ground = Literal["very-soft", "soft", "firm", "hard"]
 Colour = Literal["plain", "grass", "forest", "hills", "rock", "sand", "marsh", "water", "snow", "rough"]
-TerrainName = Annotated[str, Reads(keyword, "TERRAIN")]
+TerrainName = Annotated[str, Reads(hyphenated, "TERRAIN")]
 
 
 class Terrain(Component):
@@ -118,7 +117,7 @@ class TerrainDefined(Event):
 
 @rules.decide
 def define_terrain(turn: Turn, action: DefineTerrain) -> None:
-    name = keyword(action.name)
+    name = hyphenated(action.name)
     if not name:
         raise InputError("a terrain needs a name")
     model = terrain_named(turn, action.like) if action.like else find_terrain(turn, name) or TERRAINS["plains"]
@@ -141,7 +140,7 @@ def find_terrain(look: Look, word: str) -> Terrain | None:
 
 
 def terrain_named(look: Look, word: str) -> Terrain:
-    row = find_terrain(look, keyword(word))
+    row = find_terrain(look, hyphenated(word))
     if row is None:
         raise InputError(unknown("terrain", word, {*TERRAINS, *(row.name for row in look.world.all(Terrain).values())}))
     return row

@@ -147,8 +147,8 @@ class TracksCovered(Event):
 
 @rules.event(
     "tracks-sought",
-    "{actor} finds {quarry?the tracks of {quarry}|no tracks}: {total}"
-    "{difficulty? against DC {dc}|, with none to find}.",
+    "{actor} finds {quarry?the tracks of {quarry}|no tracks}: "
+    "{difficulty?{total} against DC {dc}|there are none in this hex}.",
     working=("{difficulty?DC {dc}: {difficulty:sum}}", "{working}"),
     public="{actor} finds {quarry?the tracks of {quarry}|no tracks}.",
 )

@@ -14,8 +14,8 @@ from turnlog_hexcrawl.compass import HexLabel, Point, rotated, step
 from turnlog_hexcrawl.course import Course, barrier
 from turnlog_hexcrawl.expedition import Company, Party, Reckoning, Straying, move, position
 from turnlog_hexcrawl.locations import Location, is_known, locations_in
-from turnlog_hexcrawl.navigation import Scouted, find_bearings, is_astray, judge_distance, navigate, realise
-from turnlog_hexcrawl.progress import PROGRESS, Position, advanced, crossed, miles_left, turned
+from turnlog_hexcrawl.navigation import LOST, Scouted, find_bearings, is_astray, judge_distance, navigate, realise
+from turnlog_hexcrawl.progress import PROGRESS, Position, advanced, crossed, exit_miles, miles_left, turned
 from turnlog_hexcrawl.routes import Way, crosses_river, way_between
 from turnlog_hexcrawl.speed import PACE, SPEED, Rate, drive, is_unsuitable, rate
 from turnlog_hexcrawl.terrain import TERRAIN
@@ -29,8 +29,8 @@ MOST_HEXES_A_WATCH = 100
 
 @rules.event(
     "travelled",
-    "{expedition} covers {miles:mile/miles} and is in {at}, with {progress:mile/miles} of progress"
-    "{astray?; it believes it is in {believed}}.",
+    "{expedition} covers {miles:mile/miles}{passed?, through {passed:list},} and is in {at} ({terrain}), with "
+    "{progress:mile/miles} of progress{to-go? and {to-go} to go}{astray?; it believes it is in {believed}}.",
     working="{working}",
     public="{expedition} reckons that it covers {reckoned:mile/miles}, and is in {believed}.",
 )
@@ -43,6 +43,11 @@ class Travelled(Event):
     reckoned: Fraction
     hours: Fraction
     astray: Secret[bool]
+    terrain: Secret[str]
+    to_go: Secret[Fraction]
+    """To the face ahead."""
+    passed: Secret[tuple[str, ...]]
+    """The hexes that it both entered and left."""
     through: Secret[tuple[str, ...]]
     believed_through: tuple[str, ...]
     position: Secret[Position]
@@ -112,7 +117,7 @@ class Walk:
             if not course.guided or way.poor:
                 navigate(self.watch, way)
             self.share, self.share_known = judge_distance(self.watch, way)
-            self.veer = self.turn.world.get(Straying, self.party).veer
+            self.veer = 0 if self.turn.waives(LOST) else self.turn.world.get(Straying, self.party).veer
             self.reckoned = self.turn.world.get(Reckoning, self.party).position
             while (direction := self._aim()) and self._go(direction) and self.hours < self.going.hours:
                 if len(self.hexes) > MOST_HEXES_A_WATCH:
@@ -218,20 +223,31 @@ class Walk:
         if known and (self.reckoned != self.true or is_astray(self.turn, self.party)):
             self.known_place, self.reckoned, self.veer, self.share_known = known[0], self.true, 0, True
 
+    def _travelled(self) -> Travelled:
+        turn, true, through = self.turn, self.true, tuple(map(label, self.hexes[1:]))
+        beyond_the_start = 0 if self._ends_at_a_face() else exit_miles(turn, true)
+        return Travelled(
+            expedition=self.party,
+            miles=self.miles,
+            at=true.at,
+            progress=true.progress,
+            believed=self.reckoned.at,
+            reckoned=self.reckoned_miles,
+            hours=self.hours,
+            astray=true.at != self.reckoned.at,
+            terrain=terrain_under(turn, true.hex).name,
+            to_go=max(miles_left(turn, true) + beyond_the_start, Fraction(0)),
+            passed=through[:-1],
+            through=through,
+            believed_through=tuple(map(label, self.believed_hexes)),
+            position=true,
+            reckoning=self.reckoned,
+            working=" ".join(self.notes),
+        )
+
     def _tell(self) -> None:
         turn, watch, party, true, reckoned = self.turn, self.watch, self.party, self.true, self.reckoned
-        where = (
-            self.miles,
-            true.at,
-            true.progress,
-            reckoned.at,
-            self.reckoned_miles,
-            self.hours,
-            true.at != reckoned.at,
-        )
-        routes = (tuple(map(label, self.hexes[1:])), tuple(map(label, self.believed_hexes)))
-        rule = SPEED if turn.options(Choices).speed == "expedition" else PACE
-        turn.emit(Travelled(party, *where, *routes, true, reckoned, " ".join(self.notes)), rule)
+        turn.emit(self._travelled(), SPEED if turn.options(Choices).speed == "expedition" else PACE)
         for stretch in self.stretches:
             turn.emit(stretch, TERRAIN)
         if self.known_place:

@@ -12,6 +12,7 @@ from turnlog_hexcrawl.book import TRAVEL, WATCHES_A_DAY, Choices, alexander, rul
 from turnlog_hexcrawl.duties import Duty, Orders
 from turnlog_hexcrawl.expedition import Clock, Party, Transport, conditions_for, members, position
 from turnlog_hexcrawl.terrain import Terrain
+from turnlog_hexcrawl.weather import CONDITIONS
 
 WATCH = rules.rule(
     "watch",
@@ -85,8 +86,13 @@ class Watch:
         return terrain_under(self.turn, position(self.turn, self.party).hex)
 
     @property
+    def weathered(self) -> bool:
+        """Whether conditions count in this watch."""
+        return self.turn.options(Choices).conditions and not self.turn.waives(CONDITIONS)
+
+    @property
     def poor_visibility(self) -> bool:
-        return self.turn.options(Choices).conditions and "poor-visibility" in conditions_for(self.turn, self.party)
+        return self.weathered and "poor-visibility" in conditions_for(self.turn, self.party)
 
     def doing(self, duty: Duty) -> list[str]:
         return self.roster.get(duty, [])

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated
 
-from turnlog import Component, Count, Event, GmAction, InputError, Look, Reads, Turn, World, keyword, unknown
+from turnlog import Component, Count, Event, GmAction, InputError, Look, Reads, Turn, World, unknown
 from turnlog_hexcrawl.book import TRAVEL, Amount, alexander, rules
-from turnlog_hexcrawl.compass import row_key
+from turnlog_hexcrawl.compass import hyphenated, row_key
 
 CONDITIONS = rules.rule(
     "conditions",
@@ -16,7 +16,6 @@ CONDITIONS = rules.rule(
     miles in any hex where the party must change banks (reading).""",
     source=alexander(TRAVEL, "Advanced Rule: Conditions"),
     options=("conditions",),
-    waivable=False,
 )
 
 MULTIPLIERS = {
@@ -32,7 +31,7 @@ MULTIPLIERS = {
     "heavy-snow": Fraction(1, 4),
     "hurricane": Fraction(1, 10),
 }
-ConditionName = Annotated[str, Reads(keyword, "CONDITION")]
+ConditionName = Annotated[str, Reads(hyphenated, "CONDITION")]
 
 
 @rules.state(of="")
@@ -93,7 +92,7 @@ def set_weather(turn: Turn, action: SetWeather) -> None:
 
 @rules.decide
 def define_condition(turn: Turn, action: DefineCondition) -> None:
-    turn.emit(ConditionDefined(keyword(action.name), action.speed), CONDITIONS)
+    turn.emit(ConditionDefined(hyphenated(action.name), action.speed), CONDITIONS)
 
 
 @rules.evolve
@@ -109,7 +108,7 @@ def condition_defined(world: World, event: ConditionDefined) -> None:
 
 
 def known_conditions(look: Look, words: Iterable[str]) -> tuple[str, ...]:
-    conditions = tuple(dict.fromkeys(word for word in map(keyword, words) if word != "clear"))
+    conditions = tuple(dict.fromkeys(word for word in map(hyphenated, words) if word != "clear"))
     for word in conditions:
         if word not in MULTIPLIERS and not look.world.find(Condition, row_key(word)):
             added = [row.name for row in look.world.all(Condition).values()]

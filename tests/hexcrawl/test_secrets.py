@@ -58,3 +58,16 @@ def test_a_failed_check_and_a_passed_one_look_the_same_to_players():
     games = [trek(f"Party: travel north dice={face}", on="navigation") for face in (1, 20)]
     failed, passed = (shown(game, "Ranger") for game in games)
     assert [where for where in failed if failed[where] != passed[where] and where != "view"] == []
+
+
+def test_players_learn_the_believed_hex_that_the_gm_sets_beside_the_true_one():
+    game = trek("set Party at=0704 believed=0503")
+    assert game.ask("expedition Party", viewer="Ranger")["believed"] == "0503"
+    assert [where for where, text in shown(game, "Ranger").items() if "0704" in text] == []
+
+
+@pytest.mark.parametrize("change", ["at=0704", "at=0604 believed=0704"])
+def test_a_secret_move_shows_players_nothing(change):
+    game = trek(f"set Party {change} secret=yes")
+    assert game.ask("expedition Party", viewer="Ranger")["believed"] == "0505"
+    assert [where for where, text in shown(game, "Ranger").items() if "0704" in text] == []

@@ -6,10 +6,11 @@ from typing import Annotated, Any, get_args
 
 import attrs
 
-from turnlog import Event, GmAction, InputError, Loaded, Look, OtherFields, Secret, Turn, World, keyword
+from turnlog import Event, GmAction, InputError, Loaded, Look, OtherFields, Secret, Turn, World
 from turnlog.toolkit.hexes import HexGrid, Layout
 from turnlog_hexcrawl.atlas import MAP, Atlas, Run, check_size, grid_of, paint
 from turnlog_hexcrawl.book import rules
+from turnlog_hexcrawl.compass import hyphenated
 from turnlog_hexcrawl.locations import Location, put_location
 from turnlog_hexcrawl.maps.survey import Survey, Words
 from turnlog_hexcrawl.routes import Kind, Route, checked_length, draw
@@ -69,7 +70,7 @@ def load_map(turn: Turn, action: LoadMap) -> None:
     survey, grid = action.survey, grid_of(turn)
     if survey.layout != grid.layout and (turn.world.get(Atlas).hexes or turn.world.names("expedition")):
         raise InputError(f"this map's layout is {survey.layout}, and hexes are already in use as {grid.layout}")
-    meanings = {keyword(word).replace(" ", "-"): keyword(meaning) for word, meaning in action.meanings.items()}
+    meanings = {hyphenated(word): hyphenated(meaning) for word, meaning in action.meanings.items()}
     ways = WAYS | {word: WAYS[meaning] for word, meaning in meanings.items() if meaning in WAYS}
     lands = {word: terrain_named(turn, meaning).name for word, meaning in meanings.items() if meaning not in WAYS}
     terrains = _terrains(turn, action.file, survey.kinds, lands)

@@ -6,9 +6,9 @@ from itertools import product
 from math import dist, floor
 from pathlib import Path, PureWindowsPath
 
-from turnlog import keyword
 from turnlog.toolkit.hexes import Hex, Layout
 from turnlog_hexcrawl.atlas import MOST_HEXES
+from turnlog_hexcrawl.compass import hyphenated
 from turnlog_hexcrawl.maps import survey
 from turnlog_hexcrawl.maps.survey import Survey, Surveyor, Words, tidy
 from turnlog_hexcrawl.maps.tiled_files import Document, read_document, tile_ids
@@ -97,9 +97,7 @@ def _tileset(path: Path) -> Document:
 def _words(thing: Document, *more: str) -> Words:
     stated = [each.get("value") for each in thing.get("properties") or () if each.get("name") in ("terrain", "kind")]
     given = (*stated, thing.get("class"), thing.get("type"), *more)
-    return tuple(
-        dict.fromkeys(keyword(tidy(word)).replace(" ", "-") for word in given if isinstance(word, str) and word)
-    )
+    return tuple(dict.fromkeys(hyphenated(tidy(word)) for word in given if isinstance(word, str) and word))
 
 
 def _note(surveyor: Surveyor, document: Document, layer: Document, thing: Document) -> None:
