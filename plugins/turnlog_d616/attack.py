@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Action, Count, Event, Look, Name, Turn, World
-from turnlog_d616.book import BULK, Profile, Weapon, rules
+from turnlog import Action, Count, Event, Look, Name, Turn, Unlisted, World
+from turnlog_d616.book import BULK, Profile, Size, Weapon, rules
 from turnlog_d616.conditions import EARSHOT, SIGHT, WHY_UNHEARD, earshot_limit, hearing, sight_limit
 from turnlog_d616.dice import (
     MARVEL,
@@ -12,6 +12,7 @@ from turnlog_d616.dice import (
     Edges,
     Fantastic,
     Result,
+    RollEvent,
     Troubles,
     ability_score,
     arithmetic,
@@ -66,42 +67,39 @@ class Covered(Event):
     "attacked",
     "{attacker} {weapon=melee?strikes|shoots} at {target} from {spaces:space/spaces}"
     "{trouble?, with {trouble} Trouble}{edge?, with {edge:Edge/Edges}}: "
-    "{total} against TN {tn}, {fantastic?a Fantastic|a} {hit?hit for {damage} damage|miss}.",
+    "{total} against TN {tn}, {fantastic?a Fantastic|a} {hit?hit for {damage} damage|miss}"
+    "{ultimate?; 6-1-6 {trouble?ignores Trouble and }cannot miss}.",
     working=[
         arithmetic(_ABILITY_NAME),
-        "TN: 10 + {target}'s " + _ABILITY_NAME + " {defense}{shift?, and {shift:+} for size or changes} = {tn}",
+        "TN: 10 + {target}'s " + _ABILITY_NAME + " {defense}"
+        "{size=small? + 1 for a small target}{size=big? - 1 for a big target}{shift?, changed by {shift:+}} = {tn}",
     ],
 )
-class Attacked(Event):
+class Attacked(RollEvent):
     attacker: Name
     target: Name
     weapon: Weapon
     spaces: int
     trouble: int
     edge: int
-    ability: int
-    left: int
-    middle: int
-    right: int
-    total: int
-    fantastic: bool
-    ultimate: bool
     defense: int
-    shift: int
+    size: Unlisted[Size]
+    shift: Unlisted[int]
     tn: int
     hit: bool
     damage: int
-    spends_action: bool
+    spends_action: Unlisted[bool]
 
 
 @rules.event(
     "damaged",
-    "{damage?{target} is down to {health} Health|{target} is unhurt}.",
+    "{damage?{target} is down to {health} Health|{target} is unhurt"
+    "{die?{soaked?: a multiplier of {multiplier}{reduction?, less a reduction of {reduction},} is below 1}}}.",
     working=[
-        "Damage: {die?{soaked?multiplier {multiplier} - reduction {reduction} is below 1, so none|"
-        "{doubled?(}middle die {die} × {reduction?(multiplier {multiplier} - reduction {reduction})|"
-        "multiplier {multiplier}} + ability {ability}{doubled?) × 2 for Fantastic} gives {damage}}|"
-        "{damage}, as reported}",
+        "Damage: {die?{soaked?multiplier {multiplier} - reduction {reduction} is below 1, so none"
+        "{change?, changed to {damage}}|{doubled?(}middle die {die} × "
+        "{reduction?(multiplier {multiplier} - reduction {reduction})|multiplier {multiplier}} + ability {ability}"
+        "{doubled?) × 2 for Fantastic}{change?, changed by {change:+},} gives {damage}}|{damage}, as reported}",
         "{damage?Health: {before} - {damage} = {health}}",
     ],
 )
@@ -110,9 +108,10 @@ class Damaged(Event):
     die: int
     multiplier: int
     reduction: int
-    soaked: bool
+    soaked: Unlisted[bool]
     ability: int
     doubled: bool
+    change: Unlisted[int]
     damage: int
     before: int
     health: int
@@ -147,6 +146,10 @@ def damage_reduction(look: Look, target: str) -> int:
 @rules.calculation("damage", ATTACK)
 def damage_dealt(look: Look, attacker: str, target: str, die: int, factor: int, ability: int, fantastic: bool) -> int:
     """The damage of a hit, where `factor` is the multiplier less the reduction."""
+    return _usual_damage(die, factor, ability, fantastic)
+
+
+def _usual_damage(die: int, factor: int, ability: int, fantastic: bool) -> int:
     return 0 if factor < 1 else max(die * factor + ability, 0) * (2 if fantastic else 1)
 
 
@@ -161,12 +164,14 @@ def attack(turn: Turn, action: Attack) -> None:
     cover = _require_sense(turn, action, spaces)
     trouble = int(situational_trouble(turn, attacker, target, far, cover)) + action.trouble - action.edge
     ability = int(ability_score(turn, attacker, ABILITY[weapon]))
-    tn, defense = int(target_number(turn, target, weapon)), getattr(turn.world.get(Profile, target), ABILITY[weapon])
+    tn, defender = int(target_number(turn, target, weapon)), turn.world.get(Profile, target)
+    defense, size = getattr(defender, ABILITY[weapon]), defender.size
     result = roll_d616(turn, "attack", attacker, ability, trouble, action)
     wound = _wound(turn, action, result, ability) if result.meets(tn) else None
     situation = (attacker, target, weapon, spaces, max(trouble, 0), max(-trouble, 0))
-    outcome = (defense, tn - BASE_DEFENSE - defense, tn, wound is not None, wound.damage if wound else 0)
-    turn.emit(Attacked(*situation, ability, *result, *outcome, spends_action), ATTACK)
+    outcome = (tn, wound is not None, wound.damage if wound else 0)
+    shift = tn - BASE_DEFENSE - defense + BULK[size]
+    turn.emit(Attacked(ability, *result, *situation, defense, size, shift, *outcome, spends_action), ATTACK)
     if wound:
         turn.emit(wound, ATTACK)
         fall_if_spent(turn, target)
@@ -206,12 +211,15 @@ def _require_sense(turn: Turn, action: Attack, spaces: int) -> bool:
 def _wound(turn: Turn, action: Attack, result: Result, ability: int) -> Damaged:
     attacker, target, doubled = action.actor, action.target, result.fantastic
     multiplier, reduction = int(damage_multiplier(turn, attacker)), int(damage_reduction(turn, target))
-    factor, die, damage = multiplier - reduction, 0, action.damage
+    factor, die, change, damage = multiplier - reduction, 0, 0, action.damage
     if damage is None:
         die = result.middle or (6 if doubled else _unreported_middle_die(turn))
         damage = max(int(damage_dealt(turn, attacker, target, die, factor, ability, doubled)), 0)
-    before, soaked = turn.world.get(Health, target).health, factor < 1 and not damage
-    return Damaged(target, die, multiplier, reduction, soaked, ability, doubled, damage, before, before - damage)
+        change = damage - _usual_damage(die, factor, ability, doubled)
+    before, soaked = turn.world.get(Health, target).health, factor < 1
+    return Damaged(
+        target, die, multiplier, reduction, soaked, ability, doubled, change, damage, before, before - damage
+    )
 
 
 def _unreported_middle_die(turn: Turn) -> int:

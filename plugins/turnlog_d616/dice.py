@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple, Protocol
 
-from turnlog import Checked, Count, Event, Fields, Look, Name, Turn, keyword
+from turnlog import Checked, Count, Event, Fields, Look, Name, Turn, Unlisted, keyword
 from turnlog_d616.book import BASE, Profile, rules
 
 ROLL = rules.rule(
@@ -63,8 +63,20 @@ class Result(NamedTuple):
         return self.ultimate or self.total >= tn
 
 
+class RollEvent(Event):
+    """What every event about a d616 roll begins with: the ability, and then a Result."""
+
+    ability: int
+    left: int
+    middle: int
+    right: int
+    total: int
+    fantastic: bool
+    ultimate: bool
+
+
 def arithmetic(ability: str) -> str:
-    """The working of an event that has the fields of a Result, and `ability`."""
+    """The working of a RollEvent."""
     return (
         "Roll: {left?{left} + {middle}{fantastic? (the middle die's 1)} + {right} + "
         + ability
@@ -73,9 +85,24 @@ def arithmetic(ability: str) -> str:
 
 
 @rules.event(
+    "cancelled",
+    "{edges:Edge/Edges} and {troubles} Trouble cancel one for one, "
+    "leaving {edge?{edge:Edge/Edges}|{trouble?{trouble} Trouble|neither}}.",
+)
+class Cancelled(Event):
+    edges: int
+    troubles: int
+    edge: int
+    trouble: int
+
+
+_OLD, _NEW = "{die=2?{old=1?Fantastic }}{old}", "{die=2?{new=1?Fantastic }}{new}"
+
+
+@rules.event(
     "rerolled",
     "{edge?An Edge|Trouble} rerolls the {die=1?first|{die=2?middle|last}} die: "
-    "{changed?the {old} becomes a {new}|a {new} comes up, and the {old} stands}.",
+    f"{{changed?the {_OLD} becomes a {_NEW}|a {_NEW} comes up, and the {_OLD} stands}}.",
     working="{edge?The better|The worse} of {old} and {new} is kept{die=2?; on this die, 1 is the best face}",
 )
 class Rerolled(Event):
@@ -83,7 +110,7 @@ class Rerolled(Event):
     die: int
     old: int
     new: int
-    changed: bool
+    changed: Unlisted[bool]
 
 
 @rules.calculation("ability", ROLL)
@@ -98,6 +125,8 @@ def roll_d616(turn: Turn, name: str, actor: str, ability: int, trouble: int, dec
     total = turn.reported_total(name)
     if total is not None:
         return Result(0, 0, 0, total, declared.fantastic, declared.fantastic and total - ability == 18)
+    if declared.edge and trouble + declared.edge > 0:
+        turn.emit(Cancelled(declared.edge, trouble + declared.edge, max(-trouble, 0), max(trouble, 0)), ROLL)
     faces = turn.roll(name, 3, 6, by=actor)
     if trouble < 0 or (trouble and faces != ULTIMATE):
         faces = _rerolled(turn, actor, faces, trouble, declared.edge_die)
@@ -111,7 +140,10 @@ def roll_d616(turn: Turn, name: str, actor: str, ability: int, trouble: int, dec
 
 def _rerolled(turn: Turn, actor: str, faces: tuple[int, ...], trouble: int, picks: tuple[int, ...]) -> tuple[int, ...]:
     edge, kept = trouble < 0, list(faces)
-    for number, new in enumerate(turn.roll("edge" if edge else "trouble", abs(trouble), 6, by=actor, repeats=True)):
+    name, count = "edge" if edge else "trouble", abs(trouble)
+    # Too few faces are refused, but spare ones are only noted: the player may not have known what would cancel.
+    spare = any(roll == name and len(reported) > count for roll, _, reported in turn.extras.dice)
+    for number, new in enumerate(turn.roll(name, count, 6, by=actor, repeats=spare)):
         merits = [kept[0], _merit(1, kept[1]), kept[2]]
         if edge and picks:
             die = picks[min(number, len(picks) - 1)] - 1
@@ -130,21 +162,15 @@ def _merit(die: int, face: int) -> int:
 
 @rules.event(
     "checked",
-    "{actor} rolls {total} for {skill} against TN {tn}: {fantastic?a Fantastic|a} {success?success|failure}.",
+    "{actor} rolls {total} for {skill} against TN {tn}: {fantastic?a Fantastic|a} {success?success|failure}"
+    "{ultimate?, as 6-1-6 cannot fail}.",
     working=arithmetic("{skill=a check?ability|{skill}}"),
 )
-class CheckMade(Event):
+class CheckMade(RollEvent):
     actor: Name
     skill: str
     tn: int
     success: bool
-    ability: int
-    left: int
-    middle: int
-    right: int
-    total: int
-    fantastic: bool
-    ultimate: bool
 
 
 @rules.makes_check
@@ -154,5 +180,5 @@ def make_check(turn: Turn, actor: str, skill: str | None, difficulty: int | None
     ability = int(ability_score(turn, actor, named)) if named in ABILITIES else 0
     tn = USUAL_TN if difficulty is None else difficulty
     result = roll_d616(turn, roll, actor, ability, 0, PLAIN)
-    turn.emit(CheckMade(actor, skill or "a check", tn, result.meets(tn), ability, *result), ROLL)
+    turn.emit(CheckMade(ability, *result, actor, skill or "a check", tn, result.meets(tn)), ROLL)
     return Checked(result.total, result.meets(tn))

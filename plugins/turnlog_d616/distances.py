@@ -18,6 +18,12 @@ DISTANCE = rules.rule(
     waivable=False,
 )
 
+METHODS: dict[Diagonal, str] = {
+    "one": "the widest",
+    "alternating": "the widest plus half of the next, rounded down,",
+    "true": "the straight line, rounded up,",
+}
+
 
 def measure(diagonal: Diagonal, across: int, down: int, up: int) -> int:
     """The distance that three gaps make."""
@@ -41,6 +47,18 @@ def known_distance(look: Look, first: str, second: str) -> int | None:
         diagonal = look.options(Choices).diagonal
         spaces = measure(diagonal, there.at[0] - here.at[0], there.at[1] - here.at[1], there.height - here.height)
     return max(int(distance(look, first, second, spaces)), 0)
+
+
+def distance_working(look: Look, first: str, second: str) -> str:
+    """Where a known distance comes from."""
+    here, there = look.world.get(Position, first), look.world.get(Position, second)
+    if (stated := ruling_on(look.world, first, second).spaces) is not None:
+        return f"The distance is {stated}, as the Narrator stated it"
+    if here.at is None or there.at is None:
+        return ""
+    across, down, up = abs(there.at[0] - here.at[0]), abs(there.at[1] - here.at[1]), abs(there.height - here.height)
+    diagonal, height = look.options(Choices).diagonal, f", {up} in height" if up else ""
+    return f"Gaps: {across} across, {down} down{height}; {METHODS[diagonal]} is {measure(diagonal, across, down, up)}"
 
 
 def require_distance(look: Look, first: str, second: str) -> int:

@@ -1,11 +1,13 @@
 """Speed, routes round walls and opponents, and closing a stated distance."""
 
-from itertools import pairwise
+from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise, repeat
 from typing import Annotated, Literal, NamedTuple
 
 from turnlog import Action, Count, Event, InputError, Look, Name, Turn, World
 from turnlog.toolkit import squares
-from turnlog.toolkit.squares import Square
+from turnlog.toolkit.squares import CanStep, Square
 from turnlog_d616.book import BASE, BULK, Choices, Diagonal, Profile, rules
 from turnlog_d616.distances import measure, require_distance
 from turnlog_d616.rulings import add_ruling, lapse_rulings, relocate
@@ -21,7 +23,8 @@ MOVE = rules.rule(
     another height can be passed (reading).""",
     source=BASE,
     refusal="{way} is {spaces:space/spaces}{slow?, which costs {cost} at half speed}, and {actor} "
-    "{counted?has {left} left in this turn, at a speed of {speed}|has a speed of {speed}}",
+    "{counted?has {left} left in this turn, at a speed of {speed}{twice? and counting a second move}"
+    "|has a speed of {speed}}",
     options=("diagonal",),
 )
 
@@ -34,6 +37,8 @@ STEP_COSTS: dict[Diagonal, tuple[int, int]] = {"one": (1, 1), "alternating": (2,
 LONGEST_MOVE = 10_000
 DETOUR = 20
 """How much farther than a mover can go a route is still looked for, so that a refusal can give its length."""
+SHORT_SEARCH = 40
+"""Within this many spaces, trying every space is quick enough without also asking whether the goal is shut in."""
 
 
 @rules.action("move", positional=())
@@ -159,7 +164,8 @@ def find_route(look: Look, actor: str, start: Square, goal: Square, height: int,
         return Route(direct)
     across, slanted = costs = STEP_COSTS[diagonal]
     spare = 1 if diagonal == "alternating" else 0
-    path = squares.shortest_path(start, goal, can_step, limit * across + spare, costs)
+    may_step = _unless_shut_in(start, goal, can_step) if limit > SHORT_SEARCH else can_step
+    path = squares.shortest_path(start, goal, may_step, limit * across + spare, costs)
     if path is None:
         return None
     steps = [(there[0] - here[0], there[1] - here[1]) for here, there in pairwise([start, *path])]
@@ -167,6 +173,27 @@ def find_route(look: Look, actor: str, start: Square, goal: Square, height: int,
     spaces = measure(diagonal, -(-length // across) if diagonal == "true" else length // across, 0, rise)
     bends = tuple(square for square, (step, onward) in zip(path, pairwise(steps), strict=False) if step != onward)
     return Route(spaces, bends) if spaces <= limit else None
+
+
+def _unless_shut_in(start: Square, goal: Square, can_step: CanStep) -> CanStep:
+    """Stops a search once the goal proves to be in a closed room, where it would go on to try all the space outside."""
+    hope = _flood(start, goal, can_step)
+    return lambda here, there: next(hope, False) and can_step(here, there)
+
+
+def _flood(start: Square, goal: Square, can_step: CanStep) -> Iterator[bool]:
+    """Works back from the goal, a step for each of the search's. It runs dry only if it never comes to the start."""
+    edge, reached = deque([goal]), {goal}
+    while edge and start not in reached:
+        square = edge.popleft()
+        for beside in squares.around(square):
+            if beside not in reached:
+                yield True
+                if can_step(beside, square):
+                    reached.add(beside)
+                    edge.append(beside)
+    if start in reached:
+        yield from repeat(True)
 
 
 @rules.decide
@@ -183,7 +210,7 @@ def move(turn: Turn, action: Move) -> None:
         route = Route(
             measure(turn.options(Choices).diagonal, to[0] - was.at[0], to[1] - was.at[1], height - was.height)
         )
-        template = "walls and opponents leave {actor} no way to {to} in {limit:space/spaces} or fewer"
+        template = "walls, closed doors or opponents leave {actor} no way to {to} in {limit:space/spaces} or fewer"
         limit = budget.left + DETOUR
         turn.require(route.spaces > limit, MOVE, template, actor=actor, to=to, limit=limit)
     used, second = _pay(turn, actor, budget, mode, route)
@@ -223,7 +250,8 @@ def _pay(turn: Turn, actor: str, budget: Budget, mode: Mode, route: Route) -> tu
     if not turn.waives(MOVE) and cost > budget.left:
         way = "the shortest way round" if route.via else "the way"
         figures = {"cost": cost, "slow": cost > route.spaces, "left": budget.left, "speed": budget.speed}
-        turn.refuse(MOVE, actor=actor, way=way, spaces=route.spaces, counted=budget.counted, **figures)
+        twice = budget.action != "spent"
+        turn.refuse(MOVE, actor=actor, way=way, spaces=route.spaces, counted=budget.counted, twice=twice, **figures)
     used = budget.used + cost if budget.counted else 0
     return used, budget.action == "ready" and used > budget.speed
 

@@ -4,7 +4,17 @@ from typing import Annotated, Literal
 
 from turnlog import Action, Event, GmAction, InputError, Name, Turn, World
 from turnlog_d616.book import marvel, rules
-from turnlog_d616.dice import REROLLS, EdgeDie, Edges, Fantastic, Troubles, ability_score, arithmetic, roll_d616
+from turnlog_d616.dice import (
+    REROLLS,
+    EdgeDie,
+    Edges,
+    Fantastic,
+    RollEvent,
+    Troubles,
+    ability_score,
+    arithmetic,
+    roll_d616,
+)
 from turnlog_d616.rulings import add_ruling
 from turnlog_d616.spaces import Position
 from turnlog_d616.walls import obstruction
@@ -39,24 +49,17 @@ class Notice(Action):
 @rules.event(
     "noticed",
     "{actor} {sense=sight?looks|listens} for {target}: {total} against TN {tn}, "
-    "{fantastic?a Fantastic|a} {success?success|failure}"
+    "{fantastic?a Fantastic|a} {success?success|failure}{ultimate?, as 6-1-6 cannot fail}"
     "{success?{barrier?, but no one sees through {barrier=wall?a wall|{barrier} while it is closed}}}.",
     working=arithmetic("Vigilance"),
 )
-class Noticed(Event):
+class Noticed(RollEvent):
     actor: Name
     target: Name
     success: bool
     sense: Sense
     tn: int
     barrier: str | None
-    ability: int
-    left: int
-    middle: int
-    right: int
-    total: int
-    fantastic: bool
-    ultimate: bool
 
 
 @rules.decide
@@ -68,7 +71,7 @@ def notice(turn: Turn, action: Notice) -> None:
     result = roll_d616(turn, "notice", actor, vigilance, action.trouble - action.edge, action)
     start, end = world.get(Position, actor).at, world.get(Position, target).at
     barrier = obstruction(world, start, end) if start and end and action.sense == "sight" else None
-    event = Noticed(actor, target, result.meets(action.tn), action.sense, action.tn, barrier, vigilance, *result)
+    event = Noticed(vigilance, *result, actor, target, result.meets(action.tn), action.sense, action.tn, barrier)
     turn.emit(event, NOTICE)
 
 

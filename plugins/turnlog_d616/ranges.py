@@ -4,7 +4,7 @@ from typing import Literal
 
 from turnlog import Answer, Look, Name, Question
 from turnlog_d616.book import Profile, Weapon, marvel, rules
-from turnlog_d616.distances import require_distance
+from turnlog_d616.distances import distance_working, require_distance
 
 RANGE = rules.rule(
     "range",
@@ -52,16 +52,20 @@ class Range(Answer):
     band: Band
     range: int
     longest: int
+    working: str
 
 
 @rules.answer(
     RANGE,
     "{target} is {spaces:space/spaces} from {attacker}: a {weapon} attack "
     "{band=normal?is normal|{band=trouble?has Trouble|is impossible}}.",
-    working="{weapon=melee?The reach is {range}|Normal up to {range}, Trouble up to {longest}, impossible beyond}",
+    working=[
+        "{working}",
+        "{weapon=melee?The reach is {range}|Normal up to {range}, Trouble up to {longest}, impossible beyond}",
+    ],
 )
 def answer_range(look: Look, question: AskRange) -> Range:
     spaces = require_distance(look, question.attacker, question.target)
     normal, longest = limits(look, question.attacker, question.weapon)
     band: Band = "impossible" if spaces > longest else "trouble" if spaces > normal else "normal"
-    return Range(spaces, band, normal, longest)
+    return Range(spaces, band, normal, longest, distance_working(look, question.attacker, question.target))

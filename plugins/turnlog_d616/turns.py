@@ -46,7 +46,8 @@ def roll_initiative(turn: Turn, actor: str) -> Initiative:
     middle = "6 (the middle die's 1)" if result.fantastic else result.middle
     working = f"{result.left} + {middle} + {result.right} + Vigilance {vigilance} = {result.total}"
     ties = tie_breaks(turn, actor, result.fantastic)
-    return Initiative(result.total, working if result.left else "", ties, bonus=result.fantastic)
+    in_time = not ORDER.started(turn) or ORDER.round(turn) == 0
+    return Initiative(result.total, working if result.left else "", ties, bonus=result.fantastic and in_time)
 
 
 ORDER = TurnOrder(rules, TURN, roll_initiative, {"initiative": 6, **REROLLS}, tie_breaks)

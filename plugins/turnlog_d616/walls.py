@@ -5,7 +5,21 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated
 
-from turnlog import Action, Component, Event, GmAction, Index, InputError, Look, Name, NewName, Refers, Turn, World
+from turnlog import (
+    Action,
+    Component,
+    Event,
+    GmAction,
+    Index,
+    InputError,
+    Look,
+    Name,
+    NewName,
+    Refers,
+    Turn,
+    Unlisted,
+    World,
+)
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Segment, Square
 from turnlog_d616.book import marvel, rules
@@ -202,7 +216,7 @@ class DoorWorked(Event):
     actor: Name
     door: DoorName
     open: bool
-    already: bool
+    already: Unlisted[bool]
 
 
 @rules.decide

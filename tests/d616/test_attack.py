@@ -95,8 +95,34 @@ def test_an_explanation_shows_each_sum_and_the_rules_behind_the_trouble():
     for part in (
         "d616.range",
         "d616.cover",
-        "+1 for size",
+        "+ 1 for a small target",
         "(multiplier 3 - reduction 1)",
         "× 2 for Fantastic gives 28",
     ):
         assert part in text
+
+
+@pytest.mark.parametrize(
+    ("target", "fields", "words"),
+    [
+        ("agility=30", "trouble=1 dice=6,1,6", "6-1-6 ignores Trouble and cannot miss"),
+        ("size=big", 'dice=4,4,4 adjust.tn=+2 reason="smoke"', "- 1 for a big target, changed by +2 = 11"),
+        ("reduction=1", "dice=4,4,4", "unhurt: a multiplier of 1, less a reduction of 1, is below 1"),
+        ("", 'dice=4,4,4 adjust.damage=+2 reason="power"', "+ ability 0, changed by +2, gives 6"),
+        ("reduction=1", 'dice=4,4,4 adjust.damage=+2 reason="power"', "is below 1, so none, changed to 2"),
+        ("", "trouble=1 dice=6,1,5 dice.trouble=6", "the Fantastic 1 becomes a 6"),
+    ],
+)
+def test_a_surprising_result_is_given_its_cause(target, fields, words):
+    fight = game("add A at=0,0", f"add B at=1,0 {target}")
+    assert words in fight.explain(fight.declare(f"A: attack B {fields}").n)
+
+
+@pytest.mark.parametrize(
+    ("diagonal", "ending"),
+    [("one", "the widest is 4"), ("alternating", "rounded down, is 5"), ("true", "rounded up, is 6")],
+)
+def test_a_range_shows_how_it_was_measured(diagonal, ending):
+    fight = game("add A at=0,0", "add B at=-3,4 height=2", options=f"diagonal={diagonal}")
+    working = fight.ask("range A B")["working"]
+    assert working.startswith("Gaps: 3 across, 4 down, 2 in height") and working.endswith(ending)

@@ -99,3 +99,20 @@ def test_rolled_dice_hit_about_as_often_as_icepool_says():
     fight = duel()
     hits = sum(fight.declare(Attack("A", "B", trouble=1)).event("attacked")["hit"] for _ in range(2000))
     assert hits / 2000 == pytest.approx(float(exact_hit_rate(12, "trouble")), abs=0.04)
+
+
+@pytest.mark.parametrize("roll", ["trouble", "edge"])
+def test_too_few_reroll_faces_are_refused_and_spare_ones_are_noted(roll):
+    fight = duel()
+    assert fight.declare(f"A: attack B {roll}=2 dice=3,3,3 dice.{roll}=3").refused.rule == "core.dice"
+    record = fight.declare(f"A: attack B {roll}=1 dice=3,3,3 dice.{roll}=3,2")
+    assert record.event("attacked")["total"] == 10
+    assert record.event("dice-unused")
+
+
+@pytest.mark.parametrize(("edges", "troubles", "left"), [(1, 1, "neither"), (3, 1, "2 Edges"), (1, 2, "1 Trouble")])
+def test_the_account_says_what_edges_and_trouble_cancel_to(edges, troubles, left):
+    fight = duel()
+    record = fight.declare(f"A: attack B edge={edges} trouble={troubles}")
+    assert (record.event("cancelled")["edges"], record.event("cancelled")["troubles"]) == (edges, troubles)
+    assert f"leaving {left}." in fight.explain(record.n)

@@ -1,6 +1,7 @@
 import pytest
 
 from turnlog import Encounter, InputError
+from turnlog_d616 import Move
 
 
 def game(*lines, options=""):
@@ -81,3 +82,18 @@ def test_off_the_map_a_character_approaches_instead_of_moving():
     assert fight.declare("A: approach B spaces=6").refused.rule == "d616.move"
     assert [fight.declare("A: approach B").event("approached")["apart"] for _ in range(2)] == [3, 1]
     assert fight.ask("sight B A")["visible"]
+
+
+def test_a_goal_in_a_closed_room_is_refused_however_fast_the_mover():
+    fight = game("add A at=0,0 speed=5000", "wall 6,4 6,3 3,3 3,6 6,6 6,5", "door Gate 6,4 6,5")
+    assert fight.declare("A: move to=4,4").refused.rule == "d616.move"
+    fight.declare("A: open Gate")
+    assert fight.declare("A: move to=4,4").event("moved")["spaces"] == 10
+
+
+def test_a_fast_mover_finds_the_same_ways_as_a_slow_one():
+    for goal in [(x, y) for x in range(2, 8) for y in range(2, 8)]:
+        scene = ("wall 6,4 6,3 3,3 3,6 6,6 6,5", "wall 4,3 4,5 3,5", "add B at=6,3")
+        slow, fast = (game(*scene, f"add A at=0,0 speed={n}").declare(Move("A", goal)) for n in (20, 5000))
+        assert bool(slow.refused) == bool(fast.refused)
+        assert slow.refused or slow.event("moved")["via"] == fast.event("moved")["via"]

@@ -98,3 +98,8 @@ def test_an_add_on_makes_checks_with_the_ability_that_its_skill_names(skill, tot
     fight = game("use objectives", "add A side=x agility=3", f"objective Safe side=x skill={skill} difficulty=12")
     checked = fight.declare("A: attempt Safe dice=3,3,3").event("checked")
     assert (checked["total"], checked["success"]) == (total, total == 12)
+
+
+def test_a_latecomer_is_not_promised_a_bonus_round_that_has_passed():
+    fight = started("add C at=9,9")
+    assert not fight.declare("C: initiative dice=3,1,3").event("initiative-rolled")["bonus"]
