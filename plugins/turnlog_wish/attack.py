@@ -14,6 +14,7 @@ from turnlog import (
     Look,
     Name,
     Turn,
+    Unlisted,
     World,
 )
 from turnlog_wish.bands import FARTHEST, RANGE, step_at
@@ -62,12 +63,12 @@ class Attacked(Event):
     hit: bool
     successes: int | None
     maneuvers: int | None
-    range: str
+    range: Unlisted[str]
 
 
 @rules.event(
     "wounded",
-    "{target} takes {damage:wound/wounds}, {wounds} in all, against a threshold of {threshold}.",
+    "{target} takes {damage:wound/wounds}, and now has {wounds}; they are out at {threshold}.",
     working="{working}",
 )
 class Wounded(Event):
@@ -75,7 +76,7 @@ class Wounded(Event):
     damage: int
     wounds: int
     threshold: int
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("reach", RANGE)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from turnlog import MOST_DICE, Checked, Count, Event, Fields, Look, Name, Terms, Turn
+from turnlog import MOST_DICE, Checked, Count, Event, Fields, Look, Name, Terms, Turn, Unlisted
 from turnlog_wish.book import STAND_IN, Traits, rules
 
 CHECK = rules.rule(
@@ -56,7 +56,7 @@ class CheckMade(Event):
     challenge: int
     misfortune: int
     reported: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("pool", CHECK)

@@ -56,9 +56,10 @@ class Placed(Event):
 
 @rules.event(
     "linked",
-    "{start} and {end} are {maneuvers:maneuver/maneuvers} apart{ground?; {ground} on foot}{air?; {air} by air}"
-    "{back?; {back} back to {start}}{obscured?; {obscured} more for range}{fatigue?; {fatigue} fatigue to climb}"
-    "{check=no?|; a check to go {check=yes?up or down|{check}}}.",
+    "{start} and {end} are {maneuvers:maneuver/maneuvers} apart{ground?; walking it takes {ground}}"
+    "{air?; flying it takes {air}}{back?; going back to {start} takes {back}}"
+    "{obscured?; it is obscured, which adds {obscured} to range}{fatigue?; climbing to {start} costs {fatigue} fatigue}"
+    "{check=no?|; going {check=yes?up or down|{check}} takes an Athletics check}.",
 )
 class Linked(Event):
     start: str

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turnlog import Action, ActorOut, Event, Look, Name, Turn
+from turnlog import Action, ActorOut, Event, Look, Name, Turn, Unlisted
 from turnlog_wish.bands import PLOT
 from turnlog_wish.book import rules
 from turnlog_wish.check import ROLLS, Situation, check
@@ -43,8 +43,8 @@ class Repositioned(Event):
     successes: int | None
     engaged: bool
     challenge: int
-    skilled: bool
-    failed: bool
+    skilled: Unlisted[bool]
+    failed: Unlisted[bool]
 
 
 @rules.event("left-scene", "{actor} is beyond Extreme range: {maneuvers} or more maneuvers from everyone else.")

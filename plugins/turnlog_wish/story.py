@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Action, Answer, Count, Event, Look, Name, Question, Terms, Turn
+from turnlog import Action, Answer, Count, Event, Look, Name, Question, Terms, Turn, Unlisted
 from turnlog_wish.book import Choices, Traits, rules, wish
 from turnlog_wish.check import ROLLS, Situation, check, dice_for
 
@@ -66,7 +66,7 @@ rules.extend("journey")(Situation)
 class FactorTaken(Event):
     actor: Name
     factor: int
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -77,7 +77,7 @@ class Journeyed(Event):
     successes: int
     outcome: str
     skill: Skill
-    told: str
+    told: Unlisted[str]
 
 
 @rules.question("factor")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turnlog import Event, Fields, InputError, Look, Name, Rule, Turn, World
+from turnlog import Event, Fields, InputError, Look, Name, Rule, Turn, Unlisted, World
 from turnlog_wish.bands import counted, step_at
 from turnlog_wish.book import Mode, Traits, rules, wish
 from turnlog_wish.check import check
@@ -28,7 +28,7 @@ class Footing(Fields):
     "moved",
     "{actor} {how} {how=disengages?from {away}|"
     "{maneuvers:maneuver/maneuvers}{toward? toward {toward}}{away? away from {away}}}, "
-    "and is {range?{range}|{where}}.",
+    "and is {range?{range}|{where}}{remaining?, with {remaining} still to travel}.",
     working=["{way?the way there: {way}}", "{range?{actor} ends {where}}"],
 )
 class Moved(Event):
@@ -36,18 +36,20 @@ class Moved(Event):
     maneuvers: int
     mode: Mode
     by_skill: bool
-    how: str
+    how: Unlisted[str]
     toward: str | None
     away: str | None
-    range: str
-    where: str
-    way: str
+    range: Unlisted[str]
+    where: Unlisted[str]
+    way: Unlisted[str]
+    remaining: Unlisted[int] = 0
+    """The rest of the way, if hard going or poor sight makes that differ from the range."""
 
 
-@rules.event("stalled", "{actor} fails the check, and {slope?cannot set out {slope}|gets nowhere}.")
+@rules.event("stalled", "{actor} fails the check, and {slope?cannot start {slope}|gets nowhere}.")
 class Stalled(Event):
     actor: Name
-    slope: str
+    slope: Unlisted[str]
 
 
 @rules.event("climbed", "The climb to {top} costs {actor} {fatigue} fatigue, {total} in all.")
@@ -127,13 +129,15 @@ def make_trip(
     put_after(turn, actor, trip)
     how = how or ("flies" if mode == "air" else "runs" if by_skill else "moves")
     landmark = toward or away
-    range_ = _range_told(turn, actor, landmark) if landmark else ""
-    turn.emit(Moved(actor, trip.maneuvers, mode, by_skill, how, toward, away, range_, where(turn, actor), way), rule)
+    gap = between(turn, actor, landmark, "range") if landmark else None
+    route = between(turn, actor, toward, mode) if toward and gap else None
+    told = (_range_told(turn, landmark, gap) if landmark else "", where(turn, actor), way)
+    remaining = route if route and route != gap else 0
+    turn.emit(Moved(actor, trip.maneuvers, mode, by_skill, how, toward, away, *told, remaining), rule)
     return True
 
 
-def _range_told(look: Look, actor: str, landmark: str) -> str:
-    maneuvers = between(look, actor, landmark, "range")
+def _range_told(look: Look, landmark: str, maneuvers: int | None) -> str:
     if maneuvers == 0:
         return "there" if look.world.kind_of(landmark) == "place" else "Engaged"
     return f"at {step_at(maneuvers)} range" + (f", {counted(maneuvers)} off" if maneuvers and maneuvers > 1 else "")

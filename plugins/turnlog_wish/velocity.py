@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Action, Component, Count, Event, Look, Name, Turn, TurnEnded, World
+from turnlog import Action, Component, Count, Event, Look, Name, Turn, TurnEnded, Unlisted, World
 from turnlog_wish.book import Choices, Traits, rules, wish
 from turnlog_wish.check import ROLLS, Situation, check
 from turnlog_wish.travel import TRAVEL
@@ -39,13 +39,13 @@ class Decelerated(Event):
     successes: int
     before: int
     velocity: int
-    slowed: bool
+    slowed: Unlisted[bool]
 
 
 @rules.event(
     "velocity-changed",
     "{moving?{actor} ends the turn at Velocity {velocity}{slowed?, down from {before}: "
-    "{fatigue?{fatigue} fatigue, {total} in all|no fatigue}}.}",
+    "with Toughness {toughness}, that drop costs {fatigue?{fatigue} fatigue, {total} in all|no fatigue}}.}",
     working="{slowed?starting Velocity {before} - ending Velocity {velocity} - Toughness {toughness} = {excess}}",
 )
 class VelocityChanged(Event):
@@ -54,9 +54,9 @@ class VelocityChanged(Event):
     fatigue: int
     before: int
     toughness: int
-    excess: int
-    moving: bool
-    slowed: bool
+    excess: Unlisted[int]
+    moving: Unlisted[bool]
+    slowed: Unlisted[bool]
     total: int
 
 

@@ -92,3 +92,10 @@ def test_ways_of_a_billion_maneuvers_are_travelled_at_once():
     assert game.ask("range Walker Top")["maneuvers"] == 10
     game.declare("Walker: reposition away=Foot successes=1000000000")
     assert game.ask("range Walker Foot")["maneuvers"] == 1_999_999_990
+
+
+@pytest.mark.parametrize(("costs", "told"), [("back=5", True), ("obscured=2", True), ("", False)])
+def test_a_move_gives_the_rest_of_the_way_when_that_is_not_the_range(costs, told):
+    game = slope(f"maneuvers=3 {costs}")
+    text = game.explain(game.declare("Walker: move toward=Top").n)
+    assert (f"with {game.ask('route Walker Top')['maneuvers']} still to travel" in text) == told
