@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from turnlog import Action, Checked, Count, Event, Look, Name, Terms, Turn, keyword
+from turnlog import Action, Checked, Count, Event, Look, Name, Terms, Turn, Unlisted, keyword
 from turnlog.toolkit import pools, squares
 from turnlog_woa.book import BASE, STAND_IN, Square, Unit, position, rules
 from turnlog_woa.missiles import RANGE, require_in_range
@@ -46,8 +46,13 @@ class Attack(Action):
     "attacked",
     "{attacker} {squares?shoots at {target} from {squares:square/squares}|attacks {target}}"
     "{reported?, and the table reports {hit?a hit|no harm done}"
-    "|: {successes:success/successes} against difficulty {difficulty}, {hit?a hit|no harm done}}.",
-    working=["{working}", "{terms?Difficulty (stand-in): {terms:sum}}"],
+    "|: {successes:success/successes} against difficulty {difficulty}, {hit?a hit|no harm done}}"
+    "{dice=0?, as it has no dice to roll}.",
+    working=[
+        "{working}",
+        "{terms?Difficulty (stand-in): {terms:sum} = {difficulty}}",
+        "{over?Each success over the difficulty costs 1 Morale (stand-in): {successes} - {difficulty} = {over}}",
+    ],
 )
 class Attacked(Event):
     attacker: Name
@@ -60,8 +65,10 @@ class Attacked(Event):
     from_: Square
     at: Square
     reported: bool
-    terms: Terms
-    working: str
+    dice: int | None = None
+    over: Unlisted[int] = 0
+    terms: Unlisted[Terms] = ()
+    working: Unlisted[str] = ""
 
 
 @rules.event("covered", working="{cover}% cover in {terrain} adds {difficulty} to the difficulty (stand-in)")
@@ -82,7 +89,7 @@ class PoolChecked(Event):
     successes: int
     difficulty: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("pool", ATTACK)
@@ -113,6 +120,7 @@ class Rolled(NamedTuple):
     successes: int
     working: str = ""
     flurried: Flurried | None = None
+    dice: int | None = None
 
 
 def reported_successes(turn: Turn, roll: str) -> int | None:
@@ -131,7 +139,8 @@ def roll_pool(turn: Turn, roll: str, actor: str, label: str, pool: int) -> Rolle
     changes = [(" - flurry", pool - usual), (" + changes" if dice > usual else " - changes", abs(dice - usual))]
     size = f"{label} {pool}" + "".join(f"{name} {number}" for name, number in changes if number)
     counted = f"{successes - tens} showing {TARGET_NUMBER} or more" + f", + {tens} as 10s count twice" * bool(tens)
-    return Rolled(successes, f"Dice (stand-in): {size}{f' = {len(faces)}' * (dice != pool)}; {counted}", flurried)
+    outcome = f"{f' = {dice}' * (dice != pool)}; {counted if faces else 'none to roll'}"
+    return Rolled(successes, f"Dice (stand-in): {size}{outcome}", flurried, len(faces))
 
 
 @rules.decide
@@ -146,16 +155,16 @@ def attack(turn: Turn, action: Attack) -> None:
     line = position(turn, actor), position(turn, target)
     gap, reported = squares.gap(*line), reported_successes(turn, "attack")
     if action.damage is not None:
-        lost = action.damage
-        turn.emit(
-            Attacked(actor, target, reported, action.difficulty, lost > 0, lost, gap, *line, True, (), ""), ATTACK
-        )
+        lost, flurried = action.damage, None
+        turn.emit(Attacked(actor, target, reported, action.difficulty, lost > 0, lost, gap, *line, True), ATTACK)
     else:
         pool = turn.world.get(Unit, actor).pool if action.pool is None else action.pool
         rolled = roll_pool(turn, "attack", actor, "pool", pool) if reported is None else Rolled(reported)
-        lost = _judge(turn, action, rolled, line)
+        lost, flurried = _judge(turn, action, rolled, line), rolled.flurried
     if 0 < gap <= in_range.reach:
         turn.emit(in_range, RANGE)
+    if flurried:
+        turn.emit(flurried, TURN)
     lose_morale(turn, target, lost, ATTACK)
 
 
@@ -170,15 +179,11 @@ def _judge(turn: Turn, action: Attack, rolled: Rolled, line: tuple[Square, Squar
         terms = (("base", USUAL_DIFFICULTY), ("cover", cover), ("changes", needed - USUAL_DIFFICULTY - cover))
     over = rolled.successes - needed
     lost = max(damage(turn, actor, target, over), 0) if over > 0 else 0
-    turn.emit(
-        Attacked(actor, target, rolled.successes, needed, over > 0, lost, gap, *line, False, terms, rolled.working),
-        ATTACK,
-    )
+    outcome = Attacked(actor, target, rolled.successes, needed, over > 0, lost, gap, *line, False)
+    turn.emit(outcome.but(dice=rolled.dice, over=max(over, 0), terms=terms, working=rolled.working), ATTACK)
     if cover:
         ground = ground_under(turn, target)
         turn.emit(Covered(target, ground.name, ground.cover, cover), COVER)
-    if rolled.flurried:
-        turn.emit(rolled.flurried, TURN)
     return lost
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turnlog import ActorAdded, Answer, Corrected, Count, Event, Look, Name, Question, Turn
+from turnlog import ActorAdded, Answer, Corrected, Count, Event, Look, Name, Question, Turn, Unlisted
 from turnlog.toolkit import squares
 from turnlog_woa.book import Unit, oakthorne, position, rules
 
@@ -51,7 +51,7 @@ class InRange(Event):
     actor: Name
     range: int
     reach: int
-    stated: bool
+    stated: Unlisted[bool]
 
 
 def require_in_range(turn: Turn, actor: str, target: str) -> InRange:

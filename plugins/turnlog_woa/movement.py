@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turnlog import Answer, Event, Look, Name, Question, Rule, Terms, Turn
+from turnlog import Answer, Event, Look, Name, Question, Rule, Terms, Turn, Unlisted
 from turnlog_woa.book import Choices, Unit, oakthorne, position, rules
 from turnlog_woa.terrain import DENSITY, Density, ground_under, require_admitted
 
@@ -104,7 +104,7 @@ def _hindrance(look: Look, actor: str, density: Density) -> str:
 class Rated(Event):
     actor: Name
     movement: int
-    terms: Terms
+    terms: Unlisted[Terms]
 
 
 @rules.event("hindered", working="{working}")
@@ -112,7 +112,7 @@ class Hindered(Event):
     actor: Name
     density: Density
     movement: int
-    working: str
+    working: Unlisted[str]
 
 
 def show_working(turn: Turn, actor: str, densities: Iterable[Density]) -> None:

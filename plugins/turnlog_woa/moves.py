@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby, islice, pairwise
 from typing import Annotated, NoReturn
 
-from turnlog import Action, Corrected, Count, Event, Look, Name, Turn, World
+from turnlog import Action, Corrected, Count, Event, Look, Name, Turn, Unlisted, World
 from turnlog.toolkit import squares
 from turnlog_woa.book import Choices, Position, Square, oakthorne, rules
 from turnlog_woa.morale import lose_morale
@@ -49,7 +49,7 @@ class Moved(Event):
     from_: Square
     squares: int
     way: tuple[Square, ...]
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -65,12 +65,16 @@ class Dashed(Event):
     from_: Square
     squares: int
     way: tuple[Square, ...]
-    working: str
-    pricing: str
+    working: Unlisted[str]
+    pricing: Unlisted[str]
     doubled: bool
 
 
-@rules.event("progressed", "{actor} has spent {progress} of the {actions} Move actions that entering {heading} takes.")
+@rules.event(
+    "progressed",
+    "{actor} has spent {progress} of the {actions} Move actions that entering {heading} takes.",
+    working="A square takes 1 Move action, and 1 more for each point of Movement below 0",
+)
 class Progressed(Event):
     actor: Name
     heading: Square
@@ -159,12 +163,15 @@ def _refuse(
     turn.refuse(
         PACE,
         "{to} is {gap:square/squares} away, too far for {actions=1?one Move action|a Dash}: {actor} has Movement "
-        "{movement} on {density} ground{farthest?, and can make for {farthest} at most}",
+        "{movement} on {density} ground{mixed? and {open} on open ground; each square takes its share of the "
+        "{actions=1?action|Dash}}{farthest?, and the farthest it can make for is {farthest}}",
         actor=actor,
         to=goal,
         gap=gap,
         movement=movement_on(turn, actor, density),
         density=density,
+        mixed=density != "open" and any(step.density == "open" for step in steps),
+        open=movement_on(turn, actor, "open"),
         actions=actions,
         farthest=steps[-1].square if steps else None,
     )
@@ -182,10 +189,7 @@ def _working(planner: Planner, route: Route) -> str:
     if not route.cost:
         return ""
     runs = [(density, len(list(run))) for density, run in groupby(step.density for step in route.steps)]
-    parts = [
-        f"{count} {density} square{'s' * (count > 1)} at {planner.cost(density)}{' each' * (count > 1)}"
-        for density, count in runs
-    ]
+    parts = [f"{count} {density} square{'s' * (count > 1)} × {planner.cost(density)}" for density, count in runs]
     kept = planner.cost(route.steps[0].density) - route.steps[0].cost
     return f"Move actions needed: {' + '.join(parts)}{f' - {kept} spent earlier' * bool(kept)} = {route.cost}"
 

@@ -90,7 +90,11 @@ class ActionSpent(Event):
     acted: int
 
 
-@rules.event("flurried", working="Action {place} of a flurry of {flurry} loses {dice:die/dice}")
+@rules.event(
+    "flurried",
+    "As action {place} of a flurry of {flurry}, that roll lost {dice:die/dice}.",
+    working="The usual loss is the flurry's {flurry} + the action's place {place} - 1",
+)
 class Flurried(Event):
     actor: Name
     flurry: int

@@ -99,3 +99,16 @@ def test_an_add_on_can_make_a_check(lines, success):
     game.declare("add Red")
     records = [game.declare(f"Red: {line}") for line in lines]
     assert records[-1].event("checked")["success"] is success
+
+
+def test_an_explanation_has_the_sums_for_difficulty_and_morale():
+    game = field("density=difficult cover=50", at=1)
+    text = game.explain(game.declare("Red: attack Blue successes=5").n)
+    assert "base 1 + cover 2 = 3" in text and "5 - 3 = 2" in text
+
+
+def test_a_flurry_that_leaves_no_dice_says_so():
+    game = field()
+    game.declare("Red: flurry 7")
+    text = game.explain(game.declare("Red: attack Blue").n)
+    assert "it has no dice to roll" in text and "that roll lost 7 dice" in text

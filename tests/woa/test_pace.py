@@ -22,7 +22,7 @@ def test_a_move_covers_up_to_its_movement_and_a_diagonal_counts_one(to, square):
 def test_a_move_past_the_movement_is_refused_with_how_far_it_could_go(to):
     refused = field(FAST).declare(f"Unit: move to={to}").refused
     assert refused.rule == "woa.pace"
-    assert "can make for 3," in refused.text
+    assert "the farthest it can make for is 3," in refused.text
 
 
 def test_a_move_to_where_the_unit_stands_is_refused():
@@ -76,7 +76,7 @@ def test_on_mixed_ground_each_square_takes_its_share_of_the_action():
     game = Encounter.from_text("\n".join([*lines, "add Unit mounted=yes magnitude=1 ride=1"]))
     assert game.declare("Unit: move to=4").refused.rule == "woa.pace"
     assert game.declare("Unit: move to=3").event("moved").working == (
-        "Move actions needed: 2 open squares at 1/4 each + 1 difficult square at 1/2 = 1",
+        "Move actions needed: 2 open squares × 1/4 + 1 difficult square × 1/2 = 1",
     )
 
 
@@ -103,3 +103,8 @@ def test_movement_can_be_adjusted_for_one_action():
 def test_an_enormous_move_names_the_limit():
     with pytest.raises(InputError, match="limit of 1,000 squares"):
         field("vehicle=1000000000").declare("Unit: move to=1000000000")
+
+
+def test_a_refusal_on_mixed_ground_gives_both_movements():
+    game = field(FAST, "terrain Bog density=difficult from=2,-5 to=4,5")
+    assert "Movement 1 on difficult ground and 3 on open ground" in game.declare("Unit: move to=2").refused.text
