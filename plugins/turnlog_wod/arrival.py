@@ -8,7 +8,7 @@ from turnlog import Action, Answer, Component, Count, Event, Look, Name, Questio
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.book import Choices, Traits, Yards, raven, rules
 from turnlog_wod.plans import Pace
-from turnlog_wod.rate import Dots, pace_yards, rate
+from turnlog_wod.rate import Dots, pace_yards, rate, rate_working
 from turnlog_wod.vehicles import VEHICLE, Mph, handling_penalty, vehicle_rate
 
 ARRIVAL = rules.rule(
@@ -56,7 +56,8 @@ class AskArrival(Question):
 
 
 WORKING = (
-    "{distance:yard/yards} at {rate} a turn ({how}) is {exact}, rounded {rounding}{delay?, plus a delay of {delay}}"
+    "{distance:yard/yards} at {rate} a turn ({how}) is {exact:turn/turns}, rounded {rounding}"
+    "{delay?, plus a delay of {delay}}"
 )
 HANDLING = "{penalty?, with {penalty:+} to the difficulty of manoeuvres}."
 
@@ -98,12 +99,13 @@ def journey(look: Look, trip: Approach | AskArrival) -> Arrival:
     look.require(0 <= trip.delay <= 5, ARRIVAL, "a delay is 0 to 5 turns, not {delay}", delay=trip.delay)
     if trip.mph is not None:
         look.require(trip.max is None or trip.mph <= trip.max, VEHICLE, mph=trip.mph, max=trip.max)
-        yards, how = vehicle_rate(look, trip.mph), "by vehicle"
+        yards, how = vehicle_rate(look, trip.mph), f"{float(trip.mph):.12g} mph × 0.44704 × 3 seconds"
     elif trip.actor is None:
         dots = Traits().dexterity if trip.dexterity is None else trip.dexterity
         yards, how = pace_yards(trip.pace, dots), f"at a {trip.pace}, with Dexterity {dots}"
     elif look.world.get(Traits, trip.actor).aware:
-        yards, how = rate(look, trip.actor, trip.pace, trip.dexterity), f"at a {trip.pace}"
+        going = trip.actor, trip.pace, trip.dexterity
+        yards, how = rate(look, *going), rate_working(look, *going)
     else:
         yards, how = rate(look, trip.actor, "walk"), "walking, unaware of the fight"
     if yards <= 0:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from turnlog import Action, Count, Event, Look, Name, Terms, Turn, World
+from turnlog import Action, Count, Event, Look, Name, Terms, Turn, Unlisted, World
 from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod.arrival import require_arrived
@@ -13,7 +13,7 @@ from turnlog_wod.declaring import require_may_declare, require_not_busy
 from turnlog_wod.flank import guard_terms, require_opening
 from turnlog_wod.health import wound
 from turnlog_wod.plans import TURN, Plan, Strike, Weapon, add_step
-from turnlog_wod.pool import Effort, PoolSize, roll_pool
+from turnlog_wod.pool import Effort, PoolSize, reported_faces, roll_pool
 
 ATTACK = rules.rule(
     "attack",
@@ -27,7 +27,8 @@ EXTRA = rules.rule(
     """Extra actions from Celerity or Rage come after all movement, in order of initiative, and are limited by those
     traits. A dot of Celerity spent on one stops counting as Dexterity for the turn (base).""",
     source=raven("How much can you move before being shot at?"),
-    refusal="{actor} has {trait} {dots}, and has already declared {spent:extra action/extra actions} from it",
+    refusal="{actor} has {dots?{trait} {dots}, and has already declared {spent:extra action/extra actions} from it|"
+    "no {trait} to take an extra action with}",
 )
 
 ABILITIES: dict[Weapon, str] = {"brawl": "brawl", "melee": "melee", "firearm": "firearms"}
@@ -64,26 +65,30 @@ class AttackDeclared(Event):
     extra: str | None
     flank: bool
     ally: Name | None
-    strike: Strike
+    strike: Unlisted[Strike]
 
 
 @rules.event(
     "out-of-reach",
-    "{attacker} cannot reach {target}: they are {yards:yard/yards} apart, and the attack carries {reach} at most.",
+    "{attacker}, at {from}, cannot reach {target}, who by then is at {at}: that is {yards:yard/yards}, and "
+    "{weapon=firearm?the longest shot is|{weapon=brawl?an unarmed|an armed} attack reaches} {reach}.",
 )
 class OutOfReach(Event):
     attacker: Name
     target: Name
     yards: Fraction
     reach: Fraction
+    weapon: Weapon
+    from_: Point
+    at: Point
 
 
 @rules.event(
     "attacked",
     "{extra?With an extra action, }"
     "{attacker} {weapon=firearm?shoots at|attacks} {target} from {yards:yard/yards} at difficulty {difficulty}: "
-    "{botch?a botch|{rolled:success/successes}{cancelled?, less {cancelled} defended}, {hit?a hit|a miss}}.",
-    working=["Difficulty: {terms:sum}", "{working}"],
+    "{botch?a botch|{rolled:success/successes}{cancelled?, less {cancelled} for the defence}, {hit?a hit|a miss}}.",
+    working=["Difficulty {difficulty}: {terms:sum}", "{working}"],
 )
 class Attacked(Event):
     attacker: Name
@@ -100,12 +105,12 @@ class Attacked(Event):
     from_: Point
     at: Point
     terms: Terms
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
     "damage-rolled",
-    "Damage of {damage} against a soak of {soaked} leaves {levels:level/levels}.",
+    "{attacker} rolls {damage} for damage and {target} soaks {soaked}, which leaves {levels:level/levels}.",
     working=["{damage-working}", "{soak-working}"],
 )
 class DamageRolled(Event):
@@ -114,8 +119,8 @@ class DamageRolled(Event):
     damage: int
     soaked: int
     levels: int
-    damage_working: str
-    soak_working: str
+    damage_working: Unlisted[str]
+    soak_working: Unlisted[str]
 
 
 @rules.decide
@@ -135,7 +140,7 @@ def attack(turn: Turn, action: Attack) -> None:
     flank = action.flank or action.with_ is not None
     if flank:
         require_opening(turn, actor, target, action.with_)
-    effort = Effort(action.pool, action.specialty, action.willpower)
+    effort = Effort(action.pool, action.specialty, action.willpower, reported_faces(turn, "attack"))
     strike = Strike(turn.hold(), target, action.weapon, effort, flank, action.with_, action.extra, action.damage)
     declared = AttackDeclared(actor, target, action.weapon, action.extra, flank, action.with_, strike)
     turn.emit(declared, EXTRA if action.extra else TURN)
@@ -188,6 +193,7 @@ def roll_attack(
     strike: Strike,
     line: tuple[Point, Point],
     pool: Terms,
+    ways: int,
     flanking: bool,
     defend: Callable[[int], int],
 ) -> None:
@@ -195,12 +201,12 @@ def roll_attack(
     target, weapon, yards = strike.target, strike.weapon, plane.distance(*line)
     limit = reach(turn, attacker, weapon)
     if yards > limit and not turn.waives(ATTACK):
-        turn.emit(OutOfReach(attacker, target, yards, limit), ATTACK)
+        turn.emit(OutOfReach(attacker, target, yards, limit, weapon, *line), ATTACK)
         return
     terms = _difficulty_terms(turn, attacker, target, weapon, yards, flanking)
     needed = min(max(difficulty(turn, attacker, target, weapon, yards, flanking), 2), 10)
     terms += (("changes", needed - sum(number for _, number in terms)),)
-    rolled, botch, working = roll_pool(turn, "attack", attacker, pool, needed, strike.effort)
+    rolled, botch, working = roll_pool(turn, "attack", attacker, pool, needed, strike.effort, ways=ways)
     cancelled = defend(rolled) if rolled else 0
     net = rolled - cancelled
     event = Attacked(

@@ -1,22 +1,26 @@
 """The game's usual check, for add-ons such as objectives."""
 
-from turnlog import Checked, Event, Name, Terms, Turn, keyword
+from turnlog import Checked, Event, Name, Terms, Turn, Unlisted, keyword
 from turnlog_wod.book import Traits, rules
 from turnlog_wod.health import wound_penalty
-from turnlog_wod.plans import action_terms
+from turnlog_wod.plans import action_terms, unspent_celerity
 from turnlog_wod.pool import POOL, Effort, roll_pool
 
 ATTRIBUTES = ("strength", "dexterity", "stamina", "wits")
 ABILITIES = ("athletics", "brawl", "melee", "firearms")
 
 
-@rules.event("checked", "{actor} rolls {successes:success/successes} at difficulty {difficulty}.", working="{working}")
+@rules.event(
+    "checked",
+    "{actor} rolls {botch?a botch|{successes:success/successes}} at difficulty {difficulty}.",
+    working="{working}",
+)
 class PoolChecked(Event):
     actor: Name
     difficulty: int
     successes: int
     botch: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.makes_check
@@ -25,10 +29,11 @@ def make_check(turn: Turn, actor: str, skill: str | None, difficulty: int | None
     trait, wounds = keyword(skill or ""), ("wounds", -wound_penalty(turn, actor))
     terms: Terms
     if trait in ABILITIES:
-        terms = action_terms(turn, actor, trait, (wounds,), 1)
+        terms = action_terms(turn, actor, trait, (wounds,))
     else:
         attribute = trait if trait in ATTRIBUTES else "dexterity"
-        terms = ((attribute.capitalize(), getattr(turn.world.get(Traits, actor), attribute)), wounds)
+        celerity = ("Celerity", unspent_celerity(turn, actor) if attribute == "dexterity" else 0)
+        terms = ((attribute.capitalize(), getattr(turn.world.get(Traits, actor), attribute)), celerity, wounds)
     needed = 6 if difficulty is None else min(max(difficulty, 2), 10)
     result = roll_pool(turn, roll, actor, terms, needed, Effort())
     turn.emit(PoolChecked(actor, needed, *result), POOL)

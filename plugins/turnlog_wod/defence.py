@@ -1,13 +1,14 @@
 """Dodging, blocking and parrying."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
-from turnlog import Action, Event, Look, Name, Terms, Turn, World
+from turnlog import Action, Event, Look, Name, Terms, Turn, Unlisted, World
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import BASE, rules
 from turnlog_wod.declaring import require_may_declare, require_not_busy
 from turnlog_wod.plans import Clock, Guard, Plan, Strike, action_terms
-from turnlog_wod.pool import Effort, PoolSize, roll_pool
+from turnlog_wod.pool import Effort, PoolSize, reported_faces, roll_pool
 
 DEFENCE = rules.rule(
     "defence",
@@ -44,9 +45,9 @@ class DefenceDeclared(Event):
     kind: Kind
     against: Name | None
     abort: bool
-    given_up: int | None
-    effort: Effort
-    ticket: int
+    given_up: Unlisted[int | None]
+    effort: Unlisted[Effort]
+    ticket: Unlisted[int]
     instead_of: str
 
 
@@ -56,7 +57,7 @@ class Defended(Event):
     kind: Kind
     successes: int
     botch: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("defence-difficulty", DEFENCE)
@@ -80,7 +81,7 @@ def defend(turn: Turn, action: Defend) -> None:
         turn.require(not turn.world.get(Clock).locked, DEFENCE)
         require_may_declare(turn, action.actor)
         require_not_busy(turn, action.actor)
-    effort = Effort(action.pool, action.specialty, action.willpower)
+    effort = Effort(action.pool, action.specialty, action.willpower, reported_faces(turn, "defence"))
     turn.emit(
         DefenceDeclared(
             action.actor, action.kind, action.against, action.abort, given_up, effort, turn.hold(), instead_of
@@ -99,17 +100,18 @@ def defence_declared(world: World, event: DefenceDeclared) -> None:
     )
 
 
-def cancel(turn: Turn, actor: str, attacker: str, successes: int, penalties: Terms, unspent: dict[int, int]) -> int:
+def cancel(
+    turn: Turn, actor: str, attacker: str, successes: int, penalties: Callable[[str], Terms], unspent: dict[int, int]
+) -> int:
     """How many of an attack's successes the actor's defences cancel. `unspent` keeps what is left of each."""
     plan, cancelled = turn.world.get(Plan, actor), 0
     for guard in sorted(plan.guards, key=lambda guard: guard.against is None):
         if guard.against in (None, attacker) and cancelled < successes:
             if guard.ticket not in unspent:
                 with turn.resume(guard.ticket, actor):
-                    terms = action_terms(turn, actor, ABILITIES[guard.kind], penalties, plan.actions)
-                    result = roll_pool(
-                        turn, "defence", actor, terms, defence_difficulty(turn, actor, guard.kind), guard.effort
-                    )
+                    terms = action_terms(turn, actor, ABILITIES[guard.kind], penalties(actor))
+                    needed = defence_difficulty(turn, actor, guard.kind)
+                    result = roll_pool(turn, "defence", actor, terms, needed, guard.effort, ways=plan.actions)
                     turn.emit(Defended(actor, guard.kind, *result), DEFENCE)
                 unspent[guard.ticket] = result.successes
             used = min(unspent[guard.ticket], successes - cancelled)

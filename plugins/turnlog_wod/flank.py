@@ -13,7 +13,8 @@ FLANK = rules.rule(
     a shield, which otherwise adds 2 to the difficulty (reading), and in close combat has difficulty 2 lower. That does
     not add to the 2 (reading) for a stunned or held target.""",
     source=raven("Flanked Strikes"),
-    refusal="{target} is neither stunned nor held, and would turn to face {actor}; yield to a slower ally with with=",
+    refusal="{target} is neither stunned nor held, and would turn to face {actor}; "
+    "to strike together with a slower ally, add with=ALLY",
 )
 
 SHIELD = 2
@@ -48,7 +49,7 @@ def require_opening(turn: Turn, actor: str, target: str, ally: str | None) -> No
     own, theirs = turn.world.get(Rank, actor).initiative, turn.world.get(Rank, ally).initiative
     template = "{actor} can yield only to a lower initiative, and has {own} to {ally}'s {theirs}"
     slower = own is None or theirs is None or theirs < own
-    turn.require(slower, FLANK, template, actor=actor, ally=ally, own=own, theirs=theirs)
+    turn.require(slower or is_helpless(turn, target), FLANK, template, actor=actor, ally=ally, own=own, theirs=theirs)
 
 
 def why_no_partner(look: Look, actor: str, strike: Strike, ally: str) -> str | None:

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from math import ceil
 
-from turnlog import Event, Look, Name, Turn
+from turnlog import Event, Look, Name, Turn, Unlisted
 from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod.book import Traits, raven, rules
 from turnlog_wod.initiative import initiative
 from turnlog_wod.movement import cover_at
+from turnlog_wod.plans import Plan, waived_on
 from turnlog_wod.route import Route
 
 HEAD_START = rules.rule(
@@ -58,14 +59,21 @@ class ShotTimed(Event):
     why: str
     initiative: int
     against: int
-    ahead: bool
+    ahead: Unlisted[bool]
     foresight: bool
     rate: Fraction
     cover: str | None
     short: Fraction
-    working: str
+    working: Unlisted[str]
     from_: Point
     from_cover: str | None
+
+
+@rules.event("struck-back", "{target} cannot hit and run: {attacker} catches them at {at}, where they attack from.")
+class StruckBack(Event):
+    attacker: Name
+    target: Name
+    at: Point
 
 
 @rules.calculation("fifths", HEAD_START)
@@ -83,12 +91,12 @@ def head_start(look: Look, mover: str, rate: Fraction, fifths: int) -> Fraction:
     return plane.hundredths(rate * fifths / 5)
 
 
-def hit_and_run(look: Look, route: Route) -> Fraction | None:
+def hit_and_run(turn: Turn, route: Route) -> Fraction | None:
     """How far along the route its actor has to take attacks, if they attack and then move, or leave cover to attack."""
     first = min(route.strikes_at.values(), default=route.yards if route.strikes_after else None)
-    if first is not None and (first < route.yards or cover_at(look, route.start)):
-        return first
-    return None
+    if first is None or not (first < route.yards or cover_at(turn, route.start)):
+        return None
+    return None if waived_on(turn, route.actor, turn.world.get(Plan, route.actor).steps, HIT_AND_RUN) else first
 
 
 def time_shot(turn: Turn, attacker: str, firing_from: Point, moment: int, route: Route) -> Fraction | None:
@@ -97,7 +105,7 @@ def time_shot(turn: Turn, attacker: str, firing_from: Point, moment: int, route:
     if not route.stretches and not cover_at(turn, route.start):
         return Fraction(0)
     lead = initiative(turn, target) - moment
-    waived = turn.waives(HEAD_START)
+    waived = turn.waives(HEAD_START) or waived_on(turn, target, turn.world.get(Plan, target).legs, HEAD_START)
     share = 0 if waived or not route.stretches else min(max(fifths(turn, target, lead), 0), 5)
     ahead = max(head_start(turn, target, route.rate, share), Fraction(0))
     pinned = None if turn.waives(HIT_AND_RUN) else pinned

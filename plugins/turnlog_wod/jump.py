@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated
 
-from turnlog import Action, Answer, Event, InputError, Look, Name, Question, Turn
+from turnlog import Action, Answer, Event, InputError, Look, Name, Question, Turn, Unlisted
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Form, Traits, Yards, raven, rules
 from turnlog_wod.health import wound_penalty
@@ -28,6 +28,9 @@ YARDS_A_SUCCESS: dict[Form, tuple[Fraction, Fraction]] = {
 }
 
 
+EACH = "In {form} form each success is {each-up:yard/yards} up or {each-across} across"
+
+
 @rules.action("jump", rolls={"jump": 10})
 class Jump(Action):
     """Jump up or across. It is rolled at once."""
@@ -41,9 +44,9 @@ class Jump(Action):
 
 @rules.event(
     "jumped",
-    "{actor} jumps with {successes:success/successes}, good for {up:yard/yards} up or {across} across; "
+    "{actor} jumps with {botch?a botch|{successes:success/successes}}, good for {up:yard/yards} up or {across} across; "
     "it takes {needed:success/successes}, so they {cleared?clear it|fall short}.",
-    working="{working}",
+    working=["{working}", EACH],
 )
 class Jumped(Event):
     actor: Name
@@ -53,7 +56,10 @@ class Jumped(Event):
     cleared: bool
     needed: int
     botch: bool
-    working: str
+    form: Form
+    each_up: Unlisted[Fraction]
+    each_across: Unlisted[Fraction]
+    working: Unlisted[str]
 
 
 @rules.question("jump")
@@ -67,6 +73,8 @@ class AskJump(Question):
 
 class JumpNeeds(Answer):
     successes: int
+    each_up: Fraction
+    each_across: Fraction
 
 
 @rules.calculation("jump-difficulty", JUMP)
@@ -87,13 +95,14 @@ def jump(turn: Turn, action: Jump) -> None:
     form = turn.world.get(Traits, actor).form
     needed = successes_needed(form, action.up, action.across)
     require_arrived(turn, actor)
-    terms = action_terms(turn, actor, "athletics", (("wounds", -wound_penalty(turn, actor)),), 1)
+    terms = action_terms(turn, actor, "athletics", (("wounds", -wound_penalty(turn, actor)),))
     effort = Effort(action.pool, action.specialty, action.willpower)
     successes, botch, working = roll_pool(turn, "jump", actor, terms, jump_difficulty(turn, actor), effort)
     up, across = (successes * each for each in YARDS_A_SUCCESS[form])
-    turn.emit(Jumped(actor, successes, up, across, successes >= needed, needed, botch, working), JUMP)
+    cleared = successes >= needed
+    turn.emit(Jumped(actor, successes, up, across, cleared, needed, botch, form, *YARDS_A_SUCCESS[form], working), JUMP)
 
 
-@rules.answer(JUMP, "In {form} form it takes {successes:success/successes}.")
+@rules.answer(JUMP, "It takes {successes:success/successes}.", working=EACH)
 def answer_jump(look: Look, question: AskJump) -> JumpNeeds:
-    return JumpNeeds(successes_needed(question.form, question.up, question.across))
+    return JumpNeeds(successes_needed(question.form, question.up, question.across), *YARDS_A_SUCCESS[question.form])

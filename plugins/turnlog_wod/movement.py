@@ -16,6 +16,7 @@ from turnlog import (
     NewName,
     Refers,
     Turn,
+    Unlisted,
     World,
 )
 from turnlog.toolkit import plane
@@ -78,13 +79,13 @@ class MoveDeclared(Event):
     actor: Name
     to: Destination
     pace: Pace
-    ticket: int
+    ticket: Unlisted[int]
 
 
 @rules.event(
     "moved",
     "{actor} moves {yards:yard/yards} to {place?{place} at }{to}"
-    "{fell?, and falls there|{short?, {short} short of {goal}}}.",
+    "{fell?, and falls there|{short?, and stops {short} short of {goal}}}.",
     working="{working}",
 )
 class Moved(Event):
@@ -96,7 +97,13 @@ class Moved(Event):
     goal: Destination
     short: Fraction
     fell: bool
-    working: str
+    working: Unlisted[str]
+
+
+@rules.event("move-lapsed", "{actor}'s move to {to} is not made, because {to} has left the game.")
+class MoveLapsed(Event):
+    actor: Name
+    to: str
 
 
 @rules.decide

@@ -1,9 +1,10 @@
 """A turn's declarations, which wait in each actor's plan until `resolve`."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
-from turnlog import Component, Data, Look, Terms, World
+from turnlog import Component, Data, Look, Remove, Rule, Terms, Turn, World
 from turnlog.toolkit.plane import Point
 from turnlog_wod.book import BASE, Traits, rules
 from turnlog_wod.pool import Effort
@@ -11,8 +12,8 @@ from turnlog_wod.pool import Effort
 TURN = rules.rule(
     "turn",
     """(base) A turn of 3 seconds is declared and then resolved, from the highest initiative down. Nothing more is
-    declared after the lock. Several actions in one turn split their dice: evenly, unless each states its pool
-    (reading). Something with no roll to split takes the whole turn's action.""",
+    declared after the lock. Several actions in one turn split their dice: evenly, except for one that states its
+    pool or reports its faces (reading). Something with no roll to split takes the whole turn's action.""",
     source=BASE,
     refusal="declarations are locked until this turn is resolved",
     options=("declare-order",),
@@ -64,6 +65,10 @@ class Plan(Component):
         return [step for step in self.steps if isinstance(step, Strike)]
 
     @property
+    def parts(self) -> list[Leg | Strike | Guard]:
+        return [*self.steps, *self.guards]
+
+    @property
     def declared(self) -> bool:
         """False for someone who has only passed."""
         return bool(self.steps or self.guards or self.busy)
@@ -85,20 +90,34 @@ def add_step(world: World, actor: str, step: Leg | Strike) -> None:
     world.update(Plan, actor, steps=(*world.get(Plan, actor).steps, step))
 
 
+def waived_on(turn: Turn, actor: str, parts: Iterable[Leg | Strike | Guard], rule: Rule) -> bool:
+    """Whether the GM set the rule aside on any of these declarations of the actor's."""
+    for part in parts:
+        with turn.resume(part.ticket, actor):
+            if turn.waives(rule):
+                return True
+    return False
+
+
+@rules.before
+def give_up_plan(turn: Turn, action: Remove) -> None:
+    """The plan goes with its actor, so what it reported is accounted for first."""
+    for part in turn.world.get(Plan, action.name).parts:
+        turn.release(part.ticket)
+
+
 def unspent_celerity(look: Look, actor: str) -> int:
     """The dots that count as Dexterity: those not spent on extra actions this turn."""
     spent = sum(strike.extra == "celerity" for strike in look.world.get(Plan, actor).strikes)
     return max(look.world.get(Traits, actor).celerity - spent, 0)
 
 
-def action_terms(look: Look, actor: str, ability: str, penalties: Terms, ways: int) -> Terms:
-    """Dexterity and an ability, less penalties, as one of `ways` actions."""
+def action_terms(look: Look, actor: str, ability: str, penalties: Terms) -> Terms:
+    """Dexterity and an ability, less penalties."""
     traits = look.world.get(Traits, actor)
-    terms: Terms = (
+    return (
         ("Dexterity", traits.dexterity),
         ("Celerity", unspent_celerity(look, actor)),
         (ability.capitalize(), getattr(traits, ability)),
         *penalties,
     )
-    whole = max(sum(number for _, number in terms), 0)
-    return (*terms, (f"split {ways} ways", whole // ways - whole)) if ways > 1 else terms

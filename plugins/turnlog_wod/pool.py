@@ -23,6 +23,8 @@ class Effort(Data):
     pool: int | None = None
     specialty: bool = False
     willpower: bool = False
+    faces: int | None = None
+    """How many faces were reported, which says what share of a split pool the roll took."""
 
 
 class Result(NamedTuple):
@@ -37,28 +39,52 @@ def pool_size(look: Look, actor: str, roll: str, dice: int) -> int:
     return dice
 
 
+def reported_faces(turn: Turn, roll: str) -> int | None:
+    """How many faces the action being declared gives for its main roll."""
+    return next((len(faces) for name, _, faces in turn.extras.dice if name in ("", roll)), None)
+
+
 def roll_pool(
-    turn: Turn, roll: str, actor: str, terms: Terms, difficulty: int, effort: Effort, main: bool = True
+    turn: Turn, roll: str, actor: str, terms: Terms, difficulty: int, effort: Effort, main: bool = True, ways: int = 1
 ) -> Result:
-    """`main` is False for damage and soak, which have calculations of their own."""
+    """`main` is False for damage and soak, which have calculations of their own. `ways` actions share the pool."""
     reported = turn.reported_successes(roll)
     if reported is None:
         reported = turn.reported_total(roll)
     if reported is not None:
-        return Result(max(reported, 0), reported < 0, "")
-    usual = int(sum(number for _, number in terms)) if effort.pool is None else effort.pool
-    dice = max(pool_size(turn, actor, roll, usual) if main else usual, 0)
+        counted = "The reported successes already count the one for Willpower" if effort.willpower else ""
+        return Result(max(reported, 0), reported < 0, counted)
+    dice, made_of = _size(turn, roll, actor, terms, effort, main, ways)
     faces = turn.roll(roll, dice, 10, by=actor)
     rolled, ones = pools.successes(faces, difficulty, doubles=10 if effort.specialty else None), faces.count(1)
     successes = max(rolled - ones, 0) + effort.willpower
     botch = ones > 0 and rolled == 0 and not effort.willpower
-    made_of = "as declared" if effort.pool is not None else _sum(terms)
-    steps = [f"{rolled} at {difficulty} or more{', with 10s counting twice' if effort.specialty else ''}"]
-    steps += [f"less {ones} for 1s"] * bool(ones) + ["plus 1 for Willpower"] * effort.willpower
-    outcome = "a botch" if botch else successes
-    return Result(
-        successes, botch, f"{roll.capitalize()} pool of {dice} ({made_of}): {', '.join(steps)}, makes {outcome}"
-    )
+    doubled = ", with 10s counting twice" if effort.specialty else ""
+    steps = [f"{_successes(rolled)} at difficulty {difficulty}{doubled}" if dice else "nothing to roll"]
+    steps += [f"less {ones} for the {'1' if ones == 1 else '1s'} rolled"] * bool(ones)
+    steps += ["plus 1 for Willpower"] * effort.willpower
+    outcome = f", which makes {'a botch' if botch else successes}" if len(steps) > 1 else ""
+    pool = f"{roll.capitalize()} pool of {dice} {'die' if dice == 1 else 'dice'} ({made_of})"
+    return Result(successes, botch, f"{pool}: {', '.join(steps)}{outcome}")
+
+
+def _size(look: Look, roll: str, actor: str, terms: Terms, effort: Effort, main: bool, ways: int) -> tuple[int, str]:
+    """The dice in a pool, and where they come from."""
+    if effort.pool is not None:
+        return max(pool_size(look, actor, roll, effort.pool), 0), "as declared"
+    whole = int(sum(number for _, number in terms))
+    share = whole // ways if whole > 0 else whole
+    revised = pool_size(look, actor, roll, share) if main else share
+    dice, made_of = max(revised, 0), _sum((*terms, ("changes", revised - share)))
+    if ways == 1:
+        return dice, made_of
+    if effort.faces is not None:
+        dice = min(effort.faces, dice + whole - share)
+    return dice, f"{made_of}, shared among {ways} actions"
+
+
+def _successes(count: int) -> str:
+    return f"{count} {'success' if count == 1 else 'successes'}"
 
 
 def _sum(terms: Terms) -> str:

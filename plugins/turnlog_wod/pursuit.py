@@ -7,9 +7,9 @@ from turnlog import Turn
 from turnlog.toolkit import plane
 from turnlog.toolkit.plane import Point
 from turnlog_wod.attack import reach
-from turnlog_wod.head_start import hit_and_run
-from turnlog_wod.movement import Place, position
-from turnlog_wod.plans import Leg, Plan, Strike
+from turnlog_wod.head_start import HIT_AND_RUN, StruckBack, hit_and_run
+from turnlog_wod.movement import MoveLapsed, Place, position
+from turnlog_wod.plans import TURN, Leg, Plan, Strike
 from turnlog_wod.rate import RATE, rate, rate_working
 from turnlog_wod.route import Route, Stretch
 
@@ -42,11 +42,17 @@ class Routes:
         self.of(actor)
         self.begun.add(actor)
 
-    def meet(self, actor: str, start: Point, strike: Strike, route: Route) -> Fraction:
-        """Where along their route a close attack finds its target."""
-        usual, pinned = route.yards if route.actor in self.begun else Fraction(0), hit_and_run(self.turn, route)
-        in_reach = plane.distance(start, route.start) <= reach(self.turn, actor, strike.weapon)
-        return usual if pinned is None or (in_reach and route.actor not in self.begun) else pinned
+    def meet(self, actor: str, start: Point, strike: Strike, route: Route, at_once: bool) -> Fraction:
+        """Where along their route a close attack finds its target. `at_once` says that the two share a moment."""
+        turn, moving = self.turn, at_once or route.actor in self.begun
+        in_reach = plane.distance(start, route.start) <= reach(turn, actor, strike.weapon)
+        if in_reach and (at_once or not moving):
+            return Fraction(0)
+        usual, pinned = route.yards if moving else Fraction(0), hit_and_run(turn, route)
+        if pinned is None or pinned == usual or turn.waives(HIT_AND_RUN):
+            return usual
+        turn.emit(StruckBack(actor, route.actor, route.point(pinned)), HIT_AND_RUN)
+        return pinned
 
     def announce_safe(self, threats: Counter[str]) -> None:
         """Tells the moves that no attack can still cut short, and those that one did."""
@@ -74,6 +80,8 @@ class Routes:
     def _extend(self, route: Route, leg: Leg) -> None:
         goal = self._where(leg.to, route.actor)
         if goal is None:
+            with self.turn.resume(leg.ticket, route.actor):
+                self.turn.emit(MoveLapsed(route.actor, str(leg.to)), TURN)
             return
         start, (limit, working) = route.point(route.yards), self.rates[leg.ticket]
         whole = plane.distance(start, goal)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from turnlog import Action, Event, Look, Name, Turn, World
+from turnlog import Action, Event, Look, Name, Turn, Unlisted, World
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Traits, raven, rules
@@ -11,7 +11,7 @@ from turnlog_wod.health import wound_penalty
 from turnlog_wod.movement import Destination
 from turnlog_wod.plans import Leg, Plan, Strike
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
-from turnlog_wod.rate import rate
+from turnlog_wod.rate import rate, rate_working
 
 REFLEX = rules.rule(
     "reflex",
@@ -34,16 +34,21 @@ class Reflex(Action):
 
 @rules.event(
     "reflex-checked",
-    "{actor} {success?reacts, and may move {yards:yard/yards} toward {to}|does not react in time}.",
-    working="{working}",
+    "With {botch?a botch|{successes:success/successes}} on Wits, {actor} "
+    "{success?reacts, and may move {yards:yard/yards} toward {to}, which is half their rate|does not react in time}.",
+    working=["{working}", "{success?{rate-working}; half of {rate} is {yards}}"],
 )
 class ReflexChecked(Event):
     actor: Name
     success: bool
     yards: Fraction
     to: Destination
-    working: str
-    ticket: int
+    successes: int
+    botch: bool
+    working: Unlisted[str]
+    rate: Fraction
+    rate_working: Unlisted[str]
+    ticket: Unlisted[int]
 
 
 @rules.calculation("reflex-difficulty", REFLEX)
@@ -63,8 +68,13 @@ def reflex(turn: Turn, action: Reflex) -> None:
     effort = Effort(action.pool, action.specialty, action.willpower)
     result = roll_pool(turn, "reflex", actor, terms, reflex_difficulty(turn, actor), effort)
     success = result.successes > 0
-    yards = hundredths(rate(turn, actor, "run") / 2) if success else Fraction(0)
-    turn.emit(ReflexChecked(actor, success, yards, action.to, result.working, turn.hold() if success else 0), REFLEX)
+    best, how, ticket = Fraction(0), "", 0
+    if success:
+        best, how, ticket = rate(turn, actor, "run"), rate_working(turn, actor, "run"), turn.hold()
+        for earlier in turn.world.get(Plan, actor).legs:
+            if earlier.reflex is not None:
+                turn.release(earlier.ticket)
+    turn.emit(ReflexChecked(actor, success, hundredths(best / 2), action.to, *result, best, how, ticket), REFLEX)
 
 
 @rules.evolve

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from fractions import Fraction
 
-from turnlog import Event, GmAction, Name, Terms, Turn, TurnEnded, TurnStarted, World
+from turnlog import Event, GmAction, Name, Terms, Turn, TurnEnded, TurnStarted, Unlisted, World
 from turnlog.toolkit.plane import Point
 from turnlog_wod import defence
 from turnlog_wod.arrival import ARRIVAL, Away, draw_nearer, is_present
@@ -15,7 +15,7 @@ from turnlog_wod.head_start import HEAD_START, time_shot
 from turnlog_wod.health import wound_penalty
 from turnlog_wod.initiative import Rank, initiative, moments, present, roll_missing
 from turnlog_wod.movement import cover_at, position
-from turnlog_wod.plans import TURN, Clock, Plan, Strike, action_terms
+from turnlog_wod.plans import TURN, Clock, Plan, Strike, action_terms, waived_on
 from turnlog_wod.pursuit import Routes
 from turnlog_wod.rate import MOVE_AND_ACT, free_yards, move_penalty
 
@@ -34,7 +34,8 @@ class AttackLapsed(Event):
 
 @rules.event(
     "slowed",
-    "Moving {yards:yard/yards} costs {actor}'s action {dice:die/dice}.",
+    "Moving {yards:yard/yards}{free?, of which {free} are free,| while wounded} "
+    "costs {actor}'s action {dice:die/dice}.",
     working="{free?Half the run, {free:yard/yards}, is free; each whole yard past that costs a die|"
     "For the wounded, every whole yard costs a die}",
 )
@@ -48,7 +49,7 @@ class Slowed(Event):
 @rules.event("resolved", "Turn {turn} is over.")
 class Resolved(Event):
     turn: int
-    keeps_initiative: bool
+    keeps_initiative: Unlisted[bool]
 
 
 @rules.decide
@@ -58,7 +59,7 @@ def resolve(turn: Turn, action: Resolve) -> None:
     for actor, plan in plans.items():
         if is_present(turn, actor):
             continue
-        if turn.in_play(actor) and _let_in(turn, actor, plan):
+        if turn.in_play(actor) and waived_on(turn, actor, plan.parts, ARRIVAL):
             actors.append(actor)
             continue
         for strike in plan.strikes:
@@ -68,23 +69,14 @@ def resolve(turn: Turn, action: Resolve) -> None:
     roll_missing(turn, actors)
     Resolution(turn, actors).play()
     for plan in plans.values():
-        for ticket in (*(step.ticket for step in plan.steps), *(guard.ticket for guard in plan.guards)):
-            turn.release(ticket)
+        for part in plan.parts:
+            turn.release(part.ticket)
     for actor in actors:
         turn.emit(TurnEnded(actor, number), TURN)
     draw_nearer(turn)
     turn.emit(Resolved(number, turn.options(Choices).initiative == "once"), TURN)
     for actor in present(turn):
         turn.emit(TurnStarted(actor, number + 1, silent=True), TURN)
-
-
-def _let_in(turn: Turn, actor: str, plan: Plan) -> bool:
-    """Whether the GM let someone who is still on the way act all the same."""
-    for step in plan.steps:
-        with turn.resume(step.ticket, actor):
-            if turn.waives(ARRIVAL):
-                return True
-    return False
 
 
 @rules.evolve
@@ -109,6 +101,8 @@ class Resolution:
         """By ally, the flankers who wait to strike with them."""
         self.defences: dict[int, int] = {}
         """By ticket, the successes left in each defence that has been rolled."""
+        self.moment: frozenset[str] = frozenset()
+        """Those whose initiative has come up, and who move at once."""
         self.acting: dict[str, int] = {}
         """Those who act at this moment, and what wounds cost each as it began. Blows made at once all land."""
         self.threats = Counter(each.target for plan in self.plans.values() for each in plan.strikes if not each.extra)
@@ -116,6 +110,7 @@ class Resolution:
 
     def play(self) -> None:
         for moment in self.moments:
+            self.moment = frozenset(moment)
             self._begin(self._with_flankers(moment))
             for actor in moment:
                 self._act(actor)
@@ -153,10 +148,16 @@ class Resolution:
 
     def _flanks_alone(self, actor: str, strike: Strike) -> bool:
         """Whether a strike flanks without an ally's help."""
-        if strike.ally is None:
-            return strike.flank
-        with self.turn.resume(strike.ticket, actor):
-            return is_helpless(self.turn, strike.target) or self.turn.waives(FLANK)
+        if not strike.flank:
+            return False
+        turn, target = self.turn, strike.target
+        with turn.resume(strike.ticket, actor):
+            if is_helpless(turn, target) or turn.waives(FLANK):
+                return True
+            if (strike.ally is None or strike.extra) and actor in self.acting and turn.in_play(target):
+                why = "an extra action cannot yield" if strike.ally else f"{target} is no longer stunned or held"
+                turn.emit(FlankLapsed(actor, target, why), FLANK)
+        return False
 
     def _release(self, ally: str, targets: Collection[str] | None) -> list[tuple[str, Strike]]:
         """Those who were waiting for the ally to attack these targets, or any target. They wait no longer."""
@@ -205,10 +206,11 @@ class Resolution:
             along = own.strikes_at[strike.ticket]
             own.announce(turn, along)
             start = own.point(along)
+            at_once = strike.target in self.moment
             caught = (
                 time_shot(turn, actor, start, moment, theirs)
                 if strike.weapon == "firearm"
-                else self.routes.meet(actor, start, strike, theirs)
+                else self.routes.meet(actor, start, strike, theirs, at_once)
             )
             if caught is not None:
                 theirs.caught_at = caught
@@ -236,7 +238,7 @@ class Resolution:
         if actor not in self.acting:
             why = f"{actor} is out"
         elif not turn.in_play(target):
-            why = f"{target} is already out"
+            why = f"{target} {'is already out' if turn.world.kind_of(target) else 'has left the game'}"
         elif turn.world.get(Away, target).away and not turn.waives(ARRIVAL):
             why = f"{target} is away"
         else:
@@ -250,19 +252,16 @@ class Resolution:
         turn, target = self.turn, strike.target
 
         def defend(successes: int) -> int:
-            guarded = turn.world.get(Plan, target).guards
-            return (
-                defence.cancel(turn, target, actor, successes, self._penalties(target), self.defences) if guarded else 0
-            )
+            return defence.cancel(turn, target, actor, successes, self._penalties, self.defences)
 
-        pool = action_terms(turn, actor, ABILITIES[strike.weapon], penalties, ways)
-        roll_attack(turn, actor, strike, line, pool, flanking, defend)
+        pool = action_terms(turn, actor, ABILITIES[strike.weapon], penalties)
+        roll_attack(turn, actor, strike, line, pool, ways, flanking, defend)
 
     def _penalties(self, actor: str) -> Terms:
         wounds = self.acting[actor] if actor in self.acting else wound_penalty(self.turn, actor)
         yards = self.routes.of(actor).yards
         if yards and actor not in self.slowed:
-            free, waived = self.free[actor], self.turn.waives(MOVE_AND_ACT)
+            free, waived = self.free[actor], waived_on(self.turn, actor, self.plans[actor].parts, MOVE_AND_ACT)
             self.slowed[actor] = dice = 0 if waived else move_penalty(self.turn, actor, yards, free)
             if dice:
                 self.turn.emit(Slowed(actor, yards, dice, free), MOVE_AND_ACT)

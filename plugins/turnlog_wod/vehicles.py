@@ -43,9 +43,14 @@ class AskHandling(Question):
 
 class Handling(Answer):
     penalty: int
+    over: Fraction
 
 
-@rules.answer(VEHICLE, "At {mph} mph, with a safe speed of {safe}, manoeuvres have {penalty:+} difficulty.")
+@rules.answer(
+    VEHICLE,
+    "At {mph} mph, with a safe speed of {safe}, manoeuvres are {penalty?at {penalty:+} difficulty|no harder}.",
+    working="{over?That is {over} mph over, and each full 10 adds 1}",
+)
 def answer_handling(look: Look, question: AskHandling) -> Handling:
     look.require(question.max is None or question.mph <= question.max, VEHICLE, mph=question.mph, max=question.max)
-    return Handling(handling_penalty(look, question.mph, question.safe))
+    return Handling(handling_penalty(look, question.mph, question.safe), max(question.mph - question.safe, Fraction(0)))

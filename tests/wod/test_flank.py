@@ -96,3 +96,14 @@ def test_a_chain_of_yields_may_be_of_any_length():
 def test_the_declaration_says_whom_the_flanker_waits_for():
     game = play("add Guard", "add Left side=blue", "add Right side=blue")
     assert "together with Right" in game.declare("Left: attack Guard with=Right").event("attack-declared").text
+
+
+def test_a_flank_lapses_if_the_target_is_free_by_the_time_it_resolves():
+    lines = ("add Red", "add Blue status=held", "Red: attack Blue flank=yes", "set Blue status=free")
+    record = resolve(*lines)
+    assert (each(record, "flank-lapsed", "actor"), each(record, "attacked", "difficulty")) == (["Red"], [6])
+
+
+def test_a_held_target_is_flanked_even_if_the_named_ally_is_faster():
+    cast = ("add Red initiative=5", "add Pink side=Red initiative=9", "add Blue status=held shield=yes")
+    assert each(resolve(*cast, "Red: attack Blue flank=yes with=Pink"), "attacked", "difficulty") == [4]

@@ -1,5 +1,6 @@
 import pytest
 
+from turnlog import Encounter
 from wod.scripts import dice, play, resolve
 
 
@@ -41,3 +42,11 @@ def test_a_pool_can_be_adjusted():
 
 def test_a_pool_past_the_limit_is_refused():
     assert play("add Red").declare("Red: jump up=1 pool=1001").refused.rule == "core.limit"
+
+
+@pytest.mark.parametrize(("skill", "size"), [("dexterity", 5), ("locks", 5), ("athletics", 6), ("wits", 2)])
+def test_celerity_adds_to_an_add_ons_check_wherever_dexterity_does(skill, size):
+    game = Encounter.from_text(
+        f"use wod\nuse objectives\nadd Red celerity=3 athletics=1\nobjective door side=Red skill={skill}"
+    )
+    assert dice(game.declare("Red: attempt door"), "attempt") == [size]

@@ -1,5 +1,6 @@
 import pytest
 
+from turnlog import Encounter
 from wod.scripts import dice, each, facts, play, refusal, resolve
 
 STRICT = ("add Slow initiative=5", "add Middle initiative=10", "add Fast initiative=15")
@@ -86,3 +87,35 @@ def test_do_takes_the_turns_action_but_leaves_its_move():
 def test_an_attack_lapses_on_the_record_if_either_party_has_gone(change):
     record = resolve("add Red", "add Blue", "add Green", "Red: move to=Blue", "Red: attack Blue", change)
     assert (len(facts(record, "attack-lapsed")), facts(record, "attacked")) == (1, [])
+
+
+@pytest.mark.parametrize(("faces", "rolled"), [((5, 2), [5, 2]), ((9, 0), [7, 3])])
+def test_reported_faces_say_how_a_pool_was_split_up_to_the_whole_of_it(faces, rolled):
+    reports = [f"dice={','.join('2' * count)}" if count else "" for count in faces]
+    lines = [f"Red: attack Blue damage=0 {report}" for report in reports]
+    assert dice(resolve("add Red dexterity=4 brawl=3", "add Blue", *lines), "attack") == rolled
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("start", "goal"), [("1,0", "9,0"), ("9,0", "1,0")])
+def test_a_blow_made_at_once_with_a_move_lands_at_either_end_of_it_whoever_was_added_first(order, start, goal):
+    cast = ["add Red initiative=10", f"add Blue initiative=10 at={start}"][::order]
+    record = resolve(*cast, f"Blue: move to={goal}", "Red: attack Blue successes=1 damage=0")
+    assert each(record, "attacked", "yards") == [1]
+
+
+@pytest.mark.parametrize("line", ["attack Blue dice=6,7", "defend dice=6,7"])
+def test_faces_held_for_someone_who_is_removed_are_unused(line):
+    game = play("add Red", "add Blue", "add Green", f"Red: {line}")
+    assert list(game.declare("remove Red").event("dice-unused")["faces"]) == [6, 7]
+    assert not facts(game.declare("resolve"), "dice-unused")
+
+
+def test_the_script_of_a_what_if_plays_to_the_same_events():
+    lines = ["Red: move to=Blue", "Red: attack Blue", "Blue: reflex to=Red successes=1", "Blue: attack Red"]
+    game = play("add Red", "add Blue at=9,0", *lines, "Blue: defend abort=yes", "resolve")
+    branch = game.whatif(insert=[(3, "Red: initiative")]).branch
+    again = Encounter.from_text(branch.script())
+    assert [each.to_json()["events"] for each in again.records()] == [
+        each.to_json()["events"] for each in branch.records()
+    ]
