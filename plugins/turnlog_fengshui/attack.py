@@ -47,7 +47,7 @@ class Dodged(Event):
     "{attacker} {hit?hits|misses} {target}, {total} against Defense {defense}"
     "{hit?, for {wounds:wound/wounds}{before? ({after} in all)}}."
     "{exceptional? The result is exceptional.}"
-    "{stunt=none?| The stunt {stunt?comes off|fails, for want of an outcome of {stunt-needs}}.}",
+    "{stunt=none?| The stunt {stunt?comes off|fails: it had to beat the Defense by {stunt-needs}}.}",
     working=(
         "Attack: {terms?{terms:sum} = {total}|{total}, as reported}",
         "Defense: {defense-terms:sum} = {defense}",
@@ -128,7 +128,8 @@ def attack(turn: Turn, action: Attack) -> None:
 
 def launch(turn: Turn, stake: Stake, fortune: bool) -> None:
     """Lets the targets dodge, and then rolls. The roll is named after the kind of stake."""
-    if wary := [target for target in stake.targets if orders_of(turn, target).dodge != "never"]:
+    wary = [target for target in stake.targets if orders_of(turn, target).dodge != "never"]
+    if wary and not turn.waives(DODGE):
         turn.open_window(Incoming(stake.actor, stake.targets, stake, fortune), DODGE, wary)
     else:
         _roll(turn, stake, fortune)

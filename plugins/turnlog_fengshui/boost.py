@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Action, Component, Count, Event, Look, Name, Turn, World
+from turnlog import Action, Component, Count, Event, Look, Name, Remove, Turn, Unlisted, World
 from turnlog_fengshui.book import rules
 from turnlog_fengshui.fortune import spend_fortune
 from turnlog_fengshui.swerve import Check
@@ -38,13 +38,13 @@ class Boost(Action):
     bonus: Literal["3", "die"] = "3"
 
 
-@rules.event("boosted", "{actor} gives {target} {die?+d6|{bonus:+}} on their next check for an objective.")
+@rules.event("boosted", "{actor}'s boost gives {target} {die?+d6|{bonus:+}} on their next check for an objective.")
 class Boosted(Event):
     actor: Name
     target: Name
     bonus: int
     die: bool
-    ticket: int
+    ticket: Unlisted[int]
 
 
 @rules.event("boost-used", quiet=True)
@@ -67,6 +67,13 @@ def boost(turn: Turn, action: Boost) -> None:
         turn.emit(Boosted(actor, target, 0, True, turn.hold()), BOOST)
     else:
         turn.emit(Boosted(actor, target, boost_bonus(turn, actor), False, 0), BOOST)
+
+
+@rules.before
+def give_up_boosts(turn: Turn, action: Remove) -> None:
+    """Boosts go with their target, so any faces reported for them are accounted for first."""
+    for ticket in turn.world.get(BoostTickets, action.name).tickets:
+        turn.release(ticket)
 
 
 def with_boosts(turn: Turn, check: Check) -> Check:

@@ -20,6 +20,7 @@ from turnlog import (
     Terms,
     TurnEnded,
     TurnStarted,
+    Unlisted,
     World,
 )
 from turnlog_fengshui.book import BASE, is_hero, rules
@@ -152,7 +153,7 @@ class ShotsSpent(Event):
     before: int
     shot: int
     carried: int
-    ends_turn: bool
+    ends_turn: Unlisted[bool]
 
 
 @rules.event("shots-borrowed", "{actor} has no shots left, so {cost} will come off their next initiative.")

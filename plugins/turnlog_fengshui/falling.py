@@ -22,7 +22,7 @@ class WasFelled(Event):
 @rules.event(
     "up-checked",
     "At {wounds} wounds, {actor} {up?stays up|cannot stay up}: "
-    "{difficulty=none?the die is {up?odd|even}|{total} against {difficulty}}.",
+    "{difficulty=none?the die is {up?odd|even}|their Toughness check is {total} against {difficulty}}.",
     working="{terms?{terms:sum} = {total}}",
 )
 class UpChecked(Event):

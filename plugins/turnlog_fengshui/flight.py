@@ -54,7 +54,10 @@ class Chased(Event):
 def flee(turn: Turn, action: Flee) -> None:
     require_shot(turn, action.actor)
     pay(turn, action.actor, shot_cost(turn, action.actor, "flee"))
-    turn.open_window(Fleeing(action.actor), FLEE, turn.opponents(action.actor), until_first=True)
+    if turn.waives(FLEE):
+        _get_away(turn, action.actor)
+    else:
+        turn.open_window(Fleeing(action.actor), FLEE, turn.opponents(action.actor), until_first=True)
 
 
 @rules.decide

@@ -43,8 +43,8 @@ class Check(Data):
 
 @rules.event(
     "swerved",
-    "{exceptional?Boxcars! }{actor}'s swerve is {swerve?{swerve:+}|0}.",
-    working="plus die {plus} - minus die {minus} = {swerve:+}{exploded?, with each 6 rolled again and added}",
+    "{exceptional?Boxcars! Both dice are rolled again. }{actor}'s swerve is {plus} - {minus} = {swerve?{swerve:+}|0}.",
+    working="The plus die less the minus die{exploded?, with each 6 rolled again and added}",
 )
 class Swerved(Event):
     actor: Name

@@ -1,6 +1,7 @@
 import pytest
 
 from fengshui.table import duel, refusal, stat
+from turnlog import Encounter
 
 CAST = "add Friend side=heroes kind=hero fortune=2 shot=1\nobjective virus side=heroes skill=intrusion difficulty=20\n"
 
@@ -47,3 +48,17 @@ def test_it_can_be_given_while_a_window_is_open():
 
 def test_it_needs_a_point_of_fortune():
     assert refusal(duel(then=CAST), "Hero: boost Friend bonus=3") == "fengshui.boost"
+
+
+def test_the_face_of_a_boost_is_unused_if_its_target_is_removed():
+    fight = duel("fortune=1", then="Hero: boost Guard bonus=die dice=4")
+    assert list(fight.declare("remove Guard").event("dice-unused")["faces"]) == [4]
+
+
+def test_the_script_of_a_what_if_plays_to_the_same_events():
+    lines = "objective door side=heroes difficulty=5\nHero: boost Hero bonus=die\nHero: attempt door"
+    branch = duel("fortune=1", then=lines).whatif(insert=[(3, "roll 1d6")]).branch
+    again = Encounter.from_text(branch.script())
+    assert [each.to_json()["events"] for each in again.records()] == [
+        each.to_json()["events"] for each in branch.records()
+    ]

@@ -82,3 +82,8 @@ def test_an_attack_whose_attacker_is_gone_wounds_no_one(ruling):
     fight.declare("Cop: pass")
     fight.declare("Spy: pass")
     assert (stat(fight, "Cop", "wounds"), fight.state()["awaiting"]) == (0, ())
+
+
+def test_an_attack_that_waives_the_dodge_is_rolled_at_once():
+    events = told(duel(shots=(5, 11)), 'Guard: attack Hero waive=fengshui.dodge reason="from behind"')
+    assert ("attacked" in events, "window-opened" in events) == (True, False)

@@ -41,3 +41,8 @@ def test_a_fortune_window_nests_inside_the_chase(answer, out):
 
 def test_correcting_wounds_does_not_bring_back_someone_who_fled():
     assert stat(duel(then="Hero: flee\nGuard: pass\nset Hero wounds=0"), "Hero", "out")
+
+
+def test_a_flight_that_waives_the_chase_succeeds_at_once():
+    fight = duel(then='Hero: flee waive=fengshui.flee reason="a waiting car"')
+    assert stat(fight, "Hero", "out") is True
