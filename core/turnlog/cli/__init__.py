@@ -24,10 +24,6 @@ def main() -> None:
         if os.environ.get("TURNLOG_TRACEBACK"):
             raise
         sys.exit(error.exit_status)
-    except SystemExit as leaving:
-        # typer answers a closed pipe, as after `| head`, with status 1, which here would mean a finding.
-        if not isinstance(leaving.__context__, BrokenPipeError):
-            raise
     except OSError as error:
         # Closed, so that Python does not try the same stream again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,49 +1,48 @@
 """The application, and the arguments that commands share."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+FILE = click.Path(path_type=Path, readable=False)
+"""Unchecked here, so that a faulty path gets the same message as from Python."""
+COUNT = click.IntRange(min=1)
+
+Plugins = tuple[Path, ...]
+
+
+def _with_earlier_plugins(context: click.Context, parameter: click.Parameter, named: Plugins) -> Plugins:
+    return (*(context.parent.params["plugins"] if context.parent else ()), *named)
+
+
+log_argument = click.argument("log", type=FILE)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+markdown_option = click.option("--markdown", is_flag=True, help="Print Markdown, to paste into a chat or forum.")
+force_option = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+as_option = click.option("--as", "as_actor", metavar="ACTOR", help="Leave out what this actor may not know.")
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    type=FILE,
+    multiple=True,
+    metavar="FILE.py",
+    callback=_with_earlier_plugins,
+    help="Load a ruleset from a local file. Repeatable.",
 )
 
-LogPath = Annotated[Path, typer.Argument(metavar="LOG", help="A .turnlog file.", show_default=False)]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown, to paste into a chat or forum.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
-As = Annotated[str | None, typer.Option("--as", metavar="ACTOR", help="Leave out what this actor may not know.")]
-Plugins = Annotated[
-    list[Path] | None, typer.Option("--plugin", metavar="FILE.py", help="Load a ruleset from a local file. Repeatable.")
-]
 
-_named_before_the_command: list[Path] = []
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> None:
+        # click would answer a closed pipe, as after `| head`, with status 1, which here means a finding.
+        with suppress(BrokenPipeError):
+            super().invoke(context)
 
 
-def plugins(named: list[Path] | None) -> list[Path]:
-    return [*_named_before_the_command, *(named or ())]
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"turnlog {version('turnlog')}")
-        raise typer.Exit
-
-
-@app.callback()
-def turnlog(
-    plugin: Plugins = None,
-    version: Annotated[
-        bool, typer.Option("--version", help="Print the version.", callback=_version, is_eager=True)
-    ] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@plugin_option
+@click.version_option(package_name="turnlog", message="turnlog %(version)s", help="Print the version.")
+def app(plugins: Plugins) -> None:
     """A referee for tabletop games: replay, explain and audit any turn.
 
     \b
@@ -54,4 +53,3 @@ def turnlog(
 
     Exit status: 0 all is well, 1 a finding, 2 unusable input, 3 a plugin raised an exception.
     """
-    _named_before_the_command[:] = plugin or ()

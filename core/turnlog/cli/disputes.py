@@ -1,11 +1,20 @@
 """Commands that settle a dispute: audit, whatif, receipt, reveal and recover."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from turnlog.cli.app import Force, Json, LogPath, Markdown, Plugins, app, plugins
+from turnlog.cli.app import (
+    FILE,
+    Plugins,
+    app,
+    force_option,
+    json_option,
+    log_argument,
+    markdown_option,
+    plugin_option,
+)
 from turnlog.cli.output import check_output, complain, say, say_json
 from turnlog.encounter import Encounter
 from turnlog.engine.errors import DamagedLogError, InputError, TurnlogError
@@ -16,15 +25,12 @@ from turnlog.referee.game import stack_of
 
 
 @app.command()
-def audit(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="One or more .turnlog files.")],
-    receipt: Annotated[
-        list[str] | None, typer.Option(metavar="R", help="A receipt that someone kept. Repeatable.")
-    ] = None,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
-) -> None:
+@click.argument("logs", type=FILE, nargs=-1, required=True, metavar="LOG...")
+@click.option("--receipt", multiple=True, metavar="R", help="A receipt that someone kept. Repeatable.")
+@json_option
+@markdown_option
+@plugin_option
+def audit(logs: tuple[Path, ...], receipt: tuple[str, ...], as_json: bool, markdown: bool, plugins: Plugins) -> None:
     """Check a log's chain, dice and rulings.
 
     It says what it proved and what it could not, and lists reported dice, waivers, corrections and rewinds. Given
@@ -37,7 +43,7 @@ def audit(
     for path in logs:
         try:
             log = Log.read(path)
-            found = audit_log(log, stack_of(log, plugins(plugin)) if log.schemas else None, receipt or ())
+            found = audit_log(log, stack_of(log, plugins) if log.schemas else None, receipt)
         except TurnlogError as error:
             complain(str(error) if str(path) in str(error) else f"{path}: {error}")
             status = max(status, error.exit_status)
@@ -47,80 +53,65 @@ def audit(
         else:
             say(audit_report.audit_lines(found, brief=len(logs) > 1), markdown)
         status = max(status, 0 if found.ok else 1)
-    raise typer.Exit(status)
+    sys.exit(status)
 
 
-@app.command(context_settings={"ignore_unknown_options": True}, options_metavar="[OPTIONS] LOG")
+@app.command()
+@log_argument
+@click.option("--replace", type=(int, str), multiple=True, metavar="N LINE", help="Declare LINE in place of record N.")
+@click.option("--insert", type=(int, str), multiple=True, metavar="N LINE", help="Declare LINE before record N.")
+@click.option("--drop", type=int, multiple=True, metavar="N", help="Leave out record N.")
+@click.option("--option", multiple=True, metavar="RULESET.NAME=VALUE", help="Change an option.")
+@click.option("--use", multiple=True, metavar="RULESET", help="Add a ruleset, such as a house rule.")
+@click.option("--output", "-o", type=FILE, metavar="LOG", help="Save the branch here.")
+@force_option
+@json_option
+@markdown_option
+@plugin_option
 def whatif(
-    arguments: Annotated[
-        list[str], typer.Argument(metavar="[--replace N LINE] [--insert N LINE]", help="The log, and lines to change.")
-    ],
-    drop: Annotated[list[int] | None, typer.Option(metavar="N", help="Leave out record N.")] = None,
-    option: Annotated[list[str] | None, typer.Option(metavar="RULESET.NAME=VALUE", help="Change an option.")] = None,
-    use: Annotated[
-        list[str] | None, typer.Option(metavar="RULESET", help="Add a ruleset, such as a house rule.")
-    ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LOG", help="Save the branch here.")] = None,
-    force: Force = False,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
+    log: Path,
+    replace: tuple[tuple[int, str], ...],
+    insert: tuple[tuple[int, str], ...],
+    drop: tuple[int, ...],
+    option: tuple[str, ...],
+    use: tuple[str, ...],
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+    markdown: bool,
+    plugins: Plugins,
 ) -> None:
     """Replay a log with a change, on the same dice.
-
-    \b
-    --replace N LINE   Declare LINE in place of record N.
-    --insert N LINE    Declare LINE before record N.
 
     Every change can be repeated, and the numbers are those of the original, which is never altered.
 
     \b
     turnlog whatif cover.turnlog --replace 6 "Gunner: initiative total=27"
     """
-    log, lines = _log_and_lines(arguments)
     if output:
         check_output(output, force, log)
-    if len(dict(lines["--replace"])) < len(lines["--replace"]):
+    if len(dict(replace)) < len(replace):
         raise InputError("a record can be replaced only once")
-    if bad := [each for each in option or () if "=" not in each]:
+    if bad := [each for each in option if "=" not in each]:
         raise InputError(f"--option {bad[0]} should look like RULESET.NAME=VALUE")
-    result = Encounter.load(log, plugins=plugins(plugin)).whatif(
-        replace=dict(lines["--replace"]),
-        insert=lines["--insert"],
-        drop=drop or (),
-        options={name.strip(): value.strip() for name, _, value in (each.partition("=") for each in option or ())},
-        use=use or (),
-        plugins=plugins(plugin),
+    result = Encounter.load(log, plugins=plugins).whatif(
+        replace=dict(replace),
+        insert=insert,
+        drop=drop,
+        options={name.strip(): value.strip() for name, _, value in (each.partition("=") for each in option)},
+        use=use,
+        plugins=plugins,
     )
     if output:
         result.branch.save(output, overwrite=force)
     say_json(result.to_json()) if as_json else say(result.lines(), markdown)
 
 
-def _log_and_lines(arguments: list[str]) -> tuple[Path, dict[str, list[tuple[int, str]]]]:
-    """typer has no option that both takes two values and repeats, so these two are read here."""
-    lines: dict[str, list[tuple[int, str]]] = {"--replace": [], "--insert": []}
-    words, logs = iter(arguments), []
-    for word in words:
-        flag, _, attached = word.partition("=")
-        if flag in lines:
-            number, line = attached or next(words, ""), next(words, None)
-            if line is None or not number.isdecimal() or len(number) > 12:
-                raise InputError(
-                    f'{flag} takes a record\'s number and a line in quotes: {flag} 6 "Gunner: initiative total=27"'
-                )
-            lines[flag].append((int(number), line))
-        elif word.startswith("-"):
-            raise InputError(f"whatif has no option {word}; see turnlog whatif --help")
-        else:
-            logs.append(word)
-    if len(logs) != 1:
-        raise InputError("whatif takes one log; a LINE needs quotes round it")
-    return Path(logs[0]), lines
-
-
 @app.command()
-def receipt(log: LogPath, as_json: Json = False, plugin: Plugins = None) -> None:
+@log_argument
+@json_option
+@plugin_option
+def receipt(log: Path, as_json: bool, plugins: Plugins) -> None:
     """Print one line to post in chat.
 
     Whoever keeps it can later show, with audit --receipt, that the records so far were not cut or rewritten.
@@ -132,12 +123,15 @@ def receipt(log: LogPath, as_json: Json = False, plugin: Plugins = None) -> None
 
 
 @app.command()
-def reveal(log: LogPath, as_json: Json = False, plugin: Plugins = None) -> None:
+@log_argument
+@json_option
+@plugin_option
+def reveal(log: Path, as_json: bool, plugins: Plugins) -> None:
     """Publish the dice key in the log.
 
     Anyone with the log can then check every engine roll so far. Later rolls use a fresh key.
     """
-    encounter = Encounter.open(log, plugins=plugins(plugin))
+    encounter = Encounter.open(log, plugins=plugins)
     key = encounter.reveal()
     if as_json:
         say_json({"revealed": key, "records": len(encounter)})
@@ -146,13 +140,12 @@ def reveal(log: LogPath, as_json: Json = False, plugin: Plugins = None) -> None:
 
 
 @app.command()
-def recover(
-    log: LogPath,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="LOG", help="The new log.")],
-    force: Force = False,
-    as_json: Json = False,
-    plugin: Plugins = None,
-) -> None:
+@log_argument
+@click.option("--output", "-o", type=FILE, metavar="LOG", required=True, help="The new log.")
+@force_option
+@json_option
+@plugin_option
+def recover(log: Path, output: Path, force: bool, as_json: bool, plugins: Plugins) -> None:
     """Copy the whole records out of a torn or damaged log."""
     check_output(output, force, log)
     stored = Log.read(log)

@@ -2,11 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from turnlog.cli.app import Force, Json, LogPath, Markdown, Plugins, app, plugins
+from turnlog.cli.app import (
+    FILE,
+    Plugins,
+    app,
+    force_option,
+    json_option,
+    log_argument,
+    markdown_option,
+    plugin_option,
+)
 from turnlog.cli.output import check_output, complain, say, say_json
 from turnlog.encounter import Encounter
 from turnlog.engine.questions import Reply
@@ -27,15 +35,16 @@ def tell(outcome: Record | Reply, as_json: bool = False, markdown: bool = False)
 
 
 @app.command()
-def play(
-    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="A .turns file, or - for standard input.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LOG", help="Save the log here.")] = None,
-    force: Force = False,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
-) -> None:
+@click.argument("script", type=FILE)
+@click.option("--output", "-o", type=FILE, metavar="LOG", help="Save the log here.")
+@force_option
+@json_option
+@markdown_option
+@plugin_option
+def play(script: Path, output: Path | None, force: bool, as_json: bool, markdown: bool, plugins: Plugins) -> None:
     """Run a script and narrate it.
+
+    SCRIPT is a .turns file, or - for standard input.
 
     Exits with 1 if an expect fails or a refusal is not expected; the log is still saved. A script with faulty lines
     has them all listed, and nothing is saved.
@@ -43,9 +52,9 @@ def play(
     if output:
         check_output(output, force, script)
     if str(script) == "-":
-        parsed = Script.parse(read_stream(sys.stdin.buffer, "<stdin>"), name="<stdin>", plugins=plugins(plugin))
+        parsed = Script.parse(read_stream(sys.stdin.buffer, "<stdin>"), name="<stdin>", plugins=plugins)
     else:
-        parsed = Script.read(script, plugins=plugins(plugin))
+        parsed = Script.read(script, plugins=plugins)
     played = Playthrough(parsed)
     if output:
         played.game.save(output, force)
@@ -61,15 +70,17 @@ def play(
     if not as_json and output:
         key = f" Keep {output}.key to yourself: it decides the dice." if played.game.secret else ""
         complain(f"Saved {output}.{key}")
-    raise typer.Exit(1 if played.findings else 0)
+    sys.exit(1 if played.findings else 0)
 
 
 @app.command()
-def example(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Such as wod/cover, or just cover.")] = None,
-    as_json: Json = False,
-) -> None:
-    """List the bundled scripts, or print one."""
+@click.argument("name", required=False)
+@json_option
+def example(name: str | None, as_json: bool) -> None:
+    """List the bundled scripts, or print one.
+
+    NAME is such as wod/cover, or just cover.
+    """
     if name is not None:
         found, text = examples.find(name)
         say_json({"name": found, "script": text}) if as_json else sys.stdout.write(text)
@@ -80,38 +91,34 @@ def example(
 
 
 @app.command()
-def act(
-    log: LogPath,
-    line: Annotated[str, typer.Argument(metavar="LINE", help='One line in quotes, such as "Runner: move to=wall".')],
-    after: Annotated[int | None, typer.Option(metavar="N", help="Only if N is still the last record.")] = None,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
-) -> None:
+@log_argument
+@click.argument("line")
+@click.option("--after", type=int, metavar="N", help="Only if N is still the last record.")
+@json_option
+@markdown_option
+@plugin_option
+def act(log: Path, line: str, after: int | None, as_json: bool, markdown: bool, plugins: Plugins) -> None:
     """Append one action to a log, or ask it a question.
 
-    The record is on disk before it is printed. Exits with 1 if the action is refused or the post is stale.
+    LINE is in quotes, such as "Runner: move to=wall". The record is on disk before it is printed. Exits with 1 if the
+    action is refused or the post is stale.
     """
-    encounter = Encounter.open(log, plugins=plugins(plugin))
+    encounter = Encounter.open(log, plugins=plugins)
     encounter.log.require_whole()
     outcome = encounter.ask(line, after=after) if is_question(line) else encounter.declare(line, after=after)
     tell(outcome, as_json, markdown)
-    raise typer.Exit(1 if outcome.refused else 0)
+    sys.exit(1 if outcome.refused else 0)
 
 
 @app.command()
-def table(
-    log: LogPath,
-    use: Annotated[
-        list[str] | None,
-        typer.Option(metavar="RULESET", help='Start a new log with this ruleset, as in "wod initiative=once".'),
-    ] = None,
-    plugin: Plugins = None,
-) -> None:
+@log_argument
+@click.option("--use", multiple=True, metavar="RULESET", help='Start a new log with it, as in "wod initiative=once".')
+@plugin_option
+def table(log: Path, use: tuple[str, ...], plugins: Plugins) -> None:
     """Referee at a prompt, with history and completion.
 
     Each action is saved as it is entered. Type help at the prompt for what else it takes.
     """
     from turnlog.cli.table import sit_at
 
-    sit_at(log, use or [], plugins(plugin))
+    sit_at(log, list(use), list(plugins))

@@ -1,11 +1,21 @@
 """Commands that read a log: show, state, explain and view."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from turnlog.cli.app import As, Force, Json, LogPath, Markdown, Plugins, app, plugins
+from turnlog.cli.app import (
+    COUNT,
+    FILE,
+    Plugins,
+    app,
+    as_option,
+    force_option,
+    json_option,
+    log_argument,
+    markdown_option,
+    plugin_option,
+)
 from turnlog.cli.output import check_report, complain, say, say_json
 from turnlog.cli.playing import tell
 from turnlog.encounter import Encounter
@@ -19,15 +29,23 @@ from turnlog.referee.prose import printable
 
 
 @app.command()
+@log_argument
+@click.option("--from", "first", type=int, metavar="N", help="Start at this record.")
+@click.option("--to", "last", type=COUNT, metavar="N", help="Stop after this record.")
+@as_option
+@click.option("--script", is_flag=True, help="Print a script that plays to the same events.")
+@markdown_option
+@json_option
+@plugin_option
 def show(
-    log: LogPath,
-    first: Annotated[int | None, typer.Option("--from", metavar="N", help="Start at this record.")] = None,
-    last: Annotated[int | None, typer.Option("--to", metavar="N", min=1, help="Stop after this record.")] = None,
-    as_actor: As = None,
-    script: Annotated[bool, typer.Option("--script", help="Print a script that plays to the same events.")] = False,
-    markdown: Markdown = False,
-    as_json: Json = False,
-    plugin: Plugins = None,
+    log: Path,
+    first: int | None,
+    last: int | None,
+    as_actor: str | None,
+    script: bool,
+    markdown: bool,
+    as_json: bool,
+    plugins: Plugins,
 ) -> None:
     """Print a log's records. It needs no plugin."""
     if script and markdown:
@@ -51,31 +69,29 @@ def show(
 
 
 @app.command()
-def state(
-    log: LogPath,
-    at: Annotated[int | None, typer.Option(metavar="N", help="After this record, instead of the last.")] = None,
-    as_actor: As = None,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
-) -> None:
+@log_argument
+@click.option("--at", type=int, metavar="N", help="After this record, instead of the last.")
+@as_option
+@json_option
+@markdown_option
+@plugin_option
+def state(log: Path, at: int | None, as_actor: str | None, as_json: bool, markdown: bool, plugins: Plugins) -> None:
     """Print the world as it stands."""
-    encounter = Encounter.load(log, plugins=plugins(plugin))
+    encounter = Encounter.load(log, plugins=plugins)
     found, n = encounter.state(at, viewer=as_actor), len(encounter) if at is None else at
     say_json(views.state_json(found, n)) if as_json else say(views.state_lines(found, n), markdown)
     encounter.log.require_whole()
 
 
 @app.command()
-def explain(
-    log: LogPath,
-    n: Annotated[int, typer.Argument(metavar="N", help="The record's number.")],
-    markdown: Markdown = False,
-    as_actor: As = None,
-    as_json: Json = False,
-    plugin: Plugins = None,
-) -> None:
-    """Explain one ruling: its dice, arithmetic, rules and sources."""
+@log_argument
+@click.argument("n", type=int)
+@markdown_option
+@as_option
+@json_option
+@plugin_option
+def explain(log: Path, n: int, markdown: bool, as_actor: str | None, as_json: bool, plugins: Plugins) -> None:
+    """Explain record N: its dice, arithmetic, rules and sources."""
     stored = Log.read(log)
     viewer = None if as_actor is None else views.viewer_named(stored, as_actor)
     if as_json:
@@ -86,18 +102,19 @@ def explain(
 
 
 @app.command()
+@log_argument
+@click.option("--output", "-o", type=FILE, metavar="PAGE", required=True, help="The HTML file to write.")
+@as_option
+@click.option("--title", help="The page's heading; by default, the log's name.")
+@force_option
+@json_option
+@plugin_option
 def view(
-    log: LogPath,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE", help="The HTML file to write.")],
-    as_actor: As = None,
-    title: Annotated[str | None, typer.Option(help="The page's heading; by default, the log's name.")] = None,
-    force: Force = False,
-    as_json: Json = False,
-    plugin: Plugins = None,
+    log: Path, output: Path, as_actor: str | None, title: str | None, force: bool, as_json: bool, plugins: Plugins
 ) -> None:
     """Write the replay as one HTML page that works offline."""
     check_report(output, force, b"<!doctype html>", log)
-    encounter = Encounter.load(log, plugins=plugins(plugin))
+    encounter = Encounter.load(log, plugins=plugins)
     page = encounter.page(viewer=as_actor, title=title or log.stem).encode(errors="replace")
     files.write_whole(output, [page])
     say_json({"page": str(output), "bytes": len(page)}) if as_json else complain(f"Saved {output}.")

@@ -1,11 +1,20 @@
 """Commands about rulesets: rules, new-ruleset and check-ruleset."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from turnlog.cli.app import Json, Markdown, Plugins, app, plugins
+from turnlog.cli.app import (
+    COUNT,
+    FILE,
+    Plugins,
+    app,
+    json_option,
+    markdown_option,
+    plugin_option,
+)
 from turnlog.cli.output import say, say_json
 from turnlog.engine.catalog import CORE, Catalog
 from turnlog.engine.errors import RulesetError
@@ -14,18 +23,18 @@ from turnlog.referee.prose import BLANK, Line
 
 
 @app.command()
-def rules(
-    ruleset: Annotated[
-        str | None, typer.Argument(metavar="[RULESET]", help="A ruleset, or core for what all share.")
-    ] = None,
-    as_json: Json = False,
-    markdown: Markdown = False,
-    plugin: Plugins = None,
-) -> None:
-    """List the rulesets, or print one's rules, options and vocabulary."""
+@click.argument("ruleset", required=False)
+@json_option
+@markdown_option
+@plugin_option
+def rules(ruleset: str | None, as_json: bool, markdown: bool, plugins: Plugins) -> None:
+    """List the rulesets, or print one's rules and vocabulary.
+
+    The ruleset "core" is what all of them share.
+    """
     from turnlog.referee.reference import reference, reference_lines
 
-    catalog = Catalog(plugins(plugin))
+    catalog = Catalog(plugins)
     if ruleset is not None:
         found = reference(CORE if keyword(ruleset) == "core" else catalog.load(ruleset))
         say_json(found) if as_json else say(reference_lines(found), markdown)
@@ -56,12 +65,14 @@ def _listing(catalog: Catalog, name: str) -> dict[str, Any]:
     return {"name": name, "title": ruleset.title, "version": ruleset.version, "package": ruleset.package}
 
 
-@app.command("new-ruleset")
-def new_ruleset(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Lower-case letters, digits and hyphens.")],
-    as_json: Json = False,
-) -> None:
-    """Write a small, working plugin package in ./turnlog-NAME."""
+@app.command()
+@click.argument("name")
+@json_option
+def new_ruleset(name: str, as_json: bool) -> None:
+    """Write a small, working plugin package in ./turnlog-NAME.
+
+    NAME has lower-case letters, digits and hyphens.
+    """
     from turnlog.testing.scaffold import scaffold
 
     folder, written = scaffold(name, Path())
@@ -78,24 +89,26 @@ def new_ruleset(
     say(Line(step, depth=1) for step in steps)
 
 
-@app.command("check-ruleset")
-def check_ruleset(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The ruleset to check.")],
-    script: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="SCRIPT", help="Play on from this script, not the ruleset's own setups. Repeatable."),
-    ] = None,
-    games: Annotated[int, typer.Option(min=1, help="Games to play from each setup.")] = 8,
-    seed: Annotated[int, typer.Option(help="Another seed plays other games.")] = 0,
-    as_json: Json = False,
-    plugin: Plugins = None,
-) -> None:
-    """Play a ruleset at random, and check that it keeps the engine's promises.
+@app.command()
+@click.argument("name")
+@click.option(
+    "--script",
+    type=FILE,
+    multiple=True,
+    metavar="SCRIPT",
+    help="Play on from it, not from the ruleset's own setups. Repeatable.",
+)
+@click.option("--games", type=COUNT, default=8, metavar="N", help="Games from each setup; 8 if not given.")
+@click.option("--seed", default=0, metavar="S", help="Another seed plays other games.")
+@json_option
+@plugin_option
+def check_ruleset(name: str, script: tuple[Path, ...], games: int, seed: int, as_json: bool, plugins: Plugins) -> None:
+    """Check a ruleset by playing it at random.
 
     For each fault it prints the shortest script that it found to show it, and exits with 1.
     """
     from turnlog import testing
 
-    report = testing.check_ruleset(name, scripts=script or (), games=games, seed=seed, plugins=plugins(plugin))
+    report = testing.check_ruleset(name, scripts=script, games=games, seed=seed, plugins=plugins)
     say_json(report.to_json()) if as_json else say(report.lines())
-    raise typer.Exit(0 if report.ok else 1)
+    sys.exit(0 if report.ok else 1)

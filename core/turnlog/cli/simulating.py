@@ -6,11 +6,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from turnlog.cli.app import Force, Json, Plugins, app, plugins
+from turnlog.cli.app import (
+    COUNT,
+    FILE,
+    Plugins,
+    app,
+    force_option,
+    json_option,
+    plugin_option,
+)
 from turnlog.cli.output import check_output, check_report, complain, say, say_json
 from turnlog.engine.errors import InputError
 from turnlog.engine.fields.text import split
@@ -18,34 +25,47 @@ from turnlog.log import files
 
 
 @app.command()
+@click.argument("script", type=FILE)
+@click.option("--runs", type=COUNT, metavar="N", help="How many games; 1,000 if not given.")
+@click.option("--seed", type=int, metavar="S", help="If not given, the script's seed, or 0.")
+@click.option("--workers", type=COUNT, metavar="W", help="Processes; one a core if not given.")
+@click.option("--bot", multiple=True, metavar="SIDE=BOT", help="default, random or file.py:function. Repeatable.")
+@click.option(
+    "--vary", multiple=True, metavar="NAME=A,B", help="Compare values of RULESET.OPTION or ACTOR.STAT. Repeatable."
+)
+@click.option("--against", type=FILE, metavar="SCRIPT", help="Compare with a second script.")
+@click.option("--cap", type=COUNT, metavar="N", help="Actions until a stalemate; 2,000 if not given.")
+@click.option("--keep", type=COUNT, metavar="K", help="Save run K as a log, to -o.")
+@click.option("--variant", type=COUNT, default=1, metavar="V", help="Which variant --keep saves.")
+@click.option("--output", "-o", type=FILE, metavar="LOG", help="Where --keep saves.")
+@click.option("--csv", type=FILE, metavar="FILE", help="Write a row for each run.")
+@click.option("--html", type=FILE, metavar="FILE", help="Write a page with plots.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on a dask cluster.")
+@click.option("--chunk", type=COUNT, metavar="N", help="Runs that a worker is sent at once.")
+@force_option
+@json_option
+@plugin_option
 def simulate(
-    script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="Bots play on from its end.")],
-    runs: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many games; 1,000 if not given.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="If not given, the script's seed, or 0.")] = None,
-    workers: Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes; one a core if not given.")] = None,
-    bot: Annotated[
-        list[str] | None, typer.Option(metavar="SIDE=BOT", help="default, random or file.py:function. Repeatable.")
-    ] = None,
-    vary: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=A,B", help="Compare values of RULESET.OPTION or ACTOR.STAT. Repeatable."),
-    ] = None,
-    against: Annotated[Path | None, typer.Option(metavar="SCRIPT", help="Compare with a second script.")] = None,
-    cap: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Actions until a stalemate; 2,000 if not given.")
-    ] = None,
-    keep: Annotated[int | None, typer.Option(min=1, metavar="K", help="Save run K as a log, to -o.")] = None,
-    variant: Annotated[int, typer.Option(min=1, metavar="V", help="Which variant --keep saves.")] = 1,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="LOG", help="Where --keep saves.")] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each run.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a page with plots.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a dask cluster.")] = None,
-    chunk: Annotated[int | None, typer.Option(min=1, metavar="N", help="Runs that a worker is sent at once.")] = None,
-    force: Force = False,
-    as_json: Json = False,
-    plugin: Plugins = None,
+    script: Path,
+    runs: int | None,
+    seed: int | None,
+    workers: int | None,
+    bot: tuple[str, ...],
+    vary: tuple[str, ...],
+    against: Path | None,
+    cap: int | None,
+    keep: int | None,
+    variant: int,
+    output: Path | None,
+    csv: Path | None,
+    html: Path | None,
+    scheduler: str | None,
+    chunk: int | None,
+    force: bool,
+    as_json: bool,
+    plugins: Plugins,
 ) -> None:
-    """Let bots play a script out many times, and report how it goes.
+    """Let bots play a script out many times.
 
     The result depends only on the script, the bots and the seed. Ctrl-C reports what has finished. A run in which a
     bot or ruleset raises an exception is counted and shown, and the batch goes on.
@@ -69,7 +89,7 @@ def simulate(
     for path, opening in ((csv, b"run,variant,"), (html, b"<!doctype html>")):
         if path:
             check_report(path, force, opening, *inputs)
-    values = _values_to_vary(vary or [])
+    values = _values_to_vary(vary)
     if variant > (variants := len(inputs) * math.prod(map(len, values.values()))):
         raise InputError(f"there is no variant {variant} among {variants}")
     with ExitStack() as stack:
@@ -81,11 +101,11 @@ def simulate(
             script,
             total,
             seed=seed,
-            bots=dict(map(_side_and_bot, bot or ())),
+            bots=dict(map(_side_and_bot, bot)),
             vary=values,
             against=against,
             cap=cap,
-            plugins=plugins(plugin),
+            plugins=plugins,
             workers=workers or (32 if scheduler else None),
             executor=stack.enter_context(_cluster(scheduler)) if scheduler else None,
             chunk=chunk,
@@ -104,7 +124,7 @@ def simulate(
         study.keep(keep, variant - 1).save(output, overwrite=force)
         complain(f"Saved run {keep} of {study.labels[variant - 1]} as {output}.")
     # An expect was written for the script's own values, so under --vary it may fail.
-    raise typer.Exit(1 if study.setup_refused or (study.findings and not vary) else 0)
+    sys.exit(1 if study.setup_refused or (study.findings and not vary) else 0)
 
 
 def _side_and_bot(typed: str) -> tuple[str, str]:
@@ -112,7 +132,7 @@ def _side_and_bot(typed: str) -> tuple[str, str]:
     return (side.strip(), bot.strip()) if equals else ("*", typed)
 
 
-def _values_to_vary(typed: list[str]) -> dict[str, list[str]]:
+def _values_to_vary(typed: tuple[str, ...]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for each in typed:
         name, _, listed = (part.strip() for part in each.partition("="))

@@ -99,7 +99,7 @@ def _render(parts: Parts, values: Mapping[str, Any]) -> str:
 
 def _styled(value: Any, style: str) -> str:
     if isinstance(value, tuple) and style == "list":
-        items = [prose(item) for item in value] or ["none"]
+        items = [f"({prose(item)})" if isinstance(item, tuple) else prose(item) for item in value] or ["none"]
         return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
     if isinstance(value, tuple) and style == "sum":
         return _sum(value)
@@ -139,5 +139,5 @@ def prose(value: Any) -> str:
             return "; ".join(map(prose, value))
         return (", " if any(isinstance(item, str) for item in value) else ",").join(map(prose, value)) or "none"
     if isinstance(value, dict):
-        return ", ".join(f"{key} {prose(item)}" for key, item in value.items()) or "none"
+        return ", ".join(f"{key} {prose(item)}" for key, item in value.items() if item is not None) or "none"
     return str(value)

@@ -22,6 +22,9 @@ from turnlog.script.actions import read_action, read_question
 from turnlog.script.expectations import Expectation, read_expectation
 from turnlog.script.words import Words, split_line
 
+# Only a shortcut: an odder blank line or a longer comment is left to split_line.
+_FILLED = re.compile(r"^(?![ \t]{0,200}(?:#.{0,2000})?$).+", re.MULTILINE)
+
 
 @attrs.frozen
 class Step:
@@ -92,12 +95,12 @@ def read_stream(file: BinaryIO, name: str) -> str:
 
 
 def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not empty, with its number."""
+    """Each line that is not blank or a comment, with its number."""
     for line_break in ("\r\n", "\r", "\u2028", "\u2029", "\x85"):
         text = text.replace(line_break, "\n")
     number, read_to = 1, 0
-    for line in re.finditer(".+", text):
-        number, read_to = number + line.start() - read_to, line.end()
+    for line in _FILLED.finditer(text):
+        number, read_to = number + text.count("\n", read_to, line.start()), line.end()
         yield number, line[0]
 
 

@@ -33,7 +33,8 @@ def _tally(study: Study, tally: Tally, in_full: bool) -> Iterator[Line]:
         runs_by_error: dict[str, list[str]] = {}
         for run, error in tally.first_errors:
             runs_by_error.setdefault(error, []).append(str(run))
-        yield from (Line(f"Run {', '.join(runs)}: {error}", depth=1) for error, runs in runs_by_error.items())
+        for error, (first, *same) in runs_by_error.items():
+            yield Line(f"Run {first}: {error}" + (f"; the same in {', '.join(same)}" if same else ""), depth=1)
     if not tally.lengths:
         return
     yield from (BLANK, Line(spread(tally)))

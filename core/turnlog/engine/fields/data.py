@@ -18,7 +18,17 @@ class Data:
 
     def __init_subclass__(cls) -> None:
         # Without slots, a value's __dict__ is its fields in order, which makes encoding and updating cheap.
-        attrs.frozen(slots=False)(cls)
+        # Comparison and repr are shared, because generating them for every class slows start-up.
+        attrs.frozen(slots=False, eq=False, repr=False)(cls)
+
+    def __eq__(self, other: object) -> bool:
+        return self.__dict__ == other.__dict__ if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((type(self).__name__, *self.__dict__.values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.__dict__.items())})"
 
     def but(self, **changes: Any) -> Self:
         """A copy with these fields changed."""
