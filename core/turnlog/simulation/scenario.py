@@ -92,7 +92,7 @@ class Prepared:
             (kind, name, line)
             for kind, lines in self.stack.sheets.items()
             for name, line in lines.items()
-            if kind and not line.is_stat and line.field.kind.form == "N" and name != "initiative"
+            if kind and not line.is_stat and line.field.kind.form == "N" and name not in ("initiative", "actions-spent")
         ]
         if not self.stack.last("routine"):
             raise InputError(f"{scenario.name}: no ruleset in use says who acts next, so bots cannot play it")

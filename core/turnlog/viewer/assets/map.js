@@ -109,7 +109,7 @@ class MapView {
   draw() {
     if (!this.framed) return;
     const { clientWidth: width, clientHeight: height } = this.svg.parentNode, box = this.framed;
-    const fit = Math.min((width - Math.min(130, width * 0.2)) / (box.right - box.left), (height - 80) / (box.bottom - box.top));
+    const fit = Math.min((width - Math.min(150, width * 0.22)) / (box.right - box.left), (height - 80) / (box.bottom - box.top));
     const scale = Math.max(Math.min(fit, 160), 1e-9) * this.zoom;
     const shiftX = width / 2 + this.pan[0] - scale * (box.left + box.right) / 2;
     const shiftY = height / 2 + this.pan[1] - scale * (box.top + box.bottom) / 2;
@@ -150,10 +150,10 @@ class MapView {
       drawn(this.above, "path", { class: `arrow ${style}`, d: "M0 0L-10 -5V5Z", transform: `translate(${x} ${y}) rotate(${turn})` });
     }
     if (OF_THE_ACTION.has(style)) drawn(this.above, "polyline", { class: `line ${style}`, points: points.join(" ") });
-    const pieces = Math.min(length / 12, 80);
+    const pieces = Math.min(length / 7, 120);
     for (let piece = 1; piece < pieces; piece++) {
       const x = fromX + (toX - fromX) * piece / pieces, y = fromY + (toY - fromY) * piece / pieces;
-      this.taken.push([x - 2, y - 2, x + 2, y + 2]);
+      this.taken.push([x - 3.5, y - 3.5, x + 3.5, y + 3.5]);
     }
     if (label && length > 24) this.labels.push({ x: (fromX + toX) / 2, y: (fromY + toY) / 2, gap: 3, rows: [[label, "note"]], rank: 2 });
   }
@@ -202,7 +202,8 @@ class MapView {
     const clipped = rows.map(([text, style]) => [text.length > 34 ? `${text.slice(0, 33)}…` : text, style]);
     const wide = Math.max(...clipped.map(([text, style]) => text.length * (style === "note" ? 5.9 : 7.6))) / 2, tall = rows.length * 6.5 + 1;
     const across = gap + wide + 2, down = gap + tall;
-    const offsets = [[0, down], [0, -down], [across, 0], [-across, 0], [across, down], [-across, down], [across, -down], [-across, -down]];
+    const offsets = [[0, down], [0, -down], [across, 0], [-across, 0], [wide - gap, down], [gap - wide, down], [wide - gap, -down], [gap - wide, -down],
+      [across, down], [-across, down], [across, -down], [-across, -down]];
     const boxes = offsets.map(([dx, dy]) => [x + dx - wide, y + dy - tall, x + dx + wide, y + dy + tall]);
     const costs = boxes.map((box) => this.overlap(box)), least = Math.min(...costs), box = boxes[costs.indexOf(least)];
     if (least > wide * tall * 0.3 && rows.length > 1) return this.place({ x, y, gap, rows: rows.slice(0, 1), rank });
