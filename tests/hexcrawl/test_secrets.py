@@ -71,3 +71,9 @@ def test_a_secret_move_shows_players_nothing(change):
     game = trek(f"set Party {change} secret=yes")
     assert game.ask("expedition Party", viewer="Ranger")["believed"] == "0505"
     assert [where for where, text in shown(game, "Ranger").items() if "0704" in text] == []
+
+
+def test_setting_the_true_hex_hides_no_open_field_and_reveals_no_earlier_secret():
+    game = trek("set Party water=7 secret=yes", "set Party at=0704 day=3 rations=5")
+    seen = game.ask("expedition Party", viewer="Ranger")
+    assert [seen[name] for name in ("believed", "day", "rations", "water")] == ["0704", 3, 5, 0]
