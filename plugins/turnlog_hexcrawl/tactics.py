@@ -1,48 +1,40 @@
-"""What a party and its members may declare, and how a sensible party reaches its goal."""
+"""Who goes next in a simulation, what they may declare, and what is measured."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count, islice, pairwise
-from random import Random
+from itertools import count, pairwise
 from typing import get_args
 
-from turnlog import Action, Event, GmAction, Legal, Look, Next, Set, View
+from turnlog import Action, Event, GmAction, Look, Next, Set
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import Atlas, grid_of, terrain_at
-from turnlog_hexcrawl.book import WATCHES_A_DAY, Choices, Traits, rules
-from turnlog_hexcrawl.checks import best_at
-from turnlog_hexcrawl.compass import Point, faces, hex_of, step
+from turnlog_hexcrawl.book import WATCHES_A_DAY, Choices, rules
+from turnlog_hexcrawl.bot import can_travel, hands, wanted_duty
+from turnlog_hexcrawl.compass import faces, hex_of
 from turnlog_hexcrawl.course import barrier
-from turnlog_hexcrawl.duties import Duty, Orders, TakeDuty
+from turnlog_hexcrawl.duties import Duty, TakeDuty
 from turnlog_hexcrawl.encounters import Encountered
 from turnlog_hexcrawl.exhaustion import Exhausted
 from turnlog_hexcrawl.expedition import (
     Belief,
-    BelievedRoute,
     Clock,
     Company,
     FormExpedition,
-    Stores,
     Transport,
     has_perished,
     members,
-    party_of,
     position,
 )
-from turnlog_hexcrawl.journey import Bound, Camp, Orient, Rest, Travel, immobile, usual_daily, usual_watch
+from turnlog_hexcrawl.journey import Bound, Camp, Orient, Rest, Travel
 from turnlog_hexcrawl.locations import Key, KeyLocation, locations_in
 from turnlog_hexcrawl.navigation import Veered
 from turnlog_hexcrawl.sight import is_mountain, sight_hexes
-from turnlog_hexcrawl.speed import pack_animals, pack_capacity
 from turnlog_hexcrawl.travel import Travelled
 from turnlog_hexcrawl.watch import Pace, on_duty
 
 PACES: tuple[Pace, ...] = get_args(Pace)
 DUTIES: tuple[Duty, ...] = get_args(Duty)
 DEFAULT_TRIP_HEXES, DEFAULT_TRIP_DAYS = 3, 10
-LOOK_AHEAD_HEXES, DETOUR_HEXES = 12, 500
-SEARCH_RADIUS, SEARCH_MEMORY, WHIMS = 3, 30, 5
 
 LAND = """
 region from=0101 to=0808 terrain=plains
@@ -73,14 +65,15 @@ def routine(look: Look) -> Next | None:
     parties = [party for party in world.names("expedition") if not has_perished(look, party)]
     if not parties:
         return None if world.names("expedition") or not look.actors() else Next((), _default_party(look))
+    parties = [party for party in parties if members(look, party)] or parties
     party = min(parties, key=lambda name: (world.get(Clock, name).day, world.get(Clock, name).watch))
     clock = world.get(Clock, party)
     status = f"day {clock.day}, watch {clock.watch}"
     if world.get(Company, party).goal is None:
         giving = _default_goal(look, party)
         return Next((), giving, status) if giving else None
-    hands = _hands(look, party) if look.options(Choices).duties else []
-    return Next((*(actor for actor in hands if _wanted_duty(look, actor)), party), Rest(party), status)
+    crew = hands(look, party) if look.options(Choices).duties else []
+    return Next((*(actor for actor in crew if wanted_duty(look, actor)), party), Rest(party), status)
 
 
 def _default_party(look: Look) -> GmAction:
@@ -106,11 +99,6 @@ def _keyed_hexes(keys: dict[str, Key]) -> list[Hex]:
     return [key.locations[0].at for key in keys.values()]
 
 
-def _can_travel(look: Look, party: str) -> bool:
-    led = pack_capacity(look, party)
-    return not immobile(look, party) and (led is None or pack_animals(look, party) <= led)
-
-
 @rules.legal
 def legal(look: Look, actor: str) -> Iterator[Action]:
     if look.world.kind_of(actor) == "actor":
@@ -119,7 +107,7 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
         yield TakeDuty(actor, "scout", task="pathfinding")
     elif look.world.kind_of(actor) == "expedition" and not has_perished(look, actor):
         yield from (Rest(actor), Camp(actor), Orient(actor))
-        if _can_travel(look, actor):
+        if can_travel(look, actor):
             yield from _journeys(look, actor)
 
 
@@ -144,83 +132,6 @@ def _landmark(look: Look, party: str, goal: Hex) -> str | None:
     if any(barrier(look, party, *pair) for pair in pairwise(grid.line(here, goal))):
         return None
     return next((location.name for location in locations_in(look, goal) if location.visible), None)
-
-
-@rules.bot
-def bot(view: View, legal: Legal, random: Random) -> Action | None:
-    """Keeps the usual day, steers by a landmark if it can, and searches when its goal is not where it should be."""
-    party, world = view.actor, view.world
-    if world.kind_of(party) != "expedition":
-        return _wanted_duty(view, party)
-    kind, goal = usual_watch(view, party, usual_daily(view, party)), world.get(Company, party).goal
-    belief = world.get(Belief, party)
-    if kind == "rest" or goal is None:
-        return Rest(party)
-    if kind == "active" or not _can_travel(view, party):
-        return Orient(party) if belief.knows_lost else Camp(party)
-    stores, mouths = world.get(Stores, party), len(members(view, party))
-    short = view.options(Choices).supplies and min(stores.rations, stores.water) < mouths
-    pace: Pace = "slow" if belief.knows_lost or (short and "forager" in on_duty(view, party)) else "normal"
-    first = next((action for action in legal if isinstance(action, Travel)), None)
-    here, target = hex_of(belief.believed), hex_of(goal)
-    if first and first.follow:
-        return first.but(pace="slow" if short else "normal")
-    if belief.knows_lost or here == target:
-        target = _next_to_search(view, party, here, target)
-    # A lost party may be walking into a shore that it thinks is elsewhere, so now and then it tries another way.
-    if target == here or (belief.knows_lost and not random.randrange(WHIMS)):
-        return Travel(party, random.choice(faces(grid_of(view))), pace=pace)
-    detour = _detour(view, party, here, target)
-    return Travel(party, detour, pace=pace) if detour else Travel(party, to=label(target), pace=pace)
-
-
-def _next_to_search(look: Look, party: str, here: Hex, goal: Hex) -> Hex:
-    """The goal, and after it the hexes around where it should have been."""
-    grid, tried = grid_of(look), set(look.world.get(BelievedRoute, party).hexes[-SEARCH_MEMORY:])
-    untried = (at for at in grid.within(goal, SEARCH_RADIUS) if label(at) not in tried and terrain_at(look, at))
-    return min(untried, key=lambda at: 2 * grid.distance(at, goal) + grid.distance(at, here), default=here)
-
-
-def _detour(look: Look, party: str, here: Hex, goal: Hex) -> Point | None:
-    """The first step of the shortest way round, if something bars the straight one."""
-    grid = grid_of(look)
-    ahead = islice(grid.line(here, goal), LOOK_AHEAD_HEXES)
-    if not any(barrier(look, party, *pair) for pair in pairwise(ahead)):
-        return None
-    first: dict[Hex, Point | None] = {here: None}
-    frontier = deque([here])
-    while frontier and goal not in first and len(first) < DETOUR_HEXES:
-        at = frontier.popleft()
-        for face in faces(grid):
-            if (there := step(grid, at, face)) not in first and not barrier(look, party, at, there):
-                first[there] = first[at] or face
-                frontier.append(there)
-    return first[min(first, key=lambda at: grid.distance(at, goal))]
-
-
-def _hands(look: Look, party: str) -> list[str]:
-    """Members who are not animals."""
-    traits = {actor: look.world.get(Traits, actor) for actor in members(look, party)}
-    return [actor for actor, own in traits.items() if not own.grazer and not own.pack_animal]
-
-
-def _wanted_duty(look: Look, actor: str) -> TakeDuty | None:
-    """Only someone without a duty takes one, so a script's standing orders stand."""
-    party = party_of(look, actor)
-    if party is None or look.world.get(Orders, actor).duty != "none":
-        return None
-    led, roster = pack_capacity(look, party), on_duty(look, party)
-    if led is not None and led < pack_animals(look, party):
-        return TakeDuty(actor, "pack-puller")
-    if "navigator" not in roster and look.options(Choices).navigation:
-        free = [other for other in _hands(look, party) if look.world.get(Orders, other).duty == "none"]
-        return TakeDuty(actor, "navigator") if actor == best_at(look, free, "survival") else None
-    if "forager" in roster or not look.options(Choices).supplies:
-        if "sighting" not in roster:
-            return TakeDuty(actor, "sighting")
-        if len(roster.get("navigator", ())) == 1:
-            return TakeDuty(actor, "navigator")
-    return TakeDuty(actor, "forager", "both")
 
 
 @rules.figures

@@ -36,3 +36,36 @@ def test_the_page_of_a_huge_map_is_no_larger_than_a_small_ones():
         return len(Encounter.from_text(f"{lines}\nParty: travel north").page())
 
     assert size("1000.1000") < size("3030")
+
+
+def bots_lines(*lines, survival=0, stores="rations=50 water=50"):
+    """What the bot declares after the script, for a lone navigator three hexes from the goal."""
+    setup = [
+        "region from=0101 to=0505 terrain=plains",
+        f"add A survival={survival}",
+        f"expedition Party at=0305 members=A goal=0302 {stores}",
+        "A: duty navigator",
+        *lines,
+    ]
+    game = simulate(Scenario("\n".join(["use hexcrawl", *setup])), runs=1, seed=1, workers=1).keep(1)
+    return [record.line for record in game.records(len(setup) + 1)]
+
+
+@pytest.mark.parametrize(("survival", "slow"), [(7, True), (8, False)])
+def test_a_navigator_who_may_well_fail_goes_slowly(survival, slow):
+    assert ("pace=slow" in bots_lines(survival=survival)[0]) == slow
+
+
+def test_a_lost_navigator_looks_out_for_a_watch_and_then_takes_bearings():
+    lines = bots_lines("set Party at=0505 believed=0305 knows-lost=yes watch=3 marched=8")
+    assert lines[0].startswith("A: duty sighting")
+    assert lines[2:4] == ["A: duty navigator", "Party: orient"]
+
+
+def test_a_hungry_navigator_forages_in_camp():
+    assert bots_lines("set Party watch=3 marched=8", stores="")[0].startswith("A: duty forager")
+
+
+def test_a_party_that_everyone_has_left_does_not_play_on():
+    lines = bots_lines("expedition Others at=0305 members=A goal=0304")
+    assert {line.partition(":")[0] for line in lines} <= {"A", "Others"}

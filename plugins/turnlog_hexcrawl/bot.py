@@ -1,0 +1,150 @@
+"""How a sensible party reaches its goal."""
+
+from collections import deque
+from itertools import islice, pairwise
+from random import Random
+
+from turnlog import Action, Legal, Look, View
+from turnlog.toolkit.hexes import Hex, label
+from turnlog_hexcrawl.atlas import grid_of, terrain_at, terrain_under
+from turnlog_hexcrawl.book import Choices, Traits, rules
+from turnlog_hexcrawl.checks import best_at
+from turnlog_hexcrawl.compass import Point, faces, hex_of, step
+from turnlog_hexcrawl.course import barrier
+from turnlog_hexcrawl.duties import Orders, TakeDuty
+from turnlog_hexcrawl.expedition import (
+    Belief,
+    BelievedRoute,
+    Clock,
+    Company,
+    Stores,
+    members,
+    party_of,
+)
+from turnlog_hexcrawl.journey import Camp, Orient, Rest, Travel, immobile, usual_daily, usual_watch
+from turnlog_hexcrawl.navigation import navigation_dc
+from turnlog_hexcrawl.routes import Way, links_from
+from turnlog_hexcrawl.speed import pack_animals, pack_capacity
+from turnlog_hexcrawl.watch import Pace, on_duty
+
+LOOK_AHEAD_HEXES, DETOUR_HEXES = 12, 500
+SEARCH_RADIUS, SEARCH_MEMORY, WHIMS = 3, 30, 5
+# A navigator who needs more than this on the d20 goes slowly, for the advantage.
+EASY_FACE = 6
+LOOKOUT_WATCH = 3
+# The group that marks a duty as borrowed by a navigator.
+ODD_JOB = "odd-job"
+
+
+def can_travel(look: Look, party: str) -> bool:
+    led = pack_capacity(look, party)
+    return not immobile(look, party) and (led is None or pack_animals(look, party) <= led)
+
+
+@rules.bot
+def bot(view: View, legal: Legal, random: Random) -> Action | None:
+    """Keeps the usual day, steers by a landmark if it can, and searches when its goal is not where it should be."""
+    party, world = view.actor, view.world
+    if world.kind_of(party) != "expedition":
+        return wanted_duty(view, party)
+    kind, goal = usual_watch(view, party, usual_daily(view, party)), world.get(Company, party).goal
+    belief = world.get(Belief, party)
+    if kind == "rest" or goal is None:
+        return Rest(party)
+    if kind == "active" or not can_travel(view, party):
+        return Orient(party) if belief.knows_lost else Camp(party)
+    short = _is_short(view, party)
+    careful = belief.knows_lost or _is_hard_going(view, party) or (short and "forager" in on_duty(view, party))
+    pace: Pace = "slow" if careful else "normal"
+    first = next((action for action in legal if isinstance(action, Travel)), None)
+    here, target = hex_of(belief.believed), hex_of(goal)
+    if first and first.follow:
+        return first.but(pace="slow" if short else "normal")
+    if belief.knows_lost or here == target:
+        target = _next_to_search(view, party, here, target)
+    # A lost party may be walking into a shore that it thinks is elsewhere, so now and then it tries another way.
+    if target == here or (belief.knows_lost and not random.randrange(WHIMS)):
+        return Travel(party, random.choice(faces(grid_of(view))), pace=pace)
+    detour = _detour(view, party, here, target)
+    return Travel(party, detour, pace=pace) if detour else Travel(party, to=label(target), pace=pace)
+
+
+def _is_short(look: Look, party: str) -> bool:
+    stores = look.world.get(Stores, party)
+    return look.options(Choices).supplies and min(stores.rations, stores.water) < len(members(look, party))
+
+
+def _is_hard_going(look: Look, party: str) -> bool:
+    """Whether the navigator needs the advantage of slow pace, where the party believes it is."""
+    here, navigators = hex_of(look.world.get(Belief, party).believed), on_duty(look, party).get("navigator", [])
+    on_a_way = any(link.kind != "river" for link in links_from(look, here))
+    if not look.options(Choices).navigation or len(navigators) > 1 or on_a_way:
+        return False
+    skill = look.world.get(Traits, navigators[0]).survival if navigators else 0
+    return navigation_dc(look, terrain_under(look, here).name, Way("trackless")) - skill > EASY_FACE
+
+
+def _next_to_search(look: Look, party: str, here: Hex, goal: Hex) -> Hex:
+    """The goal, and after it the hexes around where it should have been."""
+    grid, tried = grid_of(look), set(look.world.get(BelievedRoute, party).hexes[-SEARCH_MEMORY:])
+    untried = (at for at in grid.within(goal, SEARCH_RADIUS) if label(at) not in tried and terrain_at(look, at))
+    return min(untried, key=lambda at: 2 * grid.distance(at, goal) + grid.distance(at, here), default=here)
+
+
+def _detour(look: Look, party: str, here: Hex, goal: Hex) -> Point | None:
+    """The first step of the shortest way round, if something bars the straight one."""
+    grid = grid_of(look)
+    ahead = islice(grid.line(here, goal), LOOK_AHEAD_HEXES)
+    if not any(barrier(look, party, *pair) for pair in pairwise(ahead)):
+        return None
+    first: dict[Hex, Point | None] = {here: None}
+    frontier = deque([here])
+    while frontier and goal not in first and len(first) < DETOUR_HEXES:
+        at = frontier.popleft()
+        for face in faces(grid):
+            if (there := step(grid, at, face)) not in first and not barrier(look, party, at, there):
+                first[there] = first[at] or face
+                frontier.append(there)
+    return first[min(first, key=lambda at: grid.distance(at, goal))]
+
+
+def hands(look: Look, party: str) -> list[str]:
+    """Members who are not animals."""
+    traits = {actor: look.world.get(Traits, actor) for actor in members(look, party)}
+    return [actor for actor, own in traits.items() if not own.grazer and not own.pack_animal]
+
+
+def wanted_duty(look: Look, actor: str) -> TakeDuty | None:
+    """Only someone without a duty takes one for good, so a script's standing orders stand."""
+    party = party_of(look, actor)
+    if party is None:
+        return None
+    if look.world.get(Orders, actor).duty != "none":
+        return _odd_job(look, party, actor)
+    led, roster = pack_capacity(look, party), on_duty(look, party)
+    if led is not None and led < pack_animals(look, party):
+        return TakeDuty(actor, "pack-puller")
+    if "navigator" not in roster and look.options(Choices).navigation:
+        free = [other for other in hands(look, party) if look.world.get(Orders, other).duty == "none"]
+        return TakeDuty(actor, "navigator") if actor == best_at(look, free, "survival") else None
+    if "forager" in roster or not look.options(Choices).supplies:
+        if "sighting" not in roster:
+            return TakeDuty(actor, "sighting")
+        if len(roster.get("navigator", ())) == 1:
+            return TakeDuty(actor, "navigator")
+    return TakeDuty(actor, "forager", "both")
+
+
+def _odd_job(look: Look, party: str, actor: str) -> TakeDuty | None:
+    """A navigator is idle in camp, so for one watch does what no one else does, and then goes back."""
+    orders, now = look.world.get(Orders, actor), look.world.get(Clock, party).watch
+    if orders.group == ODD_JOB:
+        return None if now in orders.during else TakeDuty(actor, "navigator")
+    if orders != Orders("navigator") or usual_watch(look, party, usual_daily(look, party)) != "active":
+        return None
+    roster = on_duty(look, party)
+    if "forager" not in roster and _is_short(look, party):
+        return TakeDuty(actor, "forager", "both", group=ODD_JOB, during=(now,))
+    if "sighting" not in roster and look.world.get(Belief, party).knows_lost and now == LOOKOUT_WATCH:
+        return TakeDuty(actor, "sighting", group=ODD_JOB, during=(now,))
+    return None
