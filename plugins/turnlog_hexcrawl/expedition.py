@@ -162,8 +162,7 @@ class Repositioned(Event):
     reckoning: Position
     straying: Straying
     knows_lost: bool
-    told: tuple[str, ...]
-    """The fields of the line that players may learn, if they are open ones; none if it was secret."""
+    secret: bool
 
 
 @rules.event("goal-reached", "{expedition} reaches its goal, {at}, on day {day}.")
@@ -244,12 +243,11 @@ def _repositioned(look: Look, event: Corrected, secret: bool) -> Repositioned:
     if "at" in given:
         stated = {name: value for name, value in vars(true).items() if name.replace("_", "-") in given}
         true = Position(**stated)
-    told = () if secret else ("believed", *(name.replace("-", "_") for name in given))
     misplaced = "believed" in given or (secret and "at" in given)
     astray = straying.lost or straying.veer != 0 or (misplaced and belief.believed != true.at)
     if not given.get("lost", astray):
-        return Repositioned(party, true, true, Straying(), False, told)
-    return Repositioned(party, true, true.but(at=belief.believed), straying.but(lost=True), belief.knows_lost, told)
+        return Repositioned(party, true, true, Straying(), False, secret)
+    return Repositioned(party, true, true.but(at=belief.believed), straying.but(lost=True), belief.knows_lost, secret)
 
 
 @rules.evolve
@@ -258,13 +256,8 @@ def repositioned(world: World, event: Repositioned) -> None:
     world.put(event.straying, party)
     world.put(Belief(event.reckoning.at, event.knows_lost), party)
     move(world, party, event.position, event.reckoning)
-    if not event.told:
+    if event.secret:
         world.put(route, party)
-    # A line that sets the true position is hidden, and so is each field that it set until that changes in the open.
-    for row in (world.get(component, party) for component in (Belief, Clock, Stores, Company, Transport)):
-        if fields := vars(row).keys() & event.told:
-            world.put(row.but(**dict.fromkeys(fields, ())), party)
-            world.put(row, party)
 
 
 def move(

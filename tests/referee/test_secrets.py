@@ -122,3 +122,9 @@ def test_a_hidden_groups_name_and_its_copies_are_hidden_too():
 def test_a_thing_that_was_placed_in_secret_is_never_suggested():
     game = Encounter.from_text("use wod\nadd A\nplace Trapdoor at=1,1 secret=yes\nA: move to=Trapdor\nexpect refused\n")
     assert "Trapdoor" not in game.show(viewer="A")
+
+
+def test_a_set_with_one_secret_field_still_shows_players_the_others():
+    game = toy("set Bob password=swordfish health=2\n")
+    assert game.state(viewer="Ann")["actors"]["Bob"]["health"] == 2
+    assert "swordfish" not in f"{game.state(viewer='Ann')}{game.show(viewer='Ann')}"

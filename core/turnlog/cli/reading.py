@@ -79,7 +79,9 @@ def state(log: Path, at: int | None, as_actor: str | None, as_json: bool, markdo
     """Print the world as it stands."""
     encounter = Encounter.load(log, plugins=plugins)
     found, n = encounter.state(at, viewer=as_actor), len(encounter) if at is None else at
-    say_json(views.state_json(found, n)) if as_json else say(views.state_lines(found, n), markdown)
+    say_json(views.state_json(found, n)) if as_json else say(
+        views.state_lines(encounter.look(0).stack, found, n), markdown
+    )
     encounter.log.require_whole()
 
 

@@ -84,7 +84,7 @@ class Table:
             return True
         command = (
             keyword(words.verb)
-            if words.actor is None and keyword(words.verb) not in self.encounter.look().stack.verbs
+            if words.actor is None and keyword(words.verb) not in self.encounter.look(0).stack.verbs
             else ""
         )
         if command in ("quit", "exit"):
@@ -107,7 +107,7 @@ class Table:
     def _command(self, command: str, values: tuple[str, ...]) -> Iterable[Line]:
         encounter = self.encounter
         if command == "state":
-            return views.state_lines(encounter.state(), self.told)
+            return views.state_lines(encounter.look(0).stack, encounter.state(), self.told)
         if command == "receipt":
             return [Line(encounter.receipt())]
         if command == "show":
@@ -116,6 +116,6 @@ class Table:
             if values and not (values[0].isdecimal() and len(values[0]) < 12):
                 raise InputError("explain takes a record's number")
             return explain(encounter.log, int(values[0]) if values else self.told)
-        stack = encounter.look().stack
+        stack = encounter.look(0).stack
         lines = [usage(spec) for spec in stack.verbs.values()] + [usage(spec) for spec in stack.questions.values()]
         return [Line(line, depth=1) for line in (*lines, *(f"{name}: {does}" for name, does in COMMANDS.items()))]

@@ -80,7 +80,7 @@ def _fields(stack: Stack, name: str, of_answer: bool, typed: str) -> dict[str, l
         known = [event for event, spec in stack.events.items() if not spec.quiet]
         raise InputError(unknown("event or question", typed, [*known, *stack.questions, "refused"]))
     shape = stack.answers[stack.questions[name].shape.cls].shape if of_answer else stack.events[name].shape
-    if shape.cls is not Sheet:
+    if not issubclass(shape.cls, Sheet):
         return {field.name: [field] for field in shape.fields if UNLISTED not in field.markers}
     fields: dict[str, list[Field]] = {}
     for lines in [stack.sheets[name]] if name in stack.sheets else stack.sheets.values():

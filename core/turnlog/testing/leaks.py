@@ -57,7 +57,7 @@ def secret_field_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]
     """A Secret field leaks if, whatever its value, a player finds that value in the same place."""
     places: dict[str, set[str]] = {}
     values: dict[str, set[str]] = {}
-    first: dict[str, Trial] = {}
+    first: dict[str, tuple[Trial, int]] = {}
     for trial in trials:
         game = trial.play()
         for record, viewer, world in _with_secrets(game):
@@ -73,10 +73,11 @@ def secret_field_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]
                     found = {place for place, value in shown if word.search(value)}
                     places[secret] = places.get(secret, found) & found
                     values.setdefault(secret, set()).add(text)
-                    first.setdefault(secret, trial.with_lines(_up_to(trial, record.n)))
+                    first.setdefault(secret, (trial, record.n))
     for secret, where in places.items():
         if where and len(values[secret]) >= DISTINCT_VALUES:
-            yield first[secret], ("secrets", f"{secret} is Secret, but players always find its value in {min(where)}")
+            told = f"{secret} is Secret, but players always find its value in {min(where)}"
+            yield _up_to(*first[secret]), ("secrets", told)
 
 
 def _with_secrets(game: Game) -> Iterator[tuple[Record, Viewer, World]]:
@@ -102,6 +103,6 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
         yield path, prose(value)
 
 
-def _up_to(trial: Trial, n: int) -> Sequence[str]:
+def _up_to(trial: Trial, n: int) -> Trial:
     actions = [step.line for step in trial.script().steps if step.extras is not None]
-    return trial.lines[: actions[n - 1]]
+    return trial.with_lines(trial.lines[: actions[n - 1]])

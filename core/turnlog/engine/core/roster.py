@@ -107,6 +107,14 @@ class Corrected(Event):
     reason: str
 
 
+@rules.event("openly-corrected", quiet=True, gm_only=True)
+class OpenlyCorrected(Event):
+    """The part of a concealed `set` that players still see the result of."""
+
+    name: str
+    values: Mapping[str, Any]
+
+
 @rules.question("actor")
 class AskActor(Question):
     """An actor's stats and state."""
@@ -163,10 +171,12 @@ def correct(turn: Turn, action: Set) -> None:
     values, before = _checked(turn, lines, action.values), turn.sheet(name)
     if "side" in values:
         values["side"] = turn.side_named(values["side"])
-    if any(_is_secret(lines[field]) for field in values):
-        turn.conceal()
     changes = ", ".join(f"{field} from {write(before.get(field))} to {write(value)}" for field, value in values.items())
     out = values.pop("out") if lines.get("out") and lines["out"].component is Standing and "out" in values else None
+    if any(_is_secret(lines[field]) for field in values):
+        if turn.only is None and (shown := {key: value for key, value in values.items() if not _is_secret(lines[key])}):
+            turn.emit(OpenlyCorrected(name, shown), CORRECTION)
+        turn.conceal()
     turn.emit(Corrected(name, values, changes, turn.extras.reason), CORRECTION)
     if out is not None and out == turn.in_play(name):
         turn.emit(ActorOut(name) if out else ActorReturned(name), CORRECTION)
@@ -212,7 +222,7 @@ def unhidden(world: World, event: Unhidden) -> None:
 
 
 @rules.evolve
-def corrected(world: World, event: Corrected, stack: Stack) -> None:
+def corrected(world: World, event: Corrected | OpenlyCorrected, stack: Stack) -> None:
     kind = world.kind_of(event.name) or ""
     _fill(world, stack.sheets[kind], event.name, event.values)
     if kind != "actor":
