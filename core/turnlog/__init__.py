@@ -75,7 +75,7 @@ from turnlog.log.record import Fact, Record, Roll
 from turnlog.script.reader import Script
 
 if TYPE_CHECKING:
-    from turnlog.simulation import Scenario, Study, simulate
+    from turnlog.simulation import Run, Scenario, Study, simulate
 
 __all__ = [
     "API_VERSION",
@@ -137,6 +137,7 @@ __all__ = [
     "Rule",
     "Ruleset",
     "RulesetError",
+    "Run",
     "Scenario",
     "Script",
     "ScriptError",
@@ -169,7 +170,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Simulation is imported on first use, so that the other commands start quickly.
-    if name in ("Scenario", "Study", "simulate"):
+    if name in ("Run", "Scenario", "Study", "simulate"):
         from turnlog import simulation
 
         return getattr(simulation, name)

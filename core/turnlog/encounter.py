@@ -172,9 +172,9 @@ class Encounter:
         lines = explain(self.log, n, self._viewer(viewer))
         return prose.as_markdown(lines) if markdown else prose.as_text(lines)
 
-    def script(self) -> str:
+    def script(self, *, viewer: str | None = None) -> str:
         """A script that plays to the same events."""
-        return "".join(f"{line}\n" for line in as_script(self.log))
+        return "".join(f"{line}\n" for line in as_script(self.log, viewer=self._viewer(viewer)))
 
     def audit(self, *receipts: str) -> "Audit":
         from turnlog.referee.audit import audit

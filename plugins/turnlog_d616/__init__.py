@@ -2,7 +2,7 @@
 
 import turnlog
 from turnlog.toolkit import End, RollInitiative, Start
-from turnlog_d616 import scene, tactics
+from turnlog_d616 import scene, tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_d616.attack import Attack
 from turnlog_d616.book import rules
 from turnlog_d616.conditions import AskEarshot, SetConditions
@@ -38,8 +38,6 @@ __all__ = [
     "Start",
     "StateDistance",
     "rules",
-    "scene",
-    "tactics",
 ]
 
 

@@ -19,7 +19,7 @@ from turnlog_d616.dice import (
     roll_d616,
 )
 from turnlog_d616.distances import require_distance
-from turnlog_d616.health import ATTACK, Health, fall_if_spent
+from turnlog_d616.health import ATTACK, Health, downfall
 from turnlog_d616.places import COVER
 from turnlog_d616.ranges import RANGE, limits
 from turnlog_d616.sight import WHY_UNSEEN, sighting
@@ -174,7 +174,7 @@ def attack(turn: Turn, action: Attack) -> None:
     turn.emit(Attacked(ability, *result, *situation, defense, size, shift, *outcome, spends_action), ATTACK)
     if wound:
         turn.emit(wound, ATTACK)
-        fall_if_spent(turn, target)
+        downfall.check(turn, target)
 
 
 def _require_range(turn: Turn, action: Attack, spaces: int) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Derived, Event, Look, Name, Turn, World
+from turnlog import ActorAdded, Component, Derived, Event, Look, Name, Turn, World
+from turnlog.toolkit import Downfall
 from turnlog_d616.book import BASE, Profile, rules
 
 ATTACK = rules.rule(
@@ -47,23 +48,12 @@ def health_set(world: World, event: HealthSet) -> None:
     world.put(Health(event.health), event.actor)
 
 
-def fall_if_spent(turn: Turn, actor: str) -> None:
-    if turn.world.get(Health, actor).health < 1 and turn.in_play(actor):
-        turn.emit(ActorOut(actor), ATTACK)
-
-
 @rules.listen
 def added(turn: Turn, event: ActorAdded) -> None:
     if "health" not in event.given:
         health = int(full_health(turn, event.actor))
         if health != turn.world.get(Health, event.actor).health:
             turn.emit(HealthSet(event.actor, health), ATTACK)
-    fall_if_spent(turn, event.actor)
 
 
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    if "health" in event.values:
-        if event.values["health"] >= 1 and not turn.in_play(event.name):
-            turn.emit(ActorReturned(event.name), ATTACK)
-        fall_if_spent(turn, event.name)
+downfall = Downfall(rules, ATTACK, "health", lambda look, actor: look.world.get(Health, actor).health < 1)

@@ -1,7 +1,7 @@
 """Feng Shui 2's shot counter, with Justin Alexander's mission-critical objectives."""
 
 import turnlog
-from turnlog_fengshui import scene, tactics
+from turnlog_fengshui import scene, tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_fengshui.attack import Attack, Dodge
 from turnlog_fengshui.book import rules
 from turnlog_fengshui.boost import Boost
@@ -29,8 +29,6 @@ __all__ = [
     "Start",
     "Wait",
     "rules",
-    "scene",
-    "tactics",
 ]
 
 

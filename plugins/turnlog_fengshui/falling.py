@@ -2,21 +2,13 @@
 
 from collections.abc import Sequence
 
-from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Event, Look, Name, Terms, Turn, World
+from turnlog import Event, Look, Name, Terms, Turn
+from turnlog.toolkit import Downfall
 from turnlog_fengshui.book import rules, traits
 from turnlog_fengshui.fortune import offer_fortune
 from turnlog_fengshui.stakes import Stake, concludes
 from turnlog_fengshui.swerve import Check, roll_check, with_changes
 from turnlog_fengshui.wounds import ATTACK, wound_limit, wounds_of
-
-
-class Felled(Component):
-    """They are out through wounds, not flight, so correcting the wounds brings them back."""
-
-
-@rules.event("felled", quiet=True)
-class WasFelled(Event):
-    actor: Name
 
 
 @rules.event(
@@ -51,13 +43,16 @@ def _at_limit(look: Look, actor: str) -> bool:
     return wounds_of(look, actor) >= wound_limit(look, actor)
 
 
-def _fall(turn: Turn, actor: str) -> None:
-    if turn.in_play(actor):
-        wounds = wounds_of(turn, actor)
-        turn.emit(WasFelled(actor), ATTACK)
-        turn.emit(
-            ActorOut(actor, "drops" if traits(turn, actor).kind == "mook" else f"falls, at {wounds} wounds"), ATTACK
-        )
+def _is_spent(look: Look, actor: str) -> bool:
+    """Stated wounds call for no roll: a hero or a boss who is up is taken to have stayed up so far."""
+    return _at_limit(look, actor) and (traits(look, actor).kind == "foe" or not look.in_play(actor))
+
+
+def _how(look: Look, actor: str) -> str:
+    return "drops" if traits(look, actor).kind == "mook" else f"falls, at {wounds_of(look, actor)} wounds"
+
+
+downfall = Downfall(rules, ATTACK, ("wounds", "kind"), _is_spent, _how)
 
 
 def take_hit(turn: Turn, actor: str, wounds: int) -> None:
@@ -66,12 +61,12 @@ def take_hit(turn: Turn, actor: str, wounds: int) -> None:
     if kind == "hero" or not turn.in_play(actor) or not _at_limit(turn, actor):
         return
     if kind != "boss":
-        _fall(turn, actor)
+        downfall.fall(turn, actor)
     elif wounds:
         (die,) = turn.roll("up", 1, 6, by=actor)
         turn.emit(UpChecked(actor, wounds_of(turn, actor), die % 2 == 1, die, None, False, ()), ATTACK)
         if die % 2 == 0:
-            _fall(turn, actor)
+            downfall.fall(turn, actor)
 
 
 def check_heroes(turn: Turn, wounded: Sequence[str]) -> None:
@@ -95,35 +90,4 @@ def _stay_up_or_fall(turn: Turn, check: Check) -> None:
     numbers = (check.total, check.difficulty, check.exceptional, check.terms)
     turn.emit(UpChecked(check.actor, wounds_of(turn, check.actor), check.success, *numbers), ATTACK)
     if not check.success:
-        _fall(turn, check.actor)
-
-
-@rules.evolve
-def felled(world: World, event: WasFelled) -> None:
-    world.put(Felled(), event.actor)
-
-
-@rules.evolve
-def returned(world: World, event: ActorReturned) -> None:
-    world.drop(Felled, event.actor)
-
-
-@rules.listen
-def added(turn: Turn, event: ActorAdded) -> None:
-    if "wounds" in event.given:
-        _follow_stated_wounds(turn, event.actor)
-
-
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    if event.values.keys() & {"wounds", "kind"}:
-        _follow_stated_wounds(turn, event.name)
-
-
-def _follow_stated_wounds(turn: Turn, actor: str) -> None:
-    """Stated wounds call for no roll: a hero or a boss is taken to have stayed up so far."""
-    if not _at_limit(turn, actor):
-        if turn.world.find(Felled, actor):
-            turn.emit(ActorReturned(actor), ATTACK)
-    elif traits(turn, actor).kind == "foe":
-        _fall(turn, actor)
+        downfall.fall(turn, check.actor)

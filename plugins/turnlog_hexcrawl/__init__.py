@@ -1,7 +1,7 @@
 """Wilderness travel by watches: Justin Alexander's hexcrawl for D&D 5th edition."""
 
 import turnlog
-from turnlog_hexcrawl import scene, tactics
+from turnlog_hexcrawl import scene, tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_hexcrawl.atlas import LayHex, LayRegion
 from turnlog_hexcrawl.book import rules
 from turnlog_hexcrawl.duties import TakeDuty
@@ -47,8 +47,6 @@ __all__ = [
     "TakeDuty",
     "Travel",
     "rules",
-    "scene",
-    "tactics",
 ]
 
 

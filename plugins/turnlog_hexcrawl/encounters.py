@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from turnlog import Event, Look, Secret, World
+from turnlog import Event, Look, Secret, Unlisted, World
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import terrain_under
 from turnlog_hexcrawl.book import Choices, rules
@@ -68,7 +68,7 @@ class Encountered(Event):
     form: Secret[Form | None]
     number: Secret[int | None]
     at: Secret[HexLabel]
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("encounter-chance", ENCOUNTER)

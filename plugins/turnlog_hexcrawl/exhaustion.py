@@ -3,20 +3,8 @@
 from fractions import Fraction
 from typing import Annotated
 
-from turnlog import (
-    ActorAdded,
-    ActorOut,
-    ActorReturned,
-    Between,
-    Component,
-    Corrected,
-    Event,
-    Look,
-    Name,
-    Rule,
-    Turn,
-    World,
-)
+from turnlog import Between, Component, Corrected, Event, Look, Name, Rule, Turn, World
+from turnlog.toolkit import Downfall
 from turnlog_hexcrawl.book import BASE, rules
 
 EXHAUSTION = rules.rule(
@@ -69,7 +57,7 @@ def exhaust(turn: Turn, actor: str, rule: Rule, cause: str, levels: int = 1, *, 
     level = min(fatigue.exhaustion + levels, DEATH)
     want = min(fatigue.want, fatigue.exhaustion) + (level - fatigue.exhaustion) * from_want
     turn.emit(Exhausted(actor, level, level - fatigue.exhaustion, cause, want), rule)
-    _die_if_spent(turn, actor)
+    downfall.check(turn, actor)
 
 
 @rules.evolve
@@ -90,20 +78,6 @@ def lessened(world: World, event: Corrected) -> None:
         world.put(fatigue.but(want=fatigue.exhaustion), event.name)
 
 
-@rules.listen
-def added(turn: Turn, event: ActorAdded) -> None:
-    _die_if_spent(turn, event.actor)
-
-
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    if "exhaustion" not in event.values:
-        return
-    if event.values["exhaustion"] < DEATH and not turn.in_play(event.name):
-        turn.emit(ActorReturned(event.name), EXHAUSTION)
-    _die_if_spent(turn, event.name)
-
-
-def _die_if_spent(turn: Turn, actor: str) -> None:
-    if exhaustion(turn, actor) >= DEATH and turn.in_play(actor):
-        turn.emit(ActorOut(actor, "dies of exhaustion"), EXHAUSTION)
+downfall = Downfall(
+    rules, EXHAUSTION, "exhaustion", lambda look, actor: exhaustion(look, actor) >= DEATH, "dies of exhaustion"
+)

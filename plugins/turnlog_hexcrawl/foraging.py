@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated
 
-from turnlog import Component, Count, Event, Look, Name, World
+from turnlog import Component, Count, Event, Look, Name, Unlisted, World
 from turnlog_hexcrawl.book import ACTIONS, Choices, Traits, alexander, rules
 from turnlog_hexcrawl.checks import check
 from turnlog_hexcrawl.duties import Orders
@@ -46,7 +46,7 @@ class Foraged(Event):
     sources: int
     sparse: bool
     stores: Stores
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("grazed", "{actors:list} {several?graze|grazes}.")

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from turnlog import Component, Event, Look, Secret, World
+from turnlog import Component, Event, Look, Secret, Unlisted, World
 from turnlog_hexcrawl.book import TRAVEL, Choices, alexander, rules
 from turnlog_hexcrawl.checks import Result, best_at, check
 from turnlog_hexcrawl.compass import HexLabel
@@ -133,7 +133,7 @@ class DistanceJudged(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("navigation-dc", NAVIGATION)

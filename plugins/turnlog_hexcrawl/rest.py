@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated
 
-from turnlog import Action, Between, Component, Count, Event, Look, Name, Turn, World
+from turnlog import Action, Between, Component, Count, Event, Look, Name, Turn, Unlisted, World
 from turnlog_hexcrawl.book import ACTIONS, TRAVEL, WATCH_HOURS, WATCHES_A_DAY, Choices, alexander, rules
 from turnlog_hexcrawl.checks import check
 from turnlog_hexcrawl.exhaustion import EXHAUSTION, Fatigue, Recovered, exhaust
@@ -65,7 +65,7 @@ class Marched(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("rest-counted", quiet=True)
@@ -97,7 +97,7 @@ class StayedAwake(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.calculation("marching-hours", MARCH)

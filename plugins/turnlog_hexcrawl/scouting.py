@@ -1,6 +1,6 @@
 """Scouts, who go ahead to report or to find a path."""
 
-from turnlog import Event, Name, World
+from turnlog import Event, Name, Unlisted, World
 from turnlog_hexcrawl.book import ACTIONS, alexander, rules
 from turnlog_hexcrawl.checks import check
 from turnlog_hexcrawl.duties import Idle, Orders
@@ -36,7 +36,7 @@ class PathSought(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("scouting-used", quiet=True)

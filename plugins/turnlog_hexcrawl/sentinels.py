@@ -1,6 +1,6 @@
 """Who notices whom: sentinels, outriders, and a party that is sneaking."""
 
-from turnlog import Event, Look, Name, Secret
+from turnlog import Event, Look, Name, Secret, Unlisted
 from turnlog_hexcrawl.book import ACTIONS, alexander, rules
 from turnlog_hexcrawl.checks import Result, best_at, check
 from turnlog_hexcrawl.expedition import Party, members
@@ -37,7 +37,7 @@ class Spotted(Event):
     total: int
     dc: Secret[int]
     sneaks: Secret[bool]
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -52,7 +52,7 @@ class Sneaked(Event):
     quiet: int
     of: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("passed-by", "Neither side notices the other, so they may pass unawares.", gm_only=True)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import floor, isqrt
 from typing import Annotated, NamedTuple
 
-from turnlog import Answer, Event, Look, Name, Question, Secret
+from turnlog import Answer, Event, Look, Name, Question, Secret, Unlisted
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import MAP, grid_of, terrain_at
 from turnlog_hexcrawl.book import HEX_MILES, SPOTTING, Amount, Choices, alexander, rules
@@ -87,7 +87,7 @@ class Climbed(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -101,7 +101,7 @@ class Sighted(Event):
     terrains: tuple[str, ...]
     locations: tuple[str, ...]
     hexes: Secret[tuple[HexLabel, ...]]
-    working: str
+    working: Unlisted[str]
 
 
 def _bearing(look: Look, here: Hex, there: Hex) -> str:

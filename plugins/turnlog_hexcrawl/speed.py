@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import prod
 from typing import Annotated, NamedTuple
 
-from turnlog import Component, Event, GmAction, Look, Turn, World
+from turnlog import Component, Event, GmAction, Look, Turn, Unlisted, World
 from turnlog_hexcrawl.book import ACTIONS, HEX_MILES, TRAVEL, WATCH_HOURS, Amount, Choices, Traits, alexander, rules
 from turnlog_hexcrawl.checks import best_at, check
 from turnlog_hexcrawl.compass import row_key
@@ -101,7 +101,7 @@ class Driven(Event):
     dc: int
     total: int
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.decide

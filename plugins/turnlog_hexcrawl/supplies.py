@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import floor
 from typing import Annotated
 
-from turnlog import Action, Component, Event, Look, Name, Turn, World
+from turnlog import Action, Component, Event, Look, Name, Turn, Unlisted, World
 from turnlog_hexcrawl.book import ACTIONS, Amount, Choices, Size, Traits, alexander, rules
 from turnlog_hexcrawl.checks import check
 from turnlog_hexcrawl.exhaustion import Fatigue, exhaust, exhaustion
@@ -108,7 +108,7 @@ class Thirsted(Event):
     dc: int | None
     total: int | None
     success: bool
-    working: str
+    working: Unlisted[str]
 
 
 @rules.decide

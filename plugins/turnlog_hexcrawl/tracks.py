@@ -17,6 +17,7 @@ from turnlog import (
     Secret,
     Terms,
     Turn,
+    Unlisted,
     World,
     fold,
 )
@@ -142,7 +143,7 @@ class GroundDefined(Event):
 class TracksCovered(Event):
     actor: str
     dc: int
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -159,7 +160,7 @@ class TracksSought(Event):
     total: int
     dc: Secret[int | None]
     difficulty: Secret[Terms]
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -177,7 +178,7 @@ class Tracked(Event):
     dc: Secret[int]
     difficulty: Secret[Terms]
     where: Secret[LastTracked]
-    working: str
+    working: Unlisted[str]
 
 
 def track_terms(

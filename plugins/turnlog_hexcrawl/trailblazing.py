@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Literal, NamedTuple
 
-from turnlog import Action, Between, Event, GmAction, Look, Name, Secret, Turn, World
+from turnlog import Action, Between, Event, GmAction, Look, Name, Secret, Turn, Unlisted, World
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import grid_of
 from turnlog_hexcrawl.book import TRAVEL, alexander, rules
@@ -60,7 +60,7 @@ class SignsHidden(Event):
     expedition: Party
     actor: str | None
     dc: int
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event(
@@ -88,7 +88,7 @@ class Searched(Event):
     total: int
     directions: tuple[str, ...]
     dc: Secret[int | None]
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("season-passed", "{count=1?A season passes|{count} seasons pass}.")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import attrs
 
-from turnlog import Event, InputError, Secret, World
+from turnlog import Event, InputError, Secret, Unlisted, World
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import grid_of, terrain_under
 from turnlog_hexcrawl.book import Choices, rules
@@ -62,7 +62,7 @@ class Stretch(Event):
     miles: Fraction
     hours: Fraction
     mph: Fraction
-    working: str
+    working: Unlisted[str]
 
 
 @rules.event("stopped", "{expedition} is stopped by {cause}.")

@@ -4,12 +4,18 @@ A ruleset that pays for and rolls attempts in a way of its own, as fengshui does
 """
 
 import turnlog
-from turnlog_objectives import goals, tactics
+from turnlog_objectives import tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_objectives.goals import Objective
 from turnlog_objectives.mission import Mission
 from turnlog_objectives.rounds import Attempt, Interrupt, rules
 
-__all__ = ["Attempt", "Interrupt", "Mission", "Objective", "goals", "rules", "tactics"]
+__all__ = [
+    "Attempt",
+    "Interrupt",
+    "Mission",
+    "Objective",
+    "rules",
+]
 
 
 @turnlog.hookimpl

@@ -14,6 +14,10 @@ class ObjectiveSet(Event):
     toggle: bool
 
 
+class SideEmpty(Event):
+    side: str
+
+
 class Attempted(Event):
     actor: Name
     objective: str
@@ -77,6 +81,7 @@ WORDING: dict[type[Event], tuple[str, str, str]] = {
         "{one-chance? There is only one chance.}{toggle? Other sides can undo it.}",
         "",
     ),
+    SideEmpty: ("side-empty", "No one is on the side {side} yet, so check its spelling.", ""),
     Attempted: (
         "attempted",
         "{actor} attempts {undoing?to undo }{objective}{total=none?, which needs no check| and gets {total}}"

@@ -27,6 +27,7 @@ from turnlog_objectives.events import (
     Interrupted,
     MissionAccomplished,
     ObjectiveSet,
+    SideEmpty,
     Undone,
 )
 from turnlog_objectives.goals import (
@@ -167,6 +168,9 @@ class Mission:
         flags = (action.critical, action.one_chance, action.toggle)
         event = ObjectiveSet(action.name, turn.side_named(action.side), action.skill, action.difficulty, *flags)
         turn.emit(event, self._objective)
+        sides = {turn.side(actor) for actor in turn.world.names("actor")}
+        if len(sides) > 1 and event.side not in sides:
+            turn.emit_for_gm(SideEmpty(event.side), self._objective)
 
     def _use_up_chance(self, turn: Turn, objective: str) -> None:
         goal = turn.world.get(Goal, objective)

@@ -1,7 +1,7 @@
 """Distance counted in maneuvers: the movement rules of WISH, with stand-ins for its dice and combat."""
 
 import turnlog
-from turnlog_wish import scene, tactics
+from turnlog_wish import scene, tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_wish.attack import Attack
 from turnlog_wish.book import rules
 from turnlog_wish.maneuvers import Disengage, Engage, Hover, Move
@@ -27,8 +27,6 @@ __all__ = [
     "Move",
     "Reposition",
     "rules",
-    "scene",
-    "tactics",
 ]
 
 

@@ -2,21 +2,8 @@
 
 from typing import Annotated
 
-from turnlog import (
-    Action,
-    ActorAdded,
-    ActorOut,
-    ActorReturned,
-    Component,
-    Corrected,
-    Count,
-    Event,
-    Look,
-    Name,
-    Turn,
-    Unlisted,
-    World,
-)
+from turnlog import Action, Component, Count, Event, Look, Name, Turn, Unlisted, World
+from turnlog.toolkit import Downfall
 from turnlog_wish.bands import FARTHEST, RANGE, step_at
 from turnlog_wish.book import Traits, rules
 from turnlog_wish.check import ROLLS, Situation, check, reported_result
@@ -33,16 +20,10 @@ ATTACK = rules.rule(
     source="not WISH: a stand-in of turnlog's own",
 )
 
-FALLS = "falls, and is out of the fight"
-
 
 @rules.state()
 class Body(Component):
     wounds: Annotated[Count, "stand-in"] = 0
-
-
-class Fallen(Component):
-    """Out through wounds, so that correcting them brings back no one who left the scene."""
 
 
 @rules.action("attack", rolls=ROLLS)
@@ -140,7 +121,7 @@ def _wound(turn: Turn, action: Attack, successes: int) -> None:
         dealt, working = action.damage, "damage as reported"
     wounds = turn.world.get(Body, target).wounds + dealt
     turn.emit(Wounded(target, dealt, wounds, traits.wound_threshold, working), ATTACK)
-    _fall_if_spent(turn, target)
+    downfall.check(turn, target)
 
 
 @rules.evolve
@@ -148,31 +129,8 @@ def wounded(world: World, event: Wounded) -> None:
     world.update(Body, event.target, wounds=event.wounds)
 
 
-@rules.listen
-def added(turn: Turn, event: ActorAdded) -> None:
-    _fall_if_spent(turn, event.actor)
-
-
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    if "wounds" in event.values or "wound-threshold" in event.values:
-        _fall_if_spent(turn, event.name)
-        if not _is_spent(turn, event.name) and turn.world.find(Fallen, event.name):
-            turn.emit(ActorReturned(event.name), ATTACK)
-
-
-@rules.evolve
-def fell_or_rose(world: World, event: ActorOut | ActorReturned) -> None:
-    if isinstance(event, ActorOut) and event.how == FALLS:
-        world.put(Fallen(), event.actor)
-    else:
-        world.drop(Fallen, event.actor)
-
-
 def _is_spent(look: Look, actor: str) -> bool:
     return look.world.get(Body, actor).wounds >= look.world.get(Traits, actor).wound_threshold
 
 
-def _fall_if_spent(turn: Turn, actor: str) -> None:
-    if _is_spent(turn, actor) and turn.in_play(actor):
-        turn.emit(ActorOut(actor, FALLS), ATTACK)
+downfall = Downfall(rules, ATTACK, ("wounds", "wound-threshold"), _is_spent, "falls, and is out of the fight")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from turnlog import Backdrop, Drawing, Event, Label, Line, Look, Mark, Token
-from turnlog_wish.attack import Attacked, Body, Fallen
+from turnlog_wish.attack import Attacked, Body, downfall
 from turnlog_wish.book import Choices, rules
 from turnlog_wish.chart import At, chart
 from turnlog_wish.positions import MarkerPut, space
@@ -51,7 +51,9 @@ def _token(look: Look, actor: str, at: At) -> Token:
     world, side = look.world, look.side(actor)
     if not look.in_play(actor):
         return (
-            Token(at, actor, side, "", "out") if world.find(Fallen, actor) else Token(at, actor, side, "gone", "ghost")
+            Token(at, actor, side, "", "out")
+            if downfall.has_fallen(look, actor)
+            else Token(at, actor, side, "gone", "ghost")
         )
     figures = {
         "up": world.get(Position, actor).aloft,

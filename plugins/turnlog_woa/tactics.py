@@ -5,12 +5,11 @@ from fractions import Fraction
 from itertools import islice
 from random import Random
 
-from turnlog import Action, Event, Legal, Look, View
+from turnlog import Action, ActorOut, Event, Legal, Look, View
 from turnlog.toolkit import squares
 from turnlog_woa.attack import Attack, Attacked, cover_difficulty, difficulty
 from turnlog_woa.book import Square, Unit, position, rules
 from turnlog_woa.missiles import reach
-from turnlog_woa.morale import Routed
 from turnlog_woa.moves import DASHING_GROUND, Dash, Dashed, Move, Moved, dash_morale, dash_moves
 from turnlog_woa.routes import Planner, straight_line
 from turnlog_woa.terrain import ground_at, ground_under
@@ -148,5 +147,5 @@ def figures(look: Look, events: Sequence[Event]) -> dict[str, int | Fraction]:
         "hits": sum(attack.hit for attack in attacks),
         "squares moved": sum(event.squares for event in events if isinstance(event, Moved | Dashed)),
         "dashes": sum(isinstance(event, Dashed) for event in events),
-        "routs": sum(isinstance(event, Routed) for event in events),
+        "routs": sum(isinstance(event, ActorOut) and bool(event.cause) for event in events),
     }

@@ -1,7 +1,7 @@
 """Movement under initiative: Raven's house rules for the World of Darkness 20th-anniversary games."""
 
 import turnlog
-from turnlog_wod import check, scene, tactics
+from turnlog_wod import check, scene, tactics  # noqa: F401 (importing registers their handlers)
 from turnlog_wod.arrival import Approach
 from turnlog_wod.attack import Attack
 from turnlog_wod.book import rules
@@ -25,10 +25,7 @@ __all__ = [
     "Reflex",
     "Resolve",
     "RollInitiative",
-    "check",
     "rules",
-    "scene",
-    "tactics",
 ]
 
 

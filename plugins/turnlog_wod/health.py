@@ -2,7 +2,8 @@
 
 from typing import Literal, get_args
 
-from turnlog import ActorAdded, ActorOut, ActorReturned, Component, Corrected, Event, Look, Name, Turn, World
+from turnlog import Component, Event, Look, Name, Turn, World
+from turnlog.toolkit import Downfall
 from turnlog_wod.book import BASE, rules
 
 HEALTH = rules.rule(
@@ -40,7 +41,7 @@ def wound_penalty(look: Look, actor: str) -> int:
 def wound(turn: Turn, target: str, levels: int) -> None:
     reached = LEVELS.index(turn.world.get(Body, target).health) + levels
     turn.emit(Wounded(target, levels, LEVELS[min(reached, len(LEVELS) - 1)]), HEALTH)
-    _fall_if_incapacitated(turn, target)
+    downfall.check(turn, target)
 
 
 @rules.evolve
@@ -48,19 +49,4 @@ def wounded(world: World, event: Wounded) -> None:
     world.update(Body, event.target, health=event.health)
 
 
-@rules.listen
-def added(turn: Turn, event: ActorAdded) -> None:
-    _fall_if_incapacitated(turn, event.actor)
-
-
-@rules.listen
-def corrected(turn: Turn, event: Corrected) -> None:
-    if event.values.get("health") == "incapacitated":
-        _fall_if_incapacitated(turn, event.name)
-    elif "health" in event.values and not turn.in_play(event.name):
-        turn.emit(ActorReturned(event.name), HEALTH)
-
-
-def _fall_if_incapacitated(turn: Turn, actor: str) -> None:
-    if turn.world.get(Body, actor).health == "incapacitated" and turn.in_play(actor):
-        turn.emit(ActorOut(actor), HEALTH)
+downfall = Downfall(rules, HEALTH, "health", lambda look, actor: look.world.get(Body, actor).health == "incapacitated")

@@ -69,3 +69,9 @@ def test_when_two_sides_finish_in_one_record_only_the_first_wins():
     script = "use wod\nuse objectives\nadd Spy\nadd Guard\nobjective a side=Spy\nobjective b side=Guard\n"
     record = Encounter.from_text(script + "Guard: attempt b\nSpy: attempt a").declare("resolve")
     assert [event["winner"] for event in record.events if event.name == "encounter-ended"] == ["Spy"]
+
+
+def test_the_gm_is_told_of_an_objective_whose_side_has_no_one():
+    game = raid("objective gate side=RAIDERS\nobjective keep side=raidres")
+    assert game.show().count("No one is on the side") == 1 and "side raidres yet" in game.show()
+    assert "No one" not in game.show(viewer="Spy")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from turnlog import Encounter
 from turnlog.engine.catalog import Catalog
 from turnlog.testing import check_ruleset
 from turnlog.testing.scaffold import scaffold
@@ -55,6 +56,15 @@ FAULTS = {
         [
             ('"{actor} strikes at {target} with {total} against {difficulty}: {hit?a hit|a miss}."', '""'),
             ('"roll {roll} + skill {skill} = {total}"', "()"),
+        ],
+    ),
+    "a refusal prints a detail that it was not given": (
+        "explain",
+        [
+            (
+                SPEND,
+                "    turn.require(order.may_act(turn, action.actor), TURNS, 'not {who}', whom=action.actor)\n" + SPEND,
+            )
         ],
     ),
     "a row lacks its key": ("codec", [("    if event.hit:", "    world.put(Fighter())\n    if event.hit:")]),
@@ -144,3 +154,10 @@ def test_pytest_collects_scripts_and_points_at_the_failing_line(pytester):
     result = pytester.runpytest_subprocess()
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*bad.turns:3: expected rolled total=4, but got rolled total=3"])
+
+
+def test_objectives_work_over_a_new_ruleset(tmp_path):
+    cast = "add A side=a\nadd B side=b\nobjective gate side=a difficulty=9"
+    game = Encounter.from_text(f"use sample\nuse objectives\n{cast}", plugins=template(tmp_path))
+    assert game.declare("A: attempt gate dice=4,4").event("attempted")["success"]
+    assert game.declare("B: interrupt A dice=4,4").event("interrupted")["stopped"]

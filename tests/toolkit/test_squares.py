@@ -143,7 +143,6 @@ def test_paths_cost_what_relaxing_every_step_finds(blocked, goal, costs, limit):
             if can_step(here, there) and best[here] + cost(here, there) < best.get(there, limit + 1):
                 best[there] = best[here] + cost(here, there)
                 changed.append(there)
-    assert squares.reachable((0, 0), can_step, limit, costs) == best
     path = squares.shortest_path((0, 0), goal, can_step, limit, costs)
     steps = list(pairwise([(0, 0), *(path or [])]))
     assert (None if path is None else sum(cost(*step) for step in steps)) == best.get(goal)

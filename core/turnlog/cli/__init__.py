@@ -1,5 +1,6 @@
 """The command line. Each command is a thin call of the Python API."""
 
+import gc
 import os
 import sys
 
@@ -12,6 +13,8 @@ __all__ = ["app", "disputes", "main", "playing", "reading", "rulesets", "simulat
 
 
 def main() -> None:
+    # What was imported lives as long as the process, so the collector need not walk it again, even at exit.
+    gc.freeze()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:

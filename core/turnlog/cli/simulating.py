@@ -79,7 +79,7 @@ def simulate(
     from turnlog.simulation.spreadsheet import RunWriter
 
     inputs = [script, *([against] if against else [])]
-    total = runs or (0 if keep else 1000)
+    total = runs or (0 if keep and not (csv or html) else 1000)
     if (keep is None) != (output is None):
         raise InputError("--keep K and -o LOG go together")
     if keep and runs and keep > runs:
@@ -123,6 +123,8 @@ def simulate(
     if keep and output:
         study.keep(keep, variant - 1).save(output, overwrite=force)
         complain(f"Saved run {keep} of {study.labels[variant - 1]} as {output}.")
+        if error := study.run(keep, variant - 1).error:
+            complain(f"It stops at an error: {error}")
     # An expect was written for the script's own values, so under --vary it may fail.
     sys.exit(1 if study.setup_refused or (study.findings and not vary) else 0)
 

@@ -15,7 +15,7 @@ import pluggy
 
 from turnlog.engine import windows
 from turnlog.engine.core import roster, rulings, vocabulary
-from turnlog.engine.errors import RulesetError
+from turnlog.engine.errors import InputError, RulesetError
 from turnlog.engine.names import keyword, unknown
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.stack import Stack
@@ -41,7 +41,7 @@ class Catalog:
 
     def __init__(self, plugins: Iterable[Plugin] = ()) -> None:
         self.local: dict[str, Ruleset] = {}
-        for plugin in plugins:
+        for plugin in listed(plugins):
             ruleset = plugin if isinstance(plugin, Ruleset) else _from_file(Path(plugin).resolve())
             if self.local.setdefault(ruleset.name, ruleset) is not ruleset:
                 packages = f"{self.local[ruleset.name].package or 'one'} and {ruleset.package or 'another'}"
@@ -51,6 +51,8 @@ class Catalog:
         return sorted({*self.local, *_installed()})
 
     def load(self, typed: str) -> Ruleset:
+        if not isinstance(typed, str):
+            raise InputError(f"{typed!r} is not a ruleset's name; give each as an argument of its own")
         name = keyword(typed)
         if name in self.local:
             return self.local[name]
@@ -62,6 +64,11 @@ class Catalog:
 
     def stack(self, rulesets: Iterable[str | Ruleset], options: Mapping[str, Any]) -> Stack:
         return Stack([CORE, *(each if isinstance(each, Ruleset) else self.load(each) for each in rulesets)], options)
+
+
+def listed(plugins: Iterable[Plugin]) -> tuple[Plugin, ...]:
+    """One plugin may stand for a list of one."""
+    return (plugins,) if isinstance(plugins, Ruleset | str | PathLike) else tuple(plugins)
 
 
 @cache

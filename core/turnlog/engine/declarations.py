@@ -102,13 +102,19 @@ def subjects(handler: Handler, base: Any) -> tuple[type, ...]:
     return classes
 
 
+def takes(handler: Handler, parameters: Sequence[str]) -> bool:
+    try:
+        inspect.signature(handler).bind(*parameters)
+    except TypeError:
+        return False
+    return True
+
+
 def check_handler(role: str, handler: Handler) -> None:
     if role not in PARAMETERS:
         return
-    try:
-        inspect.signature(handler).bind(*PARAMETERS[role])
-    except TypeError:
-        raise RulesetError(f"{handler.__name__}: a {role} handler takes ({', '.join(PARAMETERS[role])})") from None
+    if not takes(handler, PARAMETERS[role]):
+        raise RulesetError(f"{handler.__name__}: a {role} handler takes ({', '.join(PARAMETERS[role])})")
     if role not in ("legal", "scene") and inspect.isgeneratorfunction(handler):
         raise RulesetError(f"{handler.__name__}: a {role} handler cannot yield; events go through turn.emit")
 

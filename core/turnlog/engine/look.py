@@ -1,11 +1,13 @@
 """A read-only look at a game: what questions, calculations, bots and scenes are given."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from turnlog.engine.audience import may_be_suggested
 from turnlog.engine.core import vocabulary as core
-from turnlog.engine.fields.data import AnyAction, Component, Event, Options, Window, plain
+from turnlog.engine.errors import PluginError
+from turnlog.engine.fields.data import AnyAction, Component, Event, Fields, Options, Window, plain
 from turnlog.engine.names import Lexicon, fold, nearest, script_name
 from turnlog.engine.specs import Rule
 from turnlog.engine.stack import Stack
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from turnlog.engine.calculations import Calculation
 
 OptionsT = TypeVar("OptionsT", bound=Options)
+F = TypeVar("F", bound=Fields)
 W = TypeVar("W", bound=Window)
 
 
@@ -56,6 +59,10 @@ class Look:
     def options(self, cls: type[OptionsT]) -> OptionsT:
         chosen: OptionsT = self.stack.options[cls]
         return chosen
+
+    def fields(self, cls: type[F]) -> F:
+        """The fields that `Ruleset.extend` added to the action being decided. Outside one, their defaults."""
+        return cls()
 
     def actors(self) -> list[str]:
         """Those still in play, in order of adding."""
@@ -151,6 +158,10 @@ class Look:
             amended = amend(self, value, *arguments)
             if amended != value:
                 by = rule.id.partition(".")[0]
+                if calculation.adjustable and not isinstance(amended, int | Fraction):
+                    raise PluginError(
+                        f"the ruleset {by} amends {calculation.id} to {amended!r}; it must return an int or a Fraction"
+                    )
                 event = core.Amended(calculation.id, by, about(arguments), plain(value), plain(amended))
                 self._note(event, rule, calculation.secret)
                 value = amended

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from turnlog.engine import specs
+from turnlog.engine.declarations import takes
 from turnlog.engine.errors import InputError, PluginError, RulesetError
 from turnlog.engine.fields.shape import Field, Shape
 from turnlog.engine.names import keyword, unknown
@@ -187,6 +188,9 @@ class Stack:
                     raise RulesetError(f'the ruleset {each.name} amends {name}: put "use {base}" before it')
                 if name not in self.calculations:
                     raise RulesetError(f"{each.name} amends an {unknown('calculation', name, self.calculations)}")
+                parameters = ("look", "value", *self.calculations[name].parameters)
+                if not takes(handler, parameters):
+                    raise RulesetError(f"{each.name} amends {name}, so its handler takes ({', '.join(parameters)})")
                 amendments[name].append((rule, handler))
         return dict(amendments)
 

@@ -89,7 +89,7 @@ def _render(parts: Parts, values: Mapping[str, Any]) -> str:
         if isinstance(part, str):
             pieces.append(part)
         elif isinstance(part, Slot):
-            pieces.append(_styled(values.get(part.field), part.style))
+            pieces.append(_styled(values[part.field], part.style) if part.field in values else f"{{{part.field}}}")
         else:
             value = values.get(part.field)
             chosen = bool(value) if part.equals is None else prose(value) == part.equals

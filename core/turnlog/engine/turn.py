@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from turnlog.engine import limits
 from turnlog.engine.audience import GM_ONLY, Audience, audience_of, may_be_suggested, veil
@@ -14,17 +14,15 @@ from turnlog.engine.dice import CARRIED, REPORTED, Dice, Faces
 from turnlog.engine.errors import InputError
 from turnlog.engine.expressions import parse_expression
 from turnlog.engine.extras import NO_EXTRAS, Extras
-from turnlog.engine.fields.data import AnyAction, Event, Fields, Window
+from turnlog.engine.fields.data import AnyAction, Event, Window
 from turnlog.engine.fields.shape import shape_of
-from turnlog.engine.look import Look, Refused, about
+from turnlog.engine.look import F, Look, Refused, about
 from turnlog.engine.specs import Checked, Rule
 from turnlog.engine.stack import Stack
 from turnlog.engine.world import World, Write
 
 if TYPE_CHECKING:
     from turnlog.engine.calculations import Calculation
-
-F = TypeVar("F", bound=Fields)
 
 Thrown = tuple[str, str, int, Faces, int, int, int, int, Audience]
 """A roll: name, roller, sides, faces, source, the events before it, occurrence, owning action and audience.
@@ -114,7 +112,6 @@ class Turn(Look):
         return True
 
     def fields(self, cls: type[F]) -> F:
-        """The fields that `Ruleset.extend` added to the action being decided or resumed."""
         fields: F = shape_of(cls).build(self.declared.extras.added if self.declared else {})
         return fields
 
@@ -213,7 +210,7 @@ class Turn(Look):
         """The usual check of the ruleset that keeps the turns. None stands for its usual skill or difficulty."""
         check = self.stack.last("makes_check")
         if check is None:
-            raise InputError("no ruleset in use makes checks")
+            raise InputError("this needs a check, and no ruleset in use offers one; its author adds @rules.makes_check")
         checked: Checked = check(self, actor, skill, difficulty, roll)
         return checked
 

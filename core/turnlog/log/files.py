@@ -44,7 +44,9 @@ def refuse_overwrite(path: Path, overwrite: bool) -> None:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is {'a folder' if path.is_dir() else 'not an ordinary file'}")
     if path.exists() and not overwrite:
-        raise InputError(f"{path} already exists; choose another name, or replace it with --force")
+        raise InputError(
+            f"{path} already exists; choose another name, or replace it with --force (in Python, overwrite=True)"
+        )
 
 
 def write_whole(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:

@@ -112,6 +112,11 @@ class Schema:
     def games(self) -> tuple[RulesetEntry, ...]:
         return self.rulesets[1:]
 
+    def reads_like(self, other: "Schema") -> bool:
+        """Whether the same bytes are the same record under both, whatever code wrote them."""
+        mine, theirs = ((each.verbs, each.events, [rule.id for rule in each.rules]) for each in (self, other))
+        return mine == theirs
+
     def rule(self, rule_id: str) -> RuleEntry | None:
         return next((rule for rule in self.rules if rule.id == rule_id), None)
 

@@ -101,9 +101,10 @@ class _Auditor:
             for first, last, schema in log.spans(edges[place], edges[place + 1] - 1):
                 current = schema.stored == self.encoder.schema.stored
                 self.found.rules_changed |= not current
+                comparable = schema.reads_like(self.encoder.schema)
                 for n, payload in enumerate(log.payloads(first, last), first):
                     known = dice if n > self.replayed else None
-                    if not (current and known and self._confirms(world, n, payload, known)):
+                    if not (comparable and known and self._confirms(world, n, payload, known)):
                         world = self._examine(world, Record(n, payload, schema), known, current)
 
     def _dice_by_key(self) -> Iterator[KeyedDice | None]:

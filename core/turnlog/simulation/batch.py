@@ -6,7 +6,7 @@ import secrets
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import product
@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnlog.engine import limits
-from turnlog.engine.catalog import Plugin
+from turnlog.engine.catalog import Plugin, listed
 from turnlog.engine.errors import InputError, PluginError
 from turnlog.engine.play import Bot
+from turnlog.simulation.driver import EVERYONE
 from turnlog.simulation.scenario import Prepared, Run, Scenario
 from turnlog.simulation.study import Study
 from turnlog.simulation.tally import Contrast, Tally
@@ -48,7 +49,7 @@ def simulate(
     runs: int,
     *,
     seed: int | None = None,
-    bots: Mapping[str, str | Bot] | None = None,
+    bots: Mapping[str, str | Bot] | str | Bot | None = None,
     vary: Mapping[str, Sequence[Any]] | None = None,
     against: Source | None = None,
     cap: int | None = None,
@@ -61,15 +62,19 @@ def simulate(
 ) -> Study:
     """Lets bots play on from the end of a script, `runs` times. Ctrl-C returns what has finished.
 
-    `bots` maps a side or actor to "default", "random", "file.py:function" or a function. `vary` maps "RULESET.OPTION"
-    or "ACTOR.STAT" to its values, and `against` is a second script. With `workers=1` it stays in this process.
+    `bots` maps a side or actor to "default", "random", "file.py:function" or a function; one alone is everyone's.
+    `vary` maps "RULESET.OPTION" or "ACTOR.STAT" to its values, and `against` is a second script.
+    With `workers=1` it stays in this process.
     `each_run(label, run)` is called for every run in order, and `progress(runs_done)` after every chunk.
     """
     if not 0 <= runs <= limits.NUMBER:
         raise InputError(f"the number of runs is past the limit of {limits.NUMBER:,}, or below 0")
     if workers is not None and not 1 <= workers <= MOST_WORKERS:
         raise InputError(f"the number of workers is limited to between 1 and {MOST_WORKERS}")
-    scenarios = _variants([script, against] if against else [script], tuple(plugins), bots or {}, vary or {}, cap)
+    if any(value is not None and value < 1 for value in (cap, chunk)):
+        raise InputError("cap and chunk are at least 1")
+    chosen = bots if isinstance(bots, Mapping) else {EVERYONE: bots} if bots else {}
+    scenarios = _variants([script, against] if against else [script], listed(plugins), chosen, vary or {}, cap)
     first = Prepared(scenarios[0], seed)
     variants = [first, *(Prepared(each, first.seed) for each in scenarios[1:])]
     study, job = Study(variants), Job(secrets.token_hex(8), scenarios, first.seed, each_run is not None)
@@ -101,7 +106,7 @@ def _variants(
 ) -> tuple[Scenario, ...]:
     count = len(sources)
     for name, values in vary.items():
-        if isinstance(values, str) or not values:
+        if isinstance(values, str) or not isinstance(values, Collection) or not len(values):
             raise InputError(f"{name} needs a list of values to vary over")
         count *= len(values)
     if count > MOST_VARIANTS:

@@ -11,6 +11,7 @@ from turnlog.engine.look import Look
 from turnlog.engine.names import keyword, unknown
 from turnlog.engine.play import Bot, Legal, View, random_bot, who_is_next
 from turnlog.engine.stack import Stack
+from turnlog.engine.world import Write
 
 EVERYONE = "*"
 
@@ -78,11 +79,20 @@ class Driver:
             bot = self.bots.get(actor) or self.bots.get(look.side(actor)) or self.bots[EVERYONE]
             self._players[actor] = bot, Random(f"{self.stream}\0{actor}")
         bot, random = self._players[actor]
+        world = look.world
+        world.journal = writes = list[Write]()
         try:
-            action = bot(View(look.stack, look.world, actor), Legal(look, actor), random)
+            action = bot(View(look.stack, world, actor), Legal(look, actor), random)
         except (Exception, SystemExit) as error:
             name = getattr(bot, "__name__", "given")
             raise look.stack.blame(error, f"choosing for {actor}", f"the bot {name}") from error
+        finally:
+            changed = bool(writes)
+            if changed:
+                world.roll_back(0)
+            world.journal = None
+        if changed:
+            raise PluginError(f"the bot for {actor} changed the world; a bot may only read its view")
         if action is None:
             return None
         spec = look.stack.action_of.get(type(action))

@@ -10,16 +10,15 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnlog.encounter import Encounter
-from turnlog.engine.catalog import Plugin
-from turnlog.engine.core.roster import Add, Set
+from turnlog.engine.catalog import Plugin, listed
 from turnlog.engine.core.vocabulary import Standing
 from turnlog.engine.dice import ROLLED, Dice, PairedDice
 from turnlog.engine.errors import InputError, PluginError, TurnlogError
-from turnlog.engine.extras import NO_EXTRAS, Extras
+from turnlog.engine.extras import NO_EXTRAS
 from turnlog.engine.fields.data import AnyAction, Event
 from turnlog.engine.fields.text import write
 from turnlog.engine.look import Look
-from turnlog.engine.names import fold, keyword, unknown
+from turnlog.engine.names import fold, unknown
 from turnlog.engine.play import Bot
 from turnlog.engine.reducer import decide
 from turnlog.engine.refusal import Refusal
@@ -27,8 +26,9 @@ from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.world import Entity, World
 from turnlog.referee.game import Game
 from turnlog.referee.playthrough import Playthrough
-from turnlog.script.reader import Script, Step, checked_seed, read_text
+from turnlog.script.reader import Script, checked_seed, read_text
 from turnlog.simulation.driver import EVERYONE, Driver, find_bot
+from turnlog.simulation.variants import varied
 
 Number = int | Fraction
 
@@ -63,8 +63,14 @@ class Scenario:
 
     @classmethod
     def read(cls, path: str | PathLike[str], *, plugins: Iterable[Plugin] = ()) -> "Scenario":
-        found = tuple(each if isinstance(each, Ruleset) else Path(each).resolve() for each in plugins)
+        found = tuple(each if isinstance(each, Ruleset) else Path(each).resolve() for each in listed(plugins))
         return cls(read_text(path), str(path), Path(path).resolve().parent, found)
+
+    def script(self) -> Script:
+        def parse(options: Mapping[str, Any]) -> Script:
+            return Script.parse(self.text, name=self.name, folder=self.folder, plugins=self.plugins, options=options)
+
+        return varied(parse, self.changes)
 
     @property
     def label(self) -> str:
@@ -76,7 +82,7 @@ class Prepared:
     """A scenario with its script read, and played too unless its rolls differ from run to run."""
 
     def __init__(self, scenario: Scenario, seed: int | None) -> None:
-        self.scenario, self.script = scenario, _script(scenario)
+        self.scenario, self.script = scenario, scenario.script()
         self.stack = self.script.stack
         self.seed = self.script.seed or 0 if seed is None else checked_seed(seed)
         played = self._set_up(1)
@@ -175,46 +181,3 @@ def own_figures(look: Look, events: list[Event]) -> dict[str, Number]:
         }
     except Exception as error:
         raise look.stack.blame(error, "working out its figures") from error
-
-
-def _script(scenario: Scenario) -> Script:
-    def parse(options: Mapping[str, Any]) -> Script:
-        return Script.parse(
-            scenario.text, name=scenario.name, folder=scenario.folder, plugins=scenario.plugins, options=options
-        )
-
-    script = parse({})
-    offered, rulesets = script.stack.option_values(), [each.name for each in script.stack.games]
-    options = {name: value for name, value in scenario.changes if keyword(name) in offered}
-    script = parse(options) if options else script
-    for name, value in scenario.changes:
-        if name not in options:
-            actor, _, stat = name.rpartition(".")
-            if not actor or keyword(actor) in rulesets:
-                raise InputError(f"{unknown('option', name, offered)} (a stat is varied as ACTOR.STAT)")
-            script = attrs.evolve(script, steps=_with_stat(script, actor, stat, value))
-    return script
-
-
-def _with_stat(script: Script, actor: str, typed: str, value: Any) -> tuple[Step, ...]:
-    """The stat goes on the actor's `add` line, so that what derives from it follows."""
-    fields = {
-        name: line.field
-        for name, line in script.stack.sheets["actor"].items()
-        if line.component not in (None, Standing)
-    }
-    if keyword(typed) not in fields:
-        raise InputError(f"{actor} has an {unknown('stat', typed, fields)}")
-    stat, names = {keyword(typed): fields[keyword(typed)].coerce(value)}, []
-    for place, step in enumerate(script.steps):
-        if isinstance(add := step.what, Add):
-            members = [f"{add.name}{number}" for number in range(1, (add.count or 0) + 1)]
-            names += [add.name, *members]
-            if fold(actor) == fold(add.name):
-                changed = [attrs.evolve(step, what=add.but(stats={**add.stats, **stat}))]
-            elif fold(actor) in map(fold, members):
-                changed = [step, Step(step.line, Set(actor, stat), Extras(reason="varied"))]
-            else:
-                continue
-            return (*script.steps[:place], *changed, *script.steps[place + 1 :])
-    raise InputError(f"{script.name} has an {unknown('actor or ruleset', actor, names)}")

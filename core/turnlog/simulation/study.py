@@ -5,7 +5,8 @@ from typing import Any
 
 from turnlog.encounter import Encounter
 from turnlog.engine.errors import InputError
-from turnlog.simulation.scenario import Prepared
+from turnlog.engine.names import fold, unknown
+from turnlog.simulation.scenario import Prepared, Run
 from turnlog.simulation.tally import Contrast, Estimate, Tally
 
 
@@ -19,6 +20,8 @@ class Study:
         self._variants = variants
         self.seed = variants[0].seed
         self.labels = [each.scenario.label for each in variants]
+        if len(set(self.labels)) < len(self.labels):
+            self.labels = [f"{label} ({number})" for number, label in enumerate(self.labels, 1)]
         self.tallies = [Tally() for _ in variants]
         self.contrasts = [Contrast() for _ in variants[1:]]
         self.findings = list(dict.fromkeys(str(finding) for each in variants for finding in each.findings))
@@ -49,17 +52,21 @@ class Study:
 
     def win_rate(self, side: str, variant: int = 0) -> Estimate:
         """`(value, low, high)`: the rate and its 95% interval."""
-        return self.tallies[variant].win_rate(side)
+        return self.tallies[self._checked(variant)].win_rate(self._side(side))
 
     def difference(self, side: str, variant: int = 1) -> Estimate:
         """How much more often a side wins in a variant than in the first."""
         if not 1 <= variant < len(self.tallies):
             raise InputError("a difference needs a second variant, from vary= or against=")
-        return self.contrasts[variant - 1].win_rate(side)
+        return self.contrasts[variant - 1].win_rate(self._side(side))
 
     def keep(self, run: int, variant: int = 0) -> Encounter:
         """Plays one run again, counted from 1, as an ordinary encounter with a log."""
-        return self._variants[variant].keep(run)
+        return self._variants[self._checked(variant, run)].keep(run)
+
+    def run(self, run: int, variant: int = 0) -> Run:
+        """Plays one run again, for its outcome and figures."""
+        return self._variants[self._checked(variant, run)].run(run)
 
     def to_json(self) -> dict[str, Any]:
         variants = [
@@ -83,6 +90,19 @@ class Study:
         from turnlog.simulation.report import study_lines
 
         return as_text(study_lines(self))
+
+    def _checked(self, variant: int, run: int = 1) -> int:
+        if run < 1:
+            raise InputError(f"there is no run {run}: they count from 1")
+        if not 0 <= variant < len(self._variants):
+            raise InputError(f"there is no variant {variant} among {len(self._variants)}: they count from 0")
+        return variant
+
+    def _side(self, typed: str) -> str:
+        sides = {fold(side): side for side in self.sides}
+        if fold(typed) not in sides:
+            raise InputError(unknown("side", typed, self.sides))
+        return sides[fold(typed)]
 
     def _tally_json(self, tally: Tally) -> dict[str, Any]:
         actors: dict[str, dict[str, Any]] = {}

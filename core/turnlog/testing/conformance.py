@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.catalog import Catalog, Plugin
+from turnlog.engine.catalog import Catalog, Plugin, listed
 from turnlog.engine.errors import InputError, PluginError, TurnlogError
 from turnlog.engine.ruleset import Ruleset
 from turnlog.referee.prose import BLANK, Line, as_text
@@ -91,7 +91,7 @@ def check_ruleset(
     plugins: Iterable[Plugin] = (),
 ) -> Report:
     """Plays `games` random games and some bots' games from each setup: `scripts`, or else the ruleset's own."""
-    local = (*plugins, *([ruleset] if isinstance(ruleset, Ruleset) else []))
+    local = (*listed(plugins), *([ruleset] if isinstance(ruleset, Ruleset) else []))
     found = ruleset if isinstance(ruleset, Ruleset) else Catalog(local).load(ruleset)
     kit = _Kit(Report(found.name))
     for setup in _setups(found, list(scripts), local):

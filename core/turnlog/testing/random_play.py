@@ -88,6 +88,7 @@ def play_with_bots(setup: Trial, stream: str) -> tuple[Trial, Found | None, bool
         driver.play(declare, DEFAULT_CAP)
         own_figures(driver.look, [event for record in game.log.records() for event, _ in game.replayer.events(record)])
     except (PluginError, InputError) as error:
-        found = ("legal", str(error)) if "was refused" in str(error) else classify(PluginError(str(error)))
-        return setup.with_lines(lines), found, True
+        check, told = ("legal", str(error)) if "was refused" in str(error) else classify(PluginError(str(error)))
+        advice = "bots met this, so turnlog simulate shows it"
+        return setup.with_lines(lines), (check, f"{told}; {advice}"), True
     return setup.with_lines(lines), None, driver.actions < DEFAULT_CAP

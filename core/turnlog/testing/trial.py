@@ -126,6 +126,8 @@ def _declare(game: Game, action: AnyAction, extras: Any) -> Iterator[Found]:
         return
     if record.refused and offered:
         yield "legal", f'"{record.line}" is offered as legal, and is then refused: {record.refused.told}'
+    if record.refused and (unfilled := re.search(r"\{[\w-]+\}", record.refused.text)):
+        yield "explain", f'"{record.line}" is refused with a sentence that prints {unfilled[0]}, which was not given'
     if record.refused and snapshot(game.world) != before:
         yield "refusals", f'"{record.line}" is refused, and yet the world changed: a handler alters a value in place'
     yield from _record_faults(game, record)

@@ -1,7 +1,20 @@
-"""Parts that rulesets share: spaces, turn order and dice pools."""
+"""Parts that rulesets share: spaces, turn order, going out and dice pools."""
 
 from turnlog.toolkit import graph, hexes, plane, pools, squares
+from turnlog.toolkit.downfall import Downfall
 from turnlog.toolkit.rounds import End, Initiative, RollInitiative, Start
 from turnlog.toolkit.turns import TurnOrder
 
-__all__ = ["End", "Initiative", "RollInitiative", "Start", "TurnOrder", "graph", "hexes", "plane", "pools", "squares"]
+__all__ = [
+    "Downfall",
+    "End",
+    "Initiative",
+    "RollInitiative",
+    "Start",
+    "TurnOrder",
+    "graph",
+    "hexes",
+    "plane",
+    "pools",
+    "squares",
+]

@@ -11,7 +11,7 @@ import attrs
 from turnlog.engine.core.roster import ActorAdded, ActorRemoved, ActorReturned, Corrected
 from turnlog.engine.core.vocabulary import Standing, TurnEnded, TurnStarted
 from turnlog.engine.fields.data import Action, Answer, Component, Event, GmAction, Question
-from turnlog.engine.fields.markers import Name
+from turnlog.engine.fields.markers import Name, Unlisted
 from turnlog.engine.look import Look
 from turnlog.engine.world import World
 
@@ -44,7 +44,7 @@ class End(Action):
 class InitiativeRolled(Event):
     actor: Name
     total: int
-    working: str
+    working: Unlisted[str]
     ties: Ties
     bonus: bool
 
@@ -154,9 +154,11 @@ def _ordered(world: World, event: Ordered) -> None:
 
 
 def _started(world: World, event: TurnStarted) -> None:
-    now = world.get(Round)
+    now, queue = world.get(Round), world.get(Queue).names
     world.put(Acted(event.round), event.actor)
-    world.put(Round(True, event.round, event.actor, _first_with_turn_left(world, now.cursor, event.round), now.stale))
+    in_order = now.cursor < len(queue) and queue[now.cursor] == event.actor
+    cursor = now.cursor + 1 if in_order else _first_with_turn_left(world, now.cursor, event.round)
+    world.put(Round(True, event.round, event.actor, cursor, now.stale))
 
 
 def _ended(world: World, event: TurnEnded) -> None:

@@ -169,7 +169,10 @@ def shortest_path(
             return path[::-1]
         if cost > best[square]:
             continue
-        _check_size(best)
+        if len(best) > SEARCH_LIMIT:
+            raise InputError(
+                f"the search for a path is past the limit of {SEARCH_LIMIT:,} squares; move in shorter legs"
+            )
         for across, down in STEPS:
             beyond, further = (square[0] + across, square[1] + down), cost + (diagonal if across and down else straight)
             if (
@@ -180,24 +183,3 @@ def shortest_path(
                 best[beyond], came_from[beyond] = further, square
                 heappush(frontier, (bound, (goal[0] - beyond[0]) ** 2 + (goal[1] - beyond[1]) ** 2, further, beyond))
     return None
-
-
-def reachable(start: Square, can_step: CanStep, limit: int, costs: tuple[int, int] = (1, 1)) -> dict[Square, int]:
-    """The cost of each square that `limit` pays for, `start` included."""
-    frontier, best = [(0, start)], {start: 0}
-    while frontier:
-        cost, square = heappop(frontier)
-        if cost > best[square]:
-            continue
-        _check_size(best)
-        for across, down in STEPS:
-            beyond, further = (square[0] + across, square[1] + down), cost + costs[bool(across and down)]
-            if further < best.get(beyond, limit + 1) and can_step(square, beyond):
-                best[beyond] = further
-                heappush(frontier, (further, beyond))
-    return best
-
-
-def _check_size(visited: dict[Square, int]) -> None:
-    if len(visited) > SEARCH_LIMIT:
-        raise InputError(f"the search for a path is past the limit of {SEARCH_LIMIT:,} squares; move in shorter legs")

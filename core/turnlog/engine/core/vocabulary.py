@@ -7,7 +7,7 @@ from typing import Any
 from turnlog.engine import limits
 from turnlog.engine.extras import Extras
 from turnlog.engine.fields.data import Component, Event
-from turnlog.engine.fields.markers import Name
+from turnlog.engine.fields.markers import Name, Unlisted
 from turnlog.engine.ruleset import Ruleset
 from turnlog.engine.specs import Rule
 from turnlog.engine.world import Index, World
@@ -99,6 +99,8 @@ class TurnEnded(Event):
 class ActorOut(Event):
     actor: Name
     how: str = "is out of the fight"
+    cause: Unlisted[str] = ""
+    """The rule of the Downfall that put them out, if one did."""
 
 
 @rules.event("encounter-ended", "The encounter ends{winner?, won by {winner}| with no winner}.")
