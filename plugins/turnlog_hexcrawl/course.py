@@ -13,7 +13,8 @@ from turnlog_hexcrawl.progress import Position, require_face
 from turnlog_hexcrawl.routes import links_from, river_between, trails_through, way_between
 from turnlog_hexcrawl.sight import is_mountain, sight_hexes
 from turnlog_hexcrawl.terrain import terrain_multiplier
-from turnlog_hexcrawl.tracks import TRACKS, Pursuit, keep_to, spoor_of
+from turnlog_hexcrawl.tracking import Pursuit, keep_to
+from turnlog_hexcrawl.tracks import TRACKS, spoor_of
 from turnlog_hexcrawl.watch import Watch, on_duty
 
 FOLLOW = rules.rule(

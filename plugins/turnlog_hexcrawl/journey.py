@@ -30,7 +30,7 @@ from turnlog_hexcrawl.scouting import hear_reports, send_scouts
 from turnlog_hexcrawl.sight import Outlook, look_out
 from turnlog_hexcrawl.speed import PACE, PACK, pack_animals, pack_capacity, require_gallop
 from turnlog_hexcrawl.supplies import eat_and_drink
-from turnlog_hexcrawl.tracks import seek_tracks
+from turnlog_hexcrawl.tracking import seek_tracks
 from turnlog_hexcrawl.trailblazing import TRAILBLAZING, Signs, start_blazing
 from turnlog_hexcrawl.travel import Going, Stopped, Walk, arrive
 from turnlog_hexcrawl.watch import (

@@ -1,4 +1,4 @@
-"""Tracks: leaving them, covering them, finding them and following them."""
+"""Tracks: leaving them, covering them, and how hard they are to see."""
 
 from typing import Annotated
 
@@ -14,7 +14,6 @@ from turnlog import (
     Look,
     NewName,
     Question,
-    Secret,
     Terms,
     Turn,
     Unlisted,
@@ -23,11 +22,11 @@ from turnlog import (
 )
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.atlas import grid_of, terrain_under
-from turnlog_hexcrawl.book import ACTIONS, Choices, Skill, Traits, alexander, rules
-from turnlog_hexcrawl.checks import best_at, check
+from turnlog_hexcrawl.book import ACTIONS, Skill, Traits, alexander, rules
+from turnlog_hexcrawl.checks import check
 from turnlog_hexcrawl.compass import HexLabel, hex_of, row_key
 from turnlog_hexcrawl.duties import Idle
-from turnlog_hexcrawl.expedition import Clock, Party, Transport, conditions_for, members, position
+from turnlog_hexcrawl.expedition import Clock, Transport, members
 from turnlog_hexcrawl.routes import checked_length, steps_along
 from turnlog_hexcrawl.terrain import Ground
 from turnlog_hexcrawl.watch import Watch
@@ -56,7 +55,6 @@ GROUND_DC: dict[Ground, int] = {"very-soft": 5, "soft": 10, "firm": 15, "hard": 
 NUMBERS = ((20, -8), (6, -4), (2, -2))
 FRESH_SNOW, BLEEDING = 10, -4
 
-rules.roll("tracking", 20)
 rules.roll("cover", 20)
 
 
@@ -82,19 +80,6 @@ class Spoors(Component):
 
 class GroundDc(Component):
     dc: int
-
-
-@rules.state(of="expedition")
-class Pursuit(Component):
-    tracking: Annotated[str | None, "whose tracks it has found"] = None
-
-
-class LastTracked(Component):
-    """The hex, terrain and weather of the tracker's last success."""
-
-    gm_only = True
-    at: str = ""
-    setting: tuple[str, ...] = ()
 
 
 @rules.action("tracks", positional=("quarry", "hexes"), anytime=True, secret=True)
@@ -146,41 +131,6 @@ class TracksCovered(Event):
     working: Unlisted[str]
 
 
-@rules.event(
-    "tracks-sought",
-    "{actor} finds {quarry?the tracks of {quarry}|no tracks}: "
-    "{difficulty?{total} against DC {dc}|there are none in this hex}.",
-    working=("{difficulty?DC {dc}: {difficulty:sum}}", "{working}"),
-    public="{actor} finds {quarry?the tracks of {quarry}|no tracks}.",
-)
-class TracksSought(Event):
-    expedition: Party
-    actor: str
-    quarry: str | None
-    total: int
-    dc: Secret[int | None]
-    difficulty: Secret[Terms]
-    working: Unlisted[str]
-
-
-@rules.event(
-    "tracked",
-    "{actor?{actor}|{expedition}} {success?keeps to|loses} the tracks of {quarry}: {total} against DC {dc}.",
-    working=("DC {dc}: {difficulty:sum}", "{working}"),
-    public="{actor?{actor}|{expedition}} {success?keeps to|loses} the tracks of {quarry}.",
-)
-class Tracked(Event):
-    expedition: Party
-    actor: str | None
-    quarry: str
-    total: int
-    success: bool
-    dc: Secret[int]
-    difficulty: Secret[Terms]
-    where: Secret[LastTracked]
-    working: Unlisted[str]
-
-
 def track_terms(
     look: Look, ground: Ground, days: int, rain: int, snow: bool, bleeding: bool, creatures: int, covered: int | None
 ) -> Terms:
@@ -197,12 +147,6 @@ def track_terms(
 def track_dc(look: Look, terms: Terms) -> int:
     """The DC to find or follow tracks, from its parts."""
     return int(sum(number for _, number in terms))
-
-
-def _terms_of(watch: Watch, spoor: Spoor) -> Terms:
-    now, days = watch.turn.world.get(Fallen), max(watch.clock.day - spoor.day, 0)
-    rain, snow = now.rain_hours - spoor.fallen.rain_hours, now.snowfalls > spoor.fallen.snowfalls
-    return track_terms(watch.turn, spoor.ground, days, rain, snow, spoor.bleeding, spoor.creatures, spoor.covered)
 
 
 def spoors_in(look: Look, at: Hex) -> tuple[Spoor, ...]:
@@ -270,38 +214,6 @@ def _cover(watch: Watch) -> int | None:
     return max(totals, default=None)
 
 
-def seek_tracks(watch: Watch) -> None:
-    """Each tracker searches the hex, and finds the plainest tracks there if any."""
-    turn, party = watch.turn, watch.party
-    if watch.kind != "active" or not watch.doing("tracker"):
-        return
-    others = [spoor for spoor in spoors_in(turn, position(turn, party).hex) if spoor.quarry != party]
-    rated = [(track_dc(turn, terms), terms, spoor.quarry) for spoor in others for terms in [_terms_of(watch, spoor)]]
-    plainest = min(rated, key=lambda each: each[0], default=None)
-    dc, terms, quarry = plainest or (None, (), None)
-    for actor in watch.doing("tracker"):
-        total, working = check(turn, "tracking", actor, "perception", repeats=watch.repeats)
-        found = quarry if dc is not None and total >= dc else None
-        turn.emit(TracksSought(party, actor, found, total, dc, terms, working), TRACKS)
-        if found:
-            return
-
-
-def keep_to(watch: Watch, spoor: Spoor) -> bool:
-    """Whether the party is still on the tracks in this hex, after any check that is due."""
-    turn, party = watch.turn, watch.party
-    last = turn.world.get(LastTracked, party)
-    now = LastTracked(label(spoor.at), (terrain_under(turn, spoor.at).name, *sorted(conditions_for(turn, party))))
-    due = {"each-hex": last.at != now.at, "once": not last.at, "on-change": last.setting != now.setting}
-    if not due[turn.options(Choices).tracking] or turn.waives(TRACKS):
-        return True
-    actor, terms = best_at(turn, watch.doing("tracker"), "survival"), _terms_of(watch, spoor)
-    dc = track_dc(turn, terms)
-    total, working = check(turn, "tracking", actor, "survival", repeats=True)
-    turn.emit(Tracked(party, actor, spoor.quarry, total, total >= dc, dc, terms, now, working), TRACKS)
-    return total >= dc
-
-
 @rules.evolve
 def tracks_made(world: World, event: TracksLaid | TracksLeft) -> None:
     for spoor in event.spoors:
@@ -312,19 +224,6 @@ def tracks_made(world: World, event: TracksLaid | TracksLeft) -> None:
 @rules.evolve
 def ground_defined(world: World, event: GroundDefined) -> None:
     world.put(GroundDc(event.dc), row_key(event.ground))
-
-
-@rules.evolve
-def tracks_sought(world: World, event: TracksSought) -> None:
-    if event.quarry:
-        world.put(Pursuit(event.quarry), event.expedition)
-        world.drop(LastTracked, event.expedition)
-
-
-@rules.evolve
-def tracked(world: World, event: Tracked) -> None:
-    world.put(Pursuit(event.quarry if event.success else None), event.expedition)
-    world.put(event.where if event.success else LastTracked(), event.expedition)
 
 
 @rules.question("tracks", positional=("ground",))

@@ -165,3 +165,10 @@ def test_recovery_does_not_go_on_with_a_key_that_the_lost_part_revealed(turnlog,
     assert turnlog("act", "whole.turnlog", "roll d6").status == 0
     assert turnlog("reveal", "whole.turnlog", "--json").json[0]["revealed"] != revealed["revealed"]
     assert turnlog("audit", "whole.turnlog").status == 0
+
+
+def test_a_line_that_is_not_in_quotes_gets_a_hint_and_adds_nothing(turnlog, played):
+    log = played("use wod\nadd A")
+    before = log.read_bytes()
+    ran = turnlog("act", log, "A:", "initiative")
+    assert (ran.status, log.read_bytes()) == (2, before) and "in quotes" in ran.err

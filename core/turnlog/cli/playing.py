@@ -17,6 +17,7 @@ from turnlog.cli.app import (
 )
 from turnlog.cli.output import check_output, complain, say, say_json
 from turnlog.encounter import Encounter
+from turnlog.engine.errors import InputError
 from turnlog.engine.questions import Reply
 from turnlog.log.record import Record
 from turnlog.referee.narration import narrate, narrate_reply
@@ -93,16 +94,21 @@ def example(name: str | None, as_json: bool) -> None:
 @app.command()
 @log_argument
 @click.argument("line")
+@click.argument("unquoted", nargs=-1, metavar="")
 @click.option("--after", type=int, metavar="N", help="Only if N is still the last record.")
 @json_option
 @markdown_option
 @plugin_option
-def act(log: Path, line: str, after: int | None, as_json: bool, markdown: bool, plugins: Plugins) -> None:
+def act(
+    log: Path, line: str, unquoted: tuple[str, ...], after: int | None, as_json: bool, markdown: bool, plugins: Plugins
+) -> None:
     """Append one action to a log, or ask it a question.
 
     LINE is in quotes, such as "Runner: move to=wall". The record is on disk before it is printed. Exits with 1 if the
     action is refused or the post is stale.
     """
+    if unquoted:
+        raise InputError('put the whole line in quotes, as in: turnlog act LOG "Runner: move to=wall"')
     encounter = Encounter.open(log, plugins=plugins)
     encounter.log.require_whole()
     outcome = encounter.ask(line, after=after) if is_question(line) else encounter.declare(line, after=after)

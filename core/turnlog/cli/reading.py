@@ -23,7 +23,7 @@ from turnlog.engine.errors import InputError
 from turnlog.log import files
 from turnlog.log.log import Log
 from turnlog.referee import explain as explaining
-from turnlog.referee import views
+from turnlog.referee import state_report, views
 from turnlog.referee.export import as_script
 from turnlog.referee.prose import printable
 
@@ -79,8 +79,8 @@ def state(log: Path, at: int | None, as_actor: str | None, as_json: bool, markdo
     """Print the world as it stands."""
     encounter = Encounter.load(log, plugins=plugins)
     found, n = encounter.state(at, viewer=as_actor), len(encounter) if at is None else at
-    say_json(views.state_json(found, n)) if as_json else say(
-        views.state_lines(encounter.look(0).stack, found, n), markdown
+    say_json(state_report.state_json(found, n)) if as_json else say(
+        state_report.state_lines(encounter.look(0).stack, found, n), markdown
     )
     encounter.log.require_whole()
 

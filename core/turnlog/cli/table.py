@@ -14,7 +14,7 @@ from turnlog.cli.playing import tell
 from turnlog.encounter import Encounter
 from turnlog.engine.errors import InputError, TurnlogError
 from turnlog.engine.names import keyword
-from turnlog.referee import views
+from turnlog.referee import state_report, views
 from turnlog.referee.explain import explain
 from turnlog.referee.narration import narrate
 from turnlog.referee.prose import Line, printable
@@ -65,7 +65,7 @@ class Table:
             color_depth=ColorDepth.from_env(),
         )
         while True:
-            status = views.status_of(views.standing(self.encounter.look()))
+            status = state_report.status_of(views.standing(self.encounter.look()))
             try:
                 # Above the prompt and not in a toolbar, which not every terminal can place.
                 entered = session.prompt(f"{printable(status)}\n{self.told + 1}> ".lstrip())
@@ -107,7 +107,7 @@ class Table:
     def _command(self, command: str, values: tuple[str, ...]) -> Iterable[Line]:
         encounter = self.encounter
         if command == "state":
-            return views.state_lines(encounter.look(0).stack, encounter.state(), self.told)
+            return state_report.state_lines(encounter.look(0).stack, encounter.state(), self.told)
         if command == "receipt":
             return [Line(encounter.receipt())]
         if command == "show":

@@ -9,7 +9,7 @@ from turnlog.engine.look import Look
 from turnlog.engine.templates import prose
 from turnlog.engine.world import World
 from turnlog.log.record import Record, Viewer
-from turnlog.referee import audit_report, views
+from turnlog.referee import audit_report, state_report, views
 from turnlog.referee.audit import audit
 from turnlog.referee.explain import cited, declarations, options_bearing, ruling
 from turnlog.referee.game import Game
@@ -90,7 +90,7 @@ class _Builder:
                 record.n,
                 self._text(record.line),
                 self._text(" ".join(dict.fromkeys(marks))),
-                self._text(views.status_of(views.standing(look))),
+                self._text(state_report.status_of(views.standing(look))),
                 [self.texts.index((printable(text), style, cite)) for text, style, cite in told],
                 self.rules.index((*((rule.id, rule.text, rule.source) for rule in cited(record)), options)),
                 [each.n for each in declarations(game.log, record)],
