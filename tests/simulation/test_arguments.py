@@ -72,3 +72,8 @@ def test_keeping_a_run_still_fills_the_csv_and_tells_its_error(turnlog):
     )
     assert "It stops at an error: the bot lost raised KeyError" in ran.err
     assert len(list(csv.DictReader(Path("runs.csv").read_text().splitlines()))) == 1000
+
+
+def test_a_party_that_never_arrives_has_a_win_rate_of_zero():
+    trek = Scenario("use hexcrawl\nadd Ranger\nexpedition Party at=0101 members=Ranger goal=0909")
+    assert simulate(trek, 2, cap=3).win_rate("party").value == 0

@@ -93,6 +93,8 @@ class Prepared:
         self.length = len(played.game.log)
         look = Look(self.stack, self.world)
         self.sides = list(dict.fromkeys(map(look.side, self.world.names("actor")))) if self.stack.contest else []
+        self.parties = [name for kind in self.stack.acting_kinds if kind != "actor" for name in self.world.names(kind)]
+        """What can win besides a side, such as an expedition."""
         self.bots = self._bots(look)
         self._measured = [
             (kind, name, line)

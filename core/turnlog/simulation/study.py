@@ -99,9 +99,11 @@ class Study:
         return variant
 
     def _side(self, typed: str) -> str:
-        sides = {fold(side): side for side in self.sides}
+        sides = {
+            fold(side): side for side in (*(name for each in self._variants for name in each.parties), *self.sides)
+        }
         if fold(typed) not in sides:
-            raise InputError(unknown("side", typed, self.sides))
+            raise InputError(unknown("side", typed, sides.values()))
         return sides[fold(typed)]
 
     def _tally_json(self, tally: Tally) -> dict[str, Any]:
