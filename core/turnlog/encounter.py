@@ -259,7 +259,7 @@ class WhatIf:
         self.branch = Encounter._of(outcome.game)
         self.changes: tuple[Change, ...] = outcome.changes
         self.ending = outcome.ending
-        self.first_difference = outcome.changes[0].n if outcome.changes else None
+        self.first_difference = outcome.first_difference
 
     def lines(self) -> Iterator[prose.Line]:
         from turnlog.referee.whatif_report import whatif_lines

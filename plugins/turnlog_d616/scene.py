@@ -5,7 +5,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from turnlog import Area, Backdrop, Drawing, Event, Label, Line, Look, Token
-from turnlog.toolkit.squares import Segment, Square
+from turnlog.toolkit.squares import Segment, centre
 from turnlog_d616.attack import Attacked, Covered, LongRange
 from turnlog_d616.book import rules
 from turnlog_d616.health import Health
@@ -66,8 +66,8 @@ class Masonry:
 def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing | Backdrop]:
     world = look.world
     actors, places = world.names("actor"), world.all(Place)
-    spots = {actor: _centre(at) for actor in actors if (at := world.get(Position, actor).at)}
-    marked = [*spots.values(), *(_centre(place.at) for place in places.values())]
+    spots = {actor: centre(at) for actor in actors if (at := world.get(Position, actor).at)}
+    marked = [*spots.values(), *(centre(place.at) for place in places.values())]
     size = world.get(Layout).picture
     picture = Box(0, 0, float(size[0]), float(size[1])) if size else None
     walls, doors, corners = world.derived(Barrier, Masonry).within(
@@ -131,9 +131,9 @@ def _stated_distances(look: Look, spots: dict[str, Spot]) -> Iterator[Drawing]:
 def _happenings(events: Sequence[Event], spots: dict[str, Spot]) -> Iterator[Drawing]:
     for event in events:
         if isinstance(event, Moved) and event.to != event.from_:
-            yield Line(tuple(map(_centre, (event.from_, *event.via, event.to))), "path")
+            yield Line(tuple(map(centre, (event.from_, *event.via, event.to))), "path")
         elif isinstance(event, Pushed) and event.from_ and event.to != event.from_:
-            yield Line((_centre(event.from_), _centre(event.to)), "path", "pushed")
+            yield Line((centre(event.from_), centre(event.to)), "path", "pushed")
         elif isinstance(event, Attacked) and event.attacker in spots and event.target in spots:
             result = f"{event.damage} damage" if event.hit else "miss"
             label = ", ".join([result, *(TROUBLES[type(other)] for other in events if type(other) in TROUBLES)])
@@ -150,10 +150,6 @@ def _token(look: Look, actor: str, spot: Spot) -> Token:
     height = look.world.get(Position, actor).height
     note = f"{look.world.get(Health, actor).health} Health" + (f", height {height}" if height else "")
     return Token(spot, actor, look.side(actor), note, "active" if ORDER.current(look) == actor else "plain")
-
-
-def _centre(square: Square) -> Spot:
-    return square[0] + 0.5, square[1] + 0.5
 
 
 def _ends(segment: Segment) -> tuple[Spot, Spot]:

@@ -33,6 +33,7 @@ INTERRUPT = rules.rule(
     options=("failed-interrupt",),
 )
 
+# Mission declares the rules fengshui.multi-step, fengshui.toggle, fengshui.one-chance and fengshui.ending.
 mission = Mission(rules, Choices, OBJECTIVE, INTERRUPT)
 
 

@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from turnlog import Action, Component, Count, Event, Look, Name, Turn, Unlisted, World
-from turnlog.toolkit import Downfall
+from turnlog.toolkit import Downfall, pools
 from turnlog_wish.bands import FARTHEST, RANGE, step_at
 from turnlog_wish.book import Traits, rules
-from turnlog_wish.check import ROLLS, Situation, check, reported_result
+from turnlog_wish.check import ROLLS, Situation, check
 from turnlog_wish.maneuvers import ENGAGE
 from turnlog_wish.positions import between
 from turnlog_wish.turns import take_action
@@ -80,7 +80,7 @@ def attack(turn: Turn, action: Attack) -> None:
     turn.require(turn.in_play(target), ATTACK, "{target} is already out of the fight", target=target)
     gap = between(turn, actor, target, "range")
     _require_reach(turn, actor, target, gap)
-    successes = reported_result(turn)
+    successes = pools.reported(turn, "pool")
     if successes is not None or action.damage is None:
         successes = check(turn, actor, "attack", reported=successes)
     hit = bool(action.damage) or successes is None or successes > 0

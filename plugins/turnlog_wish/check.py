@@ -3,6 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from turnlog import MOST_DICE, Checked, Count, Event, Fields, Look, Name, Terms, Turn, Unlisted
+from turnlog.toolkit import pools
 from turnlog_wish.book import STAND_IN, Traits, rules
 
 CHECK = rules.rule(
@@ -77,11 +78,6 @@ def dice_for(look: Look, actor: str, skill: str, situation: Situation) -> Dice:
     return Dice(own, traits.expertise, traits.fortune, against, situation.misfortune)
 
 
-def reported_result(turn: Turn, roll: str = "pool") -> int | None:
-    successes = turn.reported_successes(roll)
-    return turn.reported_total(roll) if successes is None else successes
-
-
 def throw(turn: Turn, actor: str, dice: Dice, roll: str) -> tuple[int, str]:
     """The successes and their working. The pool dice are thrown under the name `roll`."""
     terms: Terms = ()
@@ -103,7 +99,7 @@ def check(
     situation = turn.fields(Situation)
     dice = dice_for(turn, actor, skill, situation.but(challenge=situation.challenge + harder))
     if reported is None:
-        reported = reported_result(turn, roll)
+        reported = pools.reported(turn, roll)
     successes, working = throw(turn, actor, dice, roll) if reported is None else (reported, "")
     turn.emit(CheckMade(actor, skill, successes, *dice, reported is not None, working), CHECK)
     return successes

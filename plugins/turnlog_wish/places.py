@@ -1,12 +1,12 @@
 """Setting out the scene: places, and the links between them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from turnlog import Between, Count, Event, GmAction, NewName, Turn, World
 from turnlog.toolkit.plane import ORIGIN, Point, snapped
 from turnlog_wish.bands import RANGE
 from turnlog_wish.book import Choices, Mode, rules, wish
-from turnlog_wish.spots import Link, Place, PlaceName
+from turnlog_wish.spots import Link, Place, PlaceName, SlopeCheck
 from turnlog_wish.tape import TAPE, feet_for
 from turnlog_wish.ways import link_key
 
@@ -20,7 +20,6 @@ ROUTE = rules.rule(
 )
 
 Cost = Annotated[int, Between(1)]
-SlopeCheck = Literal["no", "up", "down", "yes"]
 
 
 @rules.action("place")

@@ -7,6 +7,7 @@ from turnlog import Component, Count, Data, Look, Refers
 from turnlog.toolkit.plane import Point
 from turnlog_wish.book import Mode, rules
 
+SlopeCheck = Literal["no", "up", "down", "yes"]
 PlaceName = Annotated[str, Refers("place")]
 Landmark = Annotated[str, Refers("actor", "place")]
 
@@ -55,7 +56,7 @@ class Link(Component):
     air: int | None
     obscured: int
     fatigue: int
-    check: Literal["no", "up", "down", "yes"]
+    check: SlopeCheck
 
 
 class Trail(Component):

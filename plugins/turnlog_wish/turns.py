@@ -3,9 +3,9 @@
 from typing import Annotated, Literal
 
 from turnlog import Component, Count, Event, Look, Name, Turn, TurnStarted, World
-from turnlog.toolkit import Initiative, RollInitiative, TurnOrder
+from turnlog.toolkit import Initiative, RollInitiative, TurnOrder, pools
 from turnlog_wish.book import STAND_IN, Choices, rules, wish
-from turnlog_wish.check import ROLLS, Situation, dice_for, reported_result, throw
+from turnlog_wish.check import ROLLS, Situation, dice_for, throw
 
 TURN = rules.rule(
     "turn",
@@ -72,7 +72,7 @@ def maneuver_fatigue(look: Look, actor: str, number: int) -> int:
 
 
 def _initiative(turn: Turn, actor: str) -> Initiative:
-    if (reported := reported_result(turn, "initiative")) is not None:
+    if (reported := pools.reported(turn, "initiative")) is not None:
         return Initiative(reported)
     situation = turn.fields(Situation) if isinstance(turn.action, RollInitiative) else Situation()
     return Initiative(*throw(turn, actor, dice_for(turn, actor, "initiative", situation), "initiative"))

@@ -124,9 +124,7 @@ class Rolled(NamedTuple):
 
 
 def reported_successes(turn: Turn, roll: str) -> int | None:
-    reported = turn.reported_successes(roll)
-    if reported is None:
-        reported = turn.reported_total(roll)
+    reported = pools.reported(turn, roll)
     return None if reported is None else max(reported, 0)
 
 

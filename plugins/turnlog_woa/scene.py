@@ -6,6 +6,7 @@ from math import ceil, isqrt
 from typing import Literal, NamedTuple
 
 from turnlog import Area, Backdrop, Drawing, Event, Line, Look, Token
+from turnlog.toolkit.squares import centre
 from turnlog_woa.attack import Attacked
 from turnlog_woa.book import Position, Square, Unit, rules
 from turnlog_woa.morale import MoraleLost
@@ -57,17 +58,17 @@ def scene(look: Look, events: Sequence[Event]) -> Iterator[Drawing | Backdrop]:
     spots = _spots(places)
     for event in events:
         if isinstance(event, Moved | Dashed) and event.way:
-            points = (*map(_centre, (event.from_, *event.way[:-1])), spots.get(event.actor, _centre(event.to)))
+            points = (*map(centre, (event.from_, *event.way[:-1])), spots.get(event.actor, centre(event.to)))
             yield Line(points, "path", "dash" if isinstance(event, Dashed) else "")
         elif isinstance(event, Attacked):
-            line = spots.get(event.attacker, _centre(event.from_)), spots.get(event.target, _centre(event.at))
+            line = spots.get(event.attacker, centre(event.from_)), spots.get(event.target, centre(event.at))
             outcome = "hit" if event.hit else "no harm"
             yield Line(line, "hit" if event.hit else "miss", outcome if event.squares else "")
     losses = {event.actor: f" (-{event.lost})" for event in events if isinstance(event, MoraleLost)}
     for actor, spot in spots.items():
         kept, standing = look.world.get(Progress, actor), look.in_play(actor)
         if kept.progress and kept.heading and standing:
-            yield Line((spot, _centre(kept.heading)), "believed")
+            yield Line((spot, centre(kept.heading)), "believed")
         note = f"Morale {look.world.get(Unit, actor).morale}{losses.get(actor, '')}" if standing else "out"
         active = order.current(look) == actor and not look.ended
         yield Token(spot, actor, look.side(actor), note, "out" if not standing else "active" if active else "plain")
@@ -111,10 +112,6 @@ def _style(ground: Ground) -> Literal["grass", "sand", "forest", "marsh", "rough
     if ground.density == "difficult":
         return "marsh" if ground.instability else "forest" if ground.cover else "rough"
     return "sand" if ground.instability or ground.cover else "grass"
-
-
-def _centre(square: Square) -> Spot:
-    return square[0] + 0.5, square[1] + 0.5
 
 
 def _spots(places: dict[str, Square]) -> dict[str, Spot]:

@@ -48,9 +48,7 @@ def roll_pool(
     turn: Turn, roll: str, actor: str, terms: Terms, difficulty: int, effort: Effort, main: bool = True, ways: int = 1
 ) -> Result:
     """`main` is False for damage and soak, which have calculations of their own. `ways` actions share the pool."""
-    reported = turn.reported_successes(roll)
-    if reported is None:
-        reported = turn.reported_total(roll)
+    reported = pools.reported(turn, roll)
     if reported is not None:
         counted = "The reported successes already count the one for Willpower" if effort.willpower else ""
         return Result(max(reported, 0), reported < 0, counted)

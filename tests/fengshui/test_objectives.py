@@ -57,7 +57,9 @@ def test_a_side_wins_only_when_all_its_critical_objectives_are_achieved():
     goals = "objective a side=heroes\nobjective b side=HEROES\nobjective c side=heroes critical=no"
     fight = duel(shots=(30, 1), then=f"{goals}\nobjective d side=heroes critical=no\nHero: attempt c\nHero: attempt a")
     assert not fight.ended
-    assert fight.declare("Hero: attempt b").event("encounter-ended").rule == "fengshui.ending"
+    last = fight.declare("Hero: attempt b")
+    assert last.event("mission-accomplished").rule == "fengshui.multi-step"
+    assert last.event("encounter-ended").rule == "fengshui.ending"
 
 
 def test_lesser_objectives_alone_win_nothing():

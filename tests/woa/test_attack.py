@@ -1,6 +1,7 @@
 import pytest
 
-from turnlog import Action, Encounter, Ruleset, Turn
+from support.errands import errands
+from turnlog import Encounter
 
 
 def field(terrain: str = "", at: int = 0) -> Encounter:
@@ -67,21 +68,6 @@ def test_setting_morale_routs_and_rallies_but_does_not_return_a_unit_that_left()
 def test_every_stand_in_is_marked_in_its_explanation(line):
     game = field()
     assert "(stand-in)" in game.explain(game.declare(line).n)
-
-
-errands = Ruleset("errands", needs_turns=True)
-
-
-@errands.action("try", rolls={"check": 10})
-class Try(Action):
-    skill: str
-    difficulty: int | None = None
-
-
-@errands.decide
-def attempt(turn: Turn, action: Try) -> None:
-    turn.spend_action(action.actor)
-    turn.make_check(action.actor, action.skill, action.difficulty, "check")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
-from turnlog import Action, Encounter, Ruleset, Turn
+from support.errands import errands
+from turnlog import Encounter
 from wod.scripts import play
 
 CAST = (
@@ -19,20 +20,6 @@ def test_every_action_offered_is_accepted(order, lines):
     offered = [action for actor in ("Red", "Ally", "Blue") for action in game.legal(actor)]
     assert offered
     assert all(map(game.look().allows, offered))
-
-
-errands = Ruleset("errands", needs_turns=True)
-
-
-@errands.action("try", rolls={"check": 10})
-class Try(Action):
-    skill: str
-    difficulty: int | None = None
-
-
-@errands.decide
-def attempt(turn: Turn, action: Try) -> None:
-    turn.make_check(action.actor, action.skill, action.difficulty, "check")
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def say(lines: Iterable[Line], markdown: bool = False) -> None:
     elif sys.stdout.isatty():
         _say_to_terminal(lines)
     else:
-        sys.stdout.writelines("".join(prose.pieces(line)).rstrip() + "\n" for line in lines)
+        sys.stdout.writelines(f"{prose.text_line(line)}\n" for line in lines)
 
 
 def _say_to_terminal(lines: Iterable[Line]) -> None:

@@ -46,6 +46,7 @@ def sit_at(path: Path, rulesets: list[str], plugins: list[Path]) -> None:
 class Table:
     def __init__(self, encounter: Encounter) -> None:
         self.encounter, self.told = encounter, len(encounter)
+        self.stack = encounter.look(0).stack
 
     def run(self) -> None:
         say([Line(f"{self.encounter.log.name}, {self.told} records. Tab completes; type help or quit.", "detail")])
@@ -82,11 +83,7 @@ class Table:
         words = split_line(line)
         if words is None:
             return True
-        command = (
-            keyword(words.verb)
-            if words.actor is None and keyword(words.verb) not in self.encounter.look(0).stack.verbs
-            else ""
-        )
+        command = keyword(words.verb) if words.actor is None and keyword(words.verb) not in self.stack.verbs else ""
         if command in ("quit", "exit"):
             return False
         if command in COMMANDS:
@@ -107,7 +104,7 @@ class Table:
     def _command(self, command: str, values: tuple[str, ...]) -> Iterable[Line]:
         encounter = self.encounter
         if command == "state":
-            return state_report.state_lines(encounter.look(0).stack, encounter.state(), self.told)
+            return state_report.state_lines(self.stack, encounter.state(), self.told)
         if command == "receipt":
             return [Line(encounter.receipt())]
         if command == "show":
@@ -116,6 +113,5 @@ class Table:
             if values and not (values[0].isdecimal() and len(values[0]) < 12):
                 raise InputError("explain takes a record's number")
             return explain(encounter.log, int(values[0]) if values else self.told)
-        stack = encounter.look(0).stack
-        lines = [usage(spec) for spec in stack.verbs.values()] + [usage(spec) for spec in stack.questions.values()]
+        lines = [*map(usage, self.stack.verbs.values()), *map(usage, self.stack.questions.values())]
         return [Line(line, depth=1) for line in (*lines, *(f"{name}: {does}" for name, does in COMMANDS.items()))]

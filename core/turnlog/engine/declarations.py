@@ -43,8 +43,7 @@ def checked_name(name: object, what: str) -> str:
 
 def checked_shape(cls: Any, base: Any, reserved: Iterable[str] = ()) -> Shape:
     if not (isinstance(cls, type) and issubclass(cls, base)):
-        wanted = " or ".join(each.__name__ for each in get_args(base) or [base])
-        raise RulesetError(f"{getattr(cls, '__name__', cls)} must be a subclass of {wanted}")
+        raise RulesetError(f"{getattr(cls, '__name__', cls)} must be a subclass of {_class_names(base)}")
     for name, value in vars(cls).items():
         is_constant = not (name.startswith("_") or callable(value) or hasattr(value, "__get__"))
         if is_constant and not hasattr(cls.__base__, name) and name not in inspect.get_annotations(cls):
@@ -97,9 +96,14 @@ def subjects(handler: Handler, base: Any) -> tuple[type, ...]:
     hint = annotations(handler).get(parameters[1]) if len(parameters) > 1 else None
     classes: tuple[Any, ...] = get_args(hint) if isinstance(hint, UnionType) else (hint,)
     if not all(isinstance(each, type) and issubclass(each, base) for each in classes):
-        wanted = " or ".join(each.__name__ for each in get_args(base) or [base])
-        raise RulesetError(f"{handler.__name__}: annotate its second parameter with the {wanted} class it handles")
+        raise RulesetError(
+            f"{handler.__name__}: annotate its second parameter with the {_class_names(base)} class it handles"
+        )
     return classes
+
+
+def _class_names(base: Any) -> str:
+    return " or ".join(each.__name__ for each in get_args(base) or [base])
 
 
 def takes(handler: Handler, parameters: Sequence[str]) -> bool:

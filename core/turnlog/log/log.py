@@ -159,6 +159,14 @@ class Log:
         """The first record of each run that the game as it stands leaves out, and the rewind that ends the run."""
         return ((self.rewinds[first - 1], first - 1) for first, _ in self.lineage(len(self)) if first > 1)
 
+    def undone_records(self) -> set[int]:
+        return {n for first, rewind in self.undone() for n in range(first, rewind)}
+
+    @property
+    def seeded(self) -> bool:
+        """Whether any of its dice come from a public seed."""
+        return any(key.seed is not None for _, key in self.keys)
+
     def key_at(self, n: int) -> int:
         """The place in `keys` of the one in force at record n, or -1."""
         return bisect_right(self.keys, n, key=lambda entry: entry[0]) - 1

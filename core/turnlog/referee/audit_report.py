@@ -56,8 +56,7 @@ def proved(found: Audit) -> Iterator[str]:
             ", though they are not the version that wrote the log." if found.rules_changed else "."
         )
     if found.rolls_checked and not kinds & {"forged-dice", "altered"}:
-        seeded = any(key.seed is not None for _, key in log.keys)
-        key = "seed" if seeded else "revealed key"
+        key = "seed" if log.seeded else "revealed key"
         yield f"The {key} gives the faces of {_count(found.rolls_checked, 'engine roll')}."
 
 
@@ -73,8 +72,7 @@ def not_proved(found: Audit) -> Iterator[str]:
         changes = "; ".join(log.branch.changes)
         yield f"That this happened: it is a what-if of {log.branch.parent} ({changes})."
     if found.rolls_checked or found.rolls_unchecked:
-        seeded = any(key.seed is not None for _, key in log.keys)
-        seer = "anyone with the seed" if seeded else "whoever held the key"
+        seer = "anyone with the seed" if log.seeded else "whoever held the key"
         yield f"That no one knew the rolls beforehand: {seer} could foresee them."
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from turnlog.engine.dice import HYPOTHETICAL, SOURCES, Address, Faces, KeyedDice
+from turnlog.engine.dice import HYPOTHETICAL, ROLLED, Address, Faces, KeyedDice
 from turnlog.log.record import Record, Roll
 
 
@@ -51,6 +51,6 @@ class RecordedDice:
         faces = sum((part.faces for part in parts), ())[:count]
         carried = any(part.source == "carried" for part in parts)
         given = sum(len(part.faces) for part in parts if part.source in ("reported", "carried"))
-        self.source = SOURCES.index(parts[-1].source) if parts and parts[-1].source == "rolled" else HYPOTHETICAL
+        self.source = ROLLED if parts and parts[-1].source == "rolled" else HYPOTHETICAL
         possible = tuple(min(max(face, 1), address[-1]) for face in faces)
         return possible + (1,) * (count - len(faces)), min(given, count) if carried else 0

@@ -36,7 +36,11 @@ def printable(text: str) -> str:
 
 
 def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join("".join(pieces(line)).rstrip() for line in lines)
+    return "\n".join(map(text_line, lines))
+
+
+def text_line(line: Line) -> str:
+    return "".join(pieces(line)).rstrip()
 
 
 def pieces(line: Line) -> tuple[str, str, str]:

@@ -17,7 +17,7 @@ from turnlog.log.record import Viewer
 def viewer_named(log: Log, typed: str) -> Viewer:
     """The actor or expedition that `--as` means. It is found in the records, so no plugin is needed."""
     viewer, public = None, set()
-    undone = {n for first, rewind in log.undone() for n in range(first, rewind)}
+    undone = log.undone_records()
     for record in log.records():
         if record.n in undone and (viewer or record.verb.name == "set"):
             continue

@@ -67,6 +67,10 @@ class Outcome:
     changes: tuple[Change, ...]
     ending: tuple[Difference, ...]
 
+    @property
+    def first_difference(self) -> int | None:
+        return self.changes[0].n if self.changes else None
+
 
 def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Outcome:
     log = original.log

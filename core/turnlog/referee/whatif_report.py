@@ -45,7 +45,7 @@ def whatif_lines(outcome: Outcome) -> Iterator[Line]:
 
 def whatif_json(outcome: Outcome) -> dict[str, Any]:
     return {
-        "first_difference": outcome.changes[0].n if outcome.changes else None,
+        "first_difference": outcome.first_difference,
         "changes": [
             {
                 "n": each.n,

@@ -34,6 +34,11 @@ def gap(start: Square, end: Square) -> int:
     return across if across > down else down
 
 
+def centre(square: Square) -> tuple[float, float]:
+    """For drawing only: rulings use exact numbers."""
+    return square[0] + 0.5, square[1] + 0.5
+
+
 def around(square: Square) -> list[Square]:
     return [(square[0] + across, square[1] + down) for across, down in STEPS]
 

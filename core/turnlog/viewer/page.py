@@ -51,7 +51,7 @@ class _Builder:
         self.scenes, self.cast, self.cast_changes = Scenes(game.stack), Table(), Changes()
         self.records: list[list[Any]] = []
         self.opening, self._begun = 0, False
-        self._undone = {n for first, rewind in game.log.undone() for n in range(first, rewind)}
+        self._undone = game.log.undone_records()
         self._order = Table()
         self._entries: dict[str, tuple[object, int]] = {}
 
