@@ -5,52 +5,12 @@ This module, `turnlog.toolkit` and `turnlog.testing` are the whole public API. E
 
 from typing import TYPE_CHECKING, Any
 
+from turnlog.bots.lookahead import Lookahead
 from turnlog.catalog import hookimpl
+from turnlog.dice.expressions import typical_roll, with_dice_doubled
+from turnlog.dice.matters import Matters
 from turnlog.encounter import Encounter, WhatIf
-from turnlog.engine.core.corrections import Corrected, Set, change_sheet
-from turnlog.engine.core.effects import EffectEnded, EffectStarted, EndEffect, StartEffect, end_effect, start_effect
-from turnlog.engine.core.fights import Foes, open_fight
-from turnlog.engine.core.health import Heal, Hurt, restore_health
-from turnlog.engine.core.kit import GiveArm, Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
-from turnlog.engine.core.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhide
-from turnlog.engine.core.rulings import DiceExpression, Do, Rewind, RollDice
-from turnlog.engine.core.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
-from turnlog.engine.core.templates import MakeTemplate
-from turnlog.engine.deciding.look import Look, RefusedAction
-from turnlog.engine.deciding.play import Bot, Legal, View, default_bot, random_bot
-from turnlog.engine.deciding.questions import Reply, Sheet
-from turnlog.engine.deciding.refusal import Refusal
-from turnlog.engine.deciding.trying import After
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.deciding.vocabulary import (
-    ActorDown,
-    ActorOut,
-    ActorReturned,
-    ActorUp,
-    EncounterEnded,
-    Outside,
-    Pass,
-    TurnEnded,
-    TurnStarted,
-)
-from turnlog.engine.declaring.ruleset import API_VERSION, Ruleset
-from turnlog.engine.declaring.specs import Checked, Deployment, Meeting, Next, Rule, Sum
-from turnlog.engine.state.characters import Arm, Effect
-from turnlog.engine.state.world import Index, World
-from turnlog.engine.values.data import (
-    Action,
-    Answer,
-    Component,
-    Data,
-    Event,
-    Fields,
-    GmAction,
-    Options,
-    Question,
-    Window,
-)
-from turnlog.engine.values.drawing import Area, Backdrop, Drawing, Label, Line, Mark, Panel, Picture, Region, Row, Token
-from turnlog.engine.values.errors import (
+from turnlog.errors import (
     DamagedLogError,
     FailedScriptError,
     IllegalPostsError,
@@ -63,9 +23,52 @@ from turnlog.engine.values.errors import (
     TurnlogError,
     TurnlogWarning,
 )
-from turnlog.engine.values.expressions import typical_roll, with_dice_doubled
-from turnlog.engine.values.limits import DICE as MOST_DICE
-from turnlog.engine.values.markers import (
+from turnlog.kernel.look import Look, RefusedAction
+from turnlog.kernel.play import Bot, Legal, View, default_bot, random_bot
+from turnlog.kernel.questions import Reply, Sheet
+from turnlog.kernel.refusal import Refusal
+from turnlog.kernel.trying import After
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import (
+    ActorDown,
+    ActorOut,
+    ActorReturned,
+    ActorUp,
+    EncounterEnded,
+    Outside,
+    Pass,
+    TurnEnded,
+    TurnStarted,
+)
+from turnlog.limits import DICE as MOST_DICE
+from turnlog.log.log import Log
+from turnlog.log.record import Fact, Record, Roll
+from turnlog.registry.drawing import Area, Backdrop, Drawing, Label, Line, Mark, Panel, Picture, Region, Row, Token
+from turnlog.registry.ruleset import API_VERSION, Ruleset
+from turnlog.registry.specs import Checked, Deployment, Meeting, Next, Rule, Sum
+from turnlog.rules.corrections import Corrected, Set, change_sheet
+from turnlog.rules.counters import GiveArm, Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
+from turnlog.rules.effects import EffectEnded, EffectStarted, EndEffect, StartEffect, end_effect, start_effect
+from turnlog.rules.fights import Foes, open_fight
+from turnlog.rules.health import Heal, Hurt, restore_health
+from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhide
+from turnlog.rules.rulings import DiceExpression, Do, Rewind, RollDice
+from turnlog.rules.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
+from turnlog.rules.templates import MakeTemplate
+from turnlog.schema.data import (
+    Action,
+    Answer,
+    Component,
+    Data,
+    Event,
+    Fields,
+    GmAction,
+    Options,
+    Question,
+    Window,
+)
+from turnlog.schema.literals import decode, read_number
+from turnlog.schema.markers import (
     Between,
     Count,
     Derived,
@@ -84,20 +87,17 @@ from turnlog.engine.values.markers import (
     Unlisted,
     Words,
 )
-from turnlog.engine.values.matters import Matters
-from turnlog.engine.values.names import fold, keyword, row_key, unknown
-from turnlog.engine.values.templates import sum_in_words
-from turnlog.engine.values.text import decode, read_number
-from turnlog.log.log import Log
-from turnlog.log.record import Fact, Record, Roll
-from turnlog.referee.lookahead import Lookahead
-from turnlog.referee.narration import Remark
-from turnlog.referee.seats import Seat
+from turnlog.schema.names import fold, keyword, row_key, unknown
+from turnlog.schema.sentences import sum_in_words
 from turnlog.script.locating import locate
 from turnlog.script.reader import Script
+from turnlog.session.seats import Seat
+from turnlog.state.characters import Arm, Effect
+from turnlog.state.world import Index, World
+from turnlog.text.narration import Remark
 
 if TYPE_CHECKING:
-    from turnlog.referee.odds.report import Odds
+    from turnlog.analysis.odds.report import Odds
     from turnlog.simulation import Run, Scenario, Study, simulate
 
 __all__ = [
@@ -258,7 +258,7 @@ def __getattr__(name: str) -> Any:
 
         return getattr(simulation, name)
     if name == "Odds":
-        from turnlog.referee.odds.report import Odds
+        from turnlog.analysis.odds.report import Odds
 
         return Odds
     raise AttributeError(f"module 'turnlog' has no attribute {name!r}")

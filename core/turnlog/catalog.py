@@ -13,13 +13,12 @@ from typing import Any
 
 import pluggy
 
-from turnlog.engine import core
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.errors import InputError, RulesetError
-from turnlog.engine.values.names import keyword, unknown
+from turnlog.errors import InputError, RulesetError
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.stack import Stack
+from turnlog.rules import rules as CORE
+from turnlog.schema.names import keyword, unknown
 
-CORE = core.rules
 _FILE_MODULE = "turnlog_file_"
 
 hookimpl = pluggy.HookimplMarker("turnlog")

@@ -7,42 +7,44 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from turnlog.catalog import Catalog, Plugin
-from turnlog.engine.deciding.look import Look, Refused
-from turnlog.engine.deciding.play import Legal, who_is_next
-from turnlog.engine.deciding.questions import Reply, answer
-from turnlog.engine.deciding.refusal import Refusal
-from turnlog.engine.deciding.routing import candidates, route, spec_of
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Next
-from turnlog.engine.state.rows import open_scenes, scene_named
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Action, AnyAction, Question
-from turnlog.engine.values.errors import FailedScriptError, InputError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.names import keyword, unknown
-from turnlog.engine.values.text import unquote
+from turnlog.errors import FailedScriptError, InputError
+from turnlog.kernel.look import Look, Refused
+from turnlog.kernel.play import Legal, who_is_next
+from turnlog.kernel.questions import Reply, answer
+from turnlog.kernel.refusal import Refusal
+from turnlog.kernel.routing import candidates, route, spec_of
 from turnlog.log.log import Log
 from turnlog.log.record import Record, Viewer
-from turnlog.referee import posts, prose, views
-from turnlog.referee.explain import explain
-from turnlog.referee.export import as_script
-from turnlog.referee.game import Game, stack_of
-from turnlog.referee.groups import declare_for_each
-from turnlog.referee.narration import Remark, narrate
-from turnlog.referee.playthrough import Playthrough, perform_line
-from turnlog.referee.posting import markup_of, written
-from turnlog.referee.queueing import check_queue, run_queues
-from turnlog.referee.seats import Seat
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Next
+from turnlog.schema.data import Action, AnyAction, Question
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.literals import unquote
+from turnlog.schema.names import keyword, unknown
 from turnlog.script.extras import as_typed, read_extras
 from turnlog.script.reader import Script, checked_seed
 from turnlog.script.steps import read_line, read_step
 from turnlog.script.words import Words, one_line
+from turnlog.session import posts
+from turnlog.session.game import Game, stack_of
+from turnlog.session.groups import declare_for_each
+from turnlog.session.playthrough import Playthrough, perform_line
+from turnlog.session.queueing import check_queue, run_queues
+from turnlog.session.seats import Seat
+from turnlog.state.rows import open_scenes, scene_named
+from turnlog.state.world import World
+from turnlog.text import prose
+from turnlog.text.explain import explain
+from turnlog.text.export import as_script
+from turnlog.text.markup import markup_of, written
+from turnlog.text.narration import Remark, narrate
+from turnlog.visibility import views
 
 if TYPE_CHECKING:
-    from turnlog.referee.audit import Audit
-    from turnlog.referee.odds.report import Odds
-    from turnlog.referee.whatif import Change, Outcome
+    from turnlog.analysis.audit.checking import Audit
+    from turnlog.analysis.odds.report import Odds
+    from turnlog.analysis.whatif.replaying import Change, Outcome
 
 FilePath = str | PathLike[str]
 _IN_MEMORY = nullcontext()
@@ -227,7 +229,7 @@ class Encounter:
 
     def brief(self, at: int | None = None, *, viewer: str | None = None, since: int | None = None) -> list[prose.Line]:
         """Who is up, who is hurt, and what changed after record `since`: by default, in the last record."""
-        from turnlog.referee.briefs import brief_state
+        from turnlog.text.briefs import brief_state
 
         look, n = self.look(at, viewer=viewer), len(self) if at is None else at
         if since is None:
@@ -251,7 +253,7 @@ class Encounter:
 
         `of` names fields, as "attacked.hit". `runs` trials are sampled if the ways are too many to count.
         """
-        from turnlog.referee.odds.reckoning import odds_of_lines, odds_of_record
+        from turnlog.analysis.odds.reckoning import odds_of_lines, odds_of_record
 
         asked = [of] if isinstance(of, str) else list(of)
         if runs < 1:
@@ -267,7 +269,7 @@ class Encounter:
         return "".join(f"{line}\n" for line in as_script(self.log, viewer=self._viewer(viewer)))
 
     def audit(self, *receipts: str) -> "Audit":
-        from turnlog.referee.audit import audit
+        from turnlog.analysis.audit.checking import audit
 
         return audit(self.log, self._game.stack, receipts)
 
@@ -289,8 +291,8 @@ class Encounter:
         With `adopt`, a rewind and the replayed posts are appended, all or none. If one has become illegal, it raises
         IllegalPostsError.
         """
-        from turnlog.referee.adoption import adopted
-        from turnlog.referee.whatif import Edits, what_if
+        from turnlog.analysis.whatif.adopting import adopted
+        from turnlog.analysis.whatif.replaying import Edits, what_if
 
         insertions = list(insert.items() if isinstance(insert, Mapping) else insert)
         dropped = tuple(dict.fromkeys([drop] if isinstance(drop, int) else drop))
@@ -433,12 +435,12 @@ class WhatIf:
         self.first_difference = outcome.first_difference
 
     def lines(self) -> Iterator[prose.Line]:
-        from turnlog.referee.whatif_report import whatif_lines
+        from turnlog.analysis.whatif.report import whatif_lines
 
         return whatif_lines(self._outcome)
 
     def to_json(self) -> dict[str, Any]:
-        from turnlog.referee.whatif_report import whatif_json
+        from turnlog.analysis.whatif.report import whatif_json
 
         return whatif_json(self._outcome)
 

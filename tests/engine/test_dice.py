@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from support.toy import toy
 from turnlog import InputError
-from turnlog.engine.values.dice import KeyedDice, PairedDice, seed_key
-from turnlog.engine.values.expressions import parse_expression
+from turnlog.dice.expressions import parse_expression
+from turnlog.dice.sources import KeyedDice, PairedDice, seed_key
 
 VECTORS = [
     (1, (1, 1, "attack", "Archer", 0, 6), (5, 1, 1, 6, 6, 5)),

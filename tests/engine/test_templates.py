@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from turnlog.engine.values.templates import parse, render
+from turnlog.schema.sentences import parse, render
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_rollback_restores_rows_indexes_and_derived_values(kept, undone):
     write(world, kept)
     write(expected, kept)
     assert agrees_with_a_scan(world)
-    world.ledger.journal = journal = []
+    world.shared.journal = journal = []
     write(world, undone)
     assert agrees_with_a_scan(world)
     world.roll_back(journal)

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from support import COVER
 from support.forgery import forge, frames_of, rechain
-from turnlog import DamagedLogError, Encounter, InputError, Log, PluginError, TurnlogError
-from turnlog.engine.values import limits
+from turnlog import DamagedLogError, Encounter, InputError, Log, PluginError, TurnlogError, limits
 from turnlog.log import frames
 from turnlog.log.wire import pack
 

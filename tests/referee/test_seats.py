@@ -19,7 +19,7 @@ from turnlog import (
     Seat,
     Turn,
 )
-from turnlog.referee.posts import ONLOOKER
+from turnlog.session.posts import ONLOOKER
 from turnlog_wod.plans import Plan
 
 strangers = Ruleset("strangers")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnlog import Encounter, InputError, Ruleset, Scenario, simulate
-from turnlog.referee.audit_report import audit_json, verdict
+from turnlog.analysis.audit.report import audit_json, verdict
 
 GAMES = ("d616", "fengshui", "wish", "woa", "wod", "wod declare-order=strict", "d616\nuse objectives")
 GM_LINES = (

@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from support import SCRIPTS
 from support.toy import toy
-from turnlog import Encounter, FailedScriptError, InputError, Script, ScriptError
-from turnlog.engine.values import limits
+from turnlog import Encounter, FailedScriptError, InputError, Script, ScriptError, limits
 
 
 @pytest.mark.parametrize(

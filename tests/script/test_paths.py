@@ -1,6 +1,6 @@
 import pytest
 
-from turnlog.engine.values.text import quote, unquote
+from turnlog.schema.literals import quote, unquote
 from turnlog.script.words import one_line
 
 

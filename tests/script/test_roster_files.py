@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 from turnlog.script import tables
 from turnlog.script.roster import Row, read_roster
 

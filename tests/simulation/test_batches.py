@@ -13,7 +13,7 @@ import pytest
 from support import SCRIPTS, script_id
 from support.toy import Strike, rules
 from turnlog import Encounter, InputError, Scenario, simulate
-from turnlog.referee.estimates import wilson
+from turnlog.analysis.estimates import wilson
 
 DUEL = "use toy\nadd Ann side=red skill=1 initiative=2\nadd Bob side=blue initiative=1\n"
 

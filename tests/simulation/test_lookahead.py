@@ -4,8 +4,8 @@ import pytest
 
 from support.brawl import DUEL, MOB, brawl, rules
 from turnlog import Encounter, Lookahead, Scenario, simulate
+from turnlog.bots import lookahead
 from turnlog.catalog import Catalog
-from turnlog.referee import lookahead
 
 
 def test_it_beats_random_in_a_game_that_has_no_bot():

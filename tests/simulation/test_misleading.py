@@ -12,7 +12,7 @@ from support import brawl as game
 from support.brawl import DUEL, MOB, brawl
 from support.toy import Strike
 from turnlog import Scenario, TurnlogWarning, default_bot, simulate
-from turnlog.referee.estimates import paired
+from turnlog.analysis.estimates import paired
 
 PLUGIN = ("--plugin", game.__file__, "--workers", 1)
 

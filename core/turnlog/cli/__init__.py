@@ -8,7 +8,7 @@ import warnings
 from turnlog.cli import disputes, playing, reading, rulesets, serving, simulating
 from turnlog.cli.app import app
 from turnlog.cli.output import abandon_output, complain, printing
-from turnlog.engine.values.errors import TurnlogError, TurnlogWarning
+from turnlog.errors import TurnlogError, TurnlogWarning
 
 __all__ = ["app", "disputes", "main", "playing", "reading", "rulesets", "serving", "simulating"]
 

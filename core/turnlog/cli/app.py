@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from turnlog.cli.output import Form, printing
-from turnlog.referee.posting import DISCORD_LIMIT, SHORTEST_PIECE, markup_of
+from turnlog.text.markup import DISCORD_LIMIT, SHORTEST_PIECE, markup_of
 
 
 class _File(click.Path):

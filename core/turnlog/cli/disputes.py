@@ -20,11 +20,11 @@ from turnlog.cli.app import (
 )
 from turnlog.cli.output import HTML_OPENING, Form, check_output, check_report, complain, printing, say, say_json
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import DamagedLogError, InputError, TurnlogError
+from turnlog.errors import DamagedLogError, InputError, TurnlogError
 from turnlog.log import files
 from turnlog.log.log import Log, is_log
 from turnlog.log.recovery import write_recovered
-from turnlog.referee.game import stack_of
+from turnlog.session.game import stack_of
 
 
 @app.command()
@@ -39,8 +39,8 @@ def audit(logs: tuple[Path, ...], receipt: tuple[str, ...], as_json: bool, form:
     It says what it proved and what it could not, and lists all that was reported or dictated. Given
     several logs, it prints only each verdict and what differs. Exits with 1 if any fails.
     """
-    from turnlog.referee import audit_report
-    from turnlog.referee.audit import audit as audit_log
+    from turnlog.analysis.audit import report as audit_report
+    from turnlog.analysis.audit.checking import audit as audit_log
 
     status = 0
     logs = tuple(path for typed in logs for path in _matching(typed))

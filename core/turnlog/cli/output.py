@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from turnlog.engine.deciding.questions import Reply
-from turnlog.engine.values.errors import InputError, UnreportedError
+from turnlog.errors import InputError, UnreportedError
+from turnlog.kernel.questions import Reply
 from turnlog.log import files
 from turnlog.log.record import Record
-from turnlog.referee import prose
-from turnlog.referee.narration import Remark, narrate, narrate_reply
-from turnlog.referee.posting import WRITERS, Markup, in_pieces
-from turnlog.referee.prose import Line
+from turnlog.text import prose
+from turnlog.text.markup import WRITERS, Markup, in_pieces
+from turnlog.text.narration import Remark, narrate, narrate_reply
+from turnlog.text.prose import Line
 
 HTML_OPENING, SVG_OPENING = b"<!doctype html>", b'<svg xmlns="http://www.w3.org/2000/svg" class="map"'
 _LINES_AT_ONCE = 500

@@ -17,16 +17,16 @@ from turnlog.cli.app import (
 )
 from turnlog.cli.output import Form, check_output, complain, printing, say, say_json, tell
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 from turnlog.log import files
 from turnlog.log.record import Record
-from turnlog.referee.narration import Remark
-from turnlog.referee.playthrough import Playthrough
-from turnlog.referee.prose import Line
-from turnlog.referee.seats import Seat
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
 from turnlog.script import examples
 from turnlog.script.reader import Script, read_stream
+from turnlog.session.playthrough import Playthrough
+from turnlog.session.seats import Seat
+from turnlog.text.narration import Remark
+from turnlog.text.prose import Line
 
 
 @app.command()

@@ -19,15 +19,15 @@ from turnlog.cli.app import (
 )
 from turnlog.cli.output import HTML_OPENING, SVG_OPENING, Form, check_report, complain, say, say_json
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 from turnlog.log import files
 from turnlog.log.log import Log
-from turnlog.referee import explain as explaining
-from turnlog.referee import state_report
-from turnlog.referee.export import as_script
-from turnlog.referee.narration import narrate
-from turnlog.referee.prose import printable
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
+from turnlog.text import explain as explaining
+from turnlog.text import state_report
+from turnlog.text.export import as_script
+from turnlog.text.narration import narrate
+from turnlog.text.prose import printable
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from turnlog.catalog import CORE, Catalog
+from turnlog.catalog import Catalog
 from turnlog.cli.app import (
     COUNT,
     FILE,
@@ -17,9 +17,10 @@ from turnlog.cli.app import (
     posting_options,
 )
 from turnlog.cli.output import Form, say, say_json
-from turnlog.engine.values.errors import RulesetError
-from turnlog.engine.values.names import keyword
-from turnlog.referee.prose import BLANK, Line
+from turnlog.errors import RulesetError
+from turnlog.rules import rules as CORE
+from turnlog.schema.names import keyword
+from turnlog.text.prose import BLANK, Line
 
 
 @app.command()
@@ -32,7 +33,7 @@ def rules(ruleset: str | None, as_json: bool, form: Form, plugins: Plugins) -> N
 
     The ruleset "core" is what all of them share.
     """
-    from turnlog.referee.reference import reference, reference_lines
+    from turnlog.text.reference import reference, reference_lines
 
     catalog = Catalog(plugins)
     if ruleset is not None:

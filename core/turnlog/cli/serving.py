@@ -9,11 +9,11 @@ import click
 from turnlog.cli.app import Plugins, app, json_option, log_argument, plugin_option
 from turnlog.cli.output import complain, say, say_json
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import keyword
-from turnlog.engine.values.text import split, unquote
+from turnlog.errors import InputError
 from turnlog.log.log import Log
-from turnlog.referee.prose import Line
+from turnlog.schema.literals import split, unquote
+from turnlog.schema.names import keyword
+from turnlog.text.prose import Line
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -19,9 +19,9 @@ from turnlog.cli.app import (
     plugin_option,
 )
 from turnlog.cli.output import HTML_OPENING, check_output, check_report, complain, say, say_json
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.text import split
+from turnlog.errors import InputError
 from turnlog.log import files
+from turnlog.schema.literals import split
 
 
 @app.command()

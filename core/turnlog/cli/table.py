@@ -10,21 +10,21 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.output import ColorDepth
 
+from turnlog.cli.completion import completions
 from turnlog.cli.output import complain, say, tell
 from turnlog.encounter import Encounter
-from turnlog.engine.declaring.specs import ActionSpec, QuestionSpec
-from turnlog.engine.values.errors import InputError, TurnlogError
-from turnlog.engine.values.names import keyword
+from turnlog.errors import InputError, TurnlogError
 from turnlog.log.record import Record
-from turnlog.referee import state_report
-from turnlog.referee.completion import completions
-from turnlog.referee.explain import explain
-from turnlog.referee.narration import narrate
-from turnlog.referee.prose import Line, printable
+from turnlog.registry.specs import ActionSpec, QuestionSpec
+from turnlog.schema.names import keyword
 from turnlog.script.actions import usage
 from turnlog.script.directives import DIRECTIVE_SPECS
 from turnlog.script.reader import read_stream
 from turnlog.script.words import split_line
+from turnlog.text import state_report
+from turnlog.text.explain import explain
+from turnlog.text.narration import narrate
+from turnlog.text.prose import Line, printable
 
 HISTORY = 500
 COMMANDS = {

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnlog.engine.deciding.ruling import Ruling
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.data import AnyAction, Event
-from turnlog.engine.values.errors import InputError, PluginError, RulesetError
-from turnlog.engine.values.extras import NO_EXTRAS
-from turnlog.engine.values.kinds import Kind
+from turnlog.errors import InputError, PluginError, RulesetError
+from turnlog.kernel.decision import Decision
 from turnlog.log.record import Record
 from turnlog.log.schema import EventEntry, Schema
 from turnlog.log.wire import packer
+from turnlog.registry.specs import Rule
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import AnyAction, Event
+from turnlog.schema.extras import NO_EXTRAS
+from turnlog.schema.kinds import Kind
 
 Builder = Callable[..., Event]
 
@@ -26,30 +26,30 @@ class Encoder:
         self._rules = {rule: index for index, rule in enumerate(stack.book.rules.values())}
         self._pack = packer().pack
 
-    def encode(self, ruling: Ruling) -> bytes:
+    def encode(self, decision: Decision) -> bytes:
         events, rules = [], self._rules
-        for event, rule, audience in ruling.events:
+        for event, rule, audience in decision.events:
             index, valid, store = self._events[type(event)]
             if not valid(event) or rule not in rules:
                 raise self._unstorable(event, rule)
             events.append((index, rules[rule], audience, store(event)))
-        verb, store = self._verbs[ruling.spec]
-        extras = None if ruling.extras is NO_EXTRAS else ruling.extras.stored() or None
-        refusal = self._refusal(ruling) if ruling.refusal else None
-        action_id = None if ruling.id == ruling.number else ruling.id
+        verb, store = self._verbs[decision.spec]
+        extras = None if decision.extras is NO_EXTRAS else decision.extras.stored() or None
+        refusal = self._refusal(decision) if decision.refusal else None
+        action_id = None if decision.id == decision.number else decision.id
         return self._pack(
-            (verb, store(ruling.action), extras, ruling.rolls, events, refusal, ruling.audience, action_id)
+            (verb, store(decision.action), extras, decision.rolls, events, refusal, decision.audience, action_id)
         )
 
-    def _refusal(self, ruling: Ruling) -> tuple[Any, ...]:
-        refused = ruling.refusal
+    def _refusal(self, decision: Decision) -> tuple[Any, ...]:
+        refused = decision.refusal
         assert refused is not None
-        owner = ruling.spec.owner
+        owner = decision.spec.owner
         if not isinstance(refused.rule, Rule) or refused.rule not in self._rules:
             raise PluginError(f"the ruleset {owner} refused an action without citing a rule of a ruleset in use")
         if not Kind().valid(refused.details):
             raise PluginError(f"a refusal under {refused.rule.id} has details that cannot be stored: {refused.details}")
-        return self._rules[refused.rule], refused.template, refused.details, ruling.refusal_audience
+        return self._rules[refused.rule], refused.template, refused.details, decision.refusal_audience
 
     def _unstorable(self, event: Event, rule: Rule) -> PluginError:
         spec = self.stack.event_of[type(event)]

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
 
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 
 LOCK_SECONDS = 120
 

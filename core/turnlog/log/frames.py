@@ -9,8 +9,8 @@ from hashlib import sha256
 from pathlib import Path
 from struct import Struct
 
-from turnlog.engine.values import limits
-from turnlog.engine.values.errors import InputError
+from turnlog import limits
+from turnlog.errors import InputError
 
 PREAMBLE = b"turnlog event log\r\n\x1a\n".ljust(32, b"\0")
 """Stands where the first frame's previous link would."""

@@ -8,10 +8,10 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.values.dice import ROLLED, Address, Faces, KeyedDice, PairedDice, seed_key
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.text import decode
+from turnlog.dice.sources import ROLLED, Address, Faces, KeyedDice, PairedDice, seed_key
+from turnlog.errors import InputError
 from turnlog.log import files
+from turnlog.schema.literals import decode
 
 _LARGEST_KEY_FILE = 10_000_000
 _OPTIONAL_INT = attrs.validators.optional(attrs.validators.instance_of(int))

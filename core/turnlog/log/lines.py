@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.names import fold
-from turnlog.engine.values.text import quote, write
 from turnlog.log.schema import VerbEntry
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.literals import quote, write
+from turnlog.schema.names import fold
 
 _NONES = ("none", "None", "NONE")
 

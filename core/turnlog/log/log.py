@@ -10,8 +10,8 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.values.dice import ALGORITHM
-from turnlog.engine.values.errors import DamagedLogError, InputError
+from turnlog.dice.sources import ALGORITHM
+from turnlog.errors import DamagedLogError, InputError
 from turnlog.log import frames
 from turnlog.log.frames import LINK, PREAMBLE, Bytes
 from turnlog.log.keys import Key

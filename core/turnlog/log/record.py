@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from turnlog.engine.deciding.refusal import Refusal, to_json
-from turnlog.engine.deciding.ruling import Thrown
-from turnlog.engine.state.audience import OUTLINE, PRIVATE, Audience, cut_short, is_decoy, may_see
-from turnlog.engine.values import templates
-from turnlog.engine.values.dice import SOURCES
-from turnlog.engine.values.errors import DamagedLogError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.kinds import Kind
-from turnlog.engine.values.lazy import cached
-from turnlog.engine.values.names import script_name
-from turnlog.engine.values.shape import shape_of
+from turnlog.caching import cached
+from turnlog.dice.sources import SOURCES
+from turnlog.errors import DamagedLogError
+from turnlog.kernel.decision import StoredRoll
+from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.log.lines import write_line
 from turnlog.log.schema import EventEntry, Schema, VerbEntry
 from turnlog.log.wire import MALFORMED, unpack
+from turnlog.schema import sentences
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.kinds import Kind
+from turnlog.schema.names import script_name
+from turnlog.schema.shape import shape_of
+from turnlog.visibility.audience import OUTLINE, PRIVATE, Audience, cut_short, is_decoy, may_see
 
 ASK_THE_GM = Refusal("", "ask the GM", {})
 WITHHELD = "(something you did not see)"
@@ -202,10 +202,10 @@ class Record:
             return tuple(facts)
 
     @cached
-    def thrown(self) -> tuple[Thrown, ...]:
+    def thrown(self) -> tuple[StoredRoll, ...]:
         """Every roll as it is stored, whoever the viewer is."""
         with self.decoding():
-            return tuple(Thrown(*stored) for stored in self.stored.rolls)
+            return tuple(StoredRoll(*stored) for stored in self.stored.rolls)
 
     @cached
     def rolls(self) -> tuple[Roll, ...]:
@@ -308,7 +308,7 @@ class Record:
         with self.decoding():
             return may_see(audience, self.viewer.name, self.viewer.side) if self.viewer else not is_decoy(audience)
 
-    def _sees_roll(self, thrown: Thrown) -> bool:
+    def _sees_roll(self, thrown: StoredRoll) -> bool:
         """A roll is withheld with the event that it led to."""
         if self.viewer is None:
             return True
@@ -320,7 +320,7 @@ class Record:
                 return self._sees(audience) and not entry.secrets and cut_short(audience, self.viewer.side) != OUTLINE
         return self.declaration_seen and self.refused is not ASK_THE_GM
 
-    def _roll(self, thrown: Thrown) -> Roll:
+    def _roll(self, thrown: StoredRoll) -> Roll:
         name, by, sides, faces, source, before, occurrence, owner, _ = thrown
         if not {int}.issuperset(map(type, (sides, *faces, before, occurrence, owner))):
             raise ValueError
@@ -347,7 +347,7 @@ class Record:
             text, working = (entry.private if cut == PRIVATE else None) or entry.public or text, ()
             if cut == PRIVATE and not entry.private:
                 fields = {name: _masked(name, value) for name, value in fields.items()}
-            told = set(templates.fields_read(templates.parse(text), fields))
+            told = set(sentences.fields_read(sentences.parse(text), fields))
             fields = {
                 name: value
                 for name, value in fields.items()
@@ -357,18 +357,18 @@ class Record:
         listed = (
             {name: value for name, value in fields.items() if name not in entry.unlisted} if entry.unlisted else fields
         )
-        return Fact(entry.name, rule, listed, templates.render(text, fields), steps, place, entry.ruleset)
+        return Fact(entry.name, rule, listed, sentences.render(text, fields), steps, place, entry.ruleset)
 
     def _worded(self, lines: tuple[str, ...], fields: Mapping[str, Any]) -> tuple[str, ...]:
         with self.decoding():
-            return tuple(filter(None, (templates.render(line, fields) for line in lines)))
+            return tuple(filter(None, (sentences.render(line, fields) for line in lines)))
 
     def _without(self, fields: dict[str, Any], secrets: tuple[str, ...]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if name not in secrets} if self.viewer else fields
 
 
 def _prints(template: str, fields: tuple[str, ...]) -> bool:
-    return any(name in fields for name in templates.fields_in(templates.parse(template)))
+    return any(name in fields for name in sentences.fields_in(sentences.parse(template)))
 
 
 def _masked(name: str, value: Any) -> Any:

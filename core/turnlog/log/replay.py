@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from turnlog.engine.deciding.ruling import apply
-from turnlog.engine.deciding.vocabulary import InScene
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.audience import Audience, is_decoy
-from turnlog.engine.state.rows import ruling_stack
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.errors import DamagedLogError, RulesetError, TurnlogError
+from turnlog.errors import DamagedLogError, RulesetError, TurnlogError
+from turnlog.kernel.decision import apply
+from turnlog.kernel.vocabulary import InScene
 from turnlog.log.codec import Builder, event_builder
 from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.log.schema import EventEntry, Schema
 from turnlog.log.wire import unpack
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import Event
+from turnlog.state.rows import stack_for
+from turnlog.state.world import World
+from turnlog.visibility.audience import Audience, is_decoy
 
 _REMEMBERED = 16
 
@@ -83,13 +83,13 @@ class Replayer:
         n, several_games = first, len(self.stack.games) > 1
         try:
             for payload in payloads:
-                here, stack = world, ruling_stack(self.stack, world) if several_games else self.stack
+                here, stack = world, stack_for(self.stack, world) if several_games else self.stack
                 for index, _, audience, values in unpack(payload)[4][:stop]:
                     if build := builders[index]:
                         event = build(*values)
                         if type(event) is InScene:
                             here = world.at(event.scene)
-                            stack = ruling_stack(stack, here)
+                            stack = stack_for(stack, here)
                         elif audience is None or not is_decoy(audience):
                             apply(stack, here, event, audience)
                 n += 1

@@ -9,15 +9,15 @@ from typing import Any, TypeVar, get_type_hints
 
 import attrs
 
-from turnlog.engine.declaring.rulebook import Rulebook
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import ActionSpec, EventSpec
-from turnlog.engine.values.compound import Several
-from turnlog.engine.values.data import plain
-from turnlog.engine.values.lazy import cached
-from turnlog.engine.values.markers import UNLISTED, Loaded, OtherFields
-from turnlog.engine.values.shape import Field, kind_of
+from turnlog.caching import cached
 from turnlog.log.wire import pack, unpack
+from turnlog.registry.rulebook import Rulebook
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import ActionSpec, EventSpec
+from turnlog.schema.compound import Several
+from turnlog.schema.data import plain
+from turnlog.schema.markers import UNLISTED, Loaded, OtherFields
+from turnlog.schema.shape import Field, kind_of
 
 T = TypeVar("T")
 

@@ -7,21 +7,21 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.core.corrections import Set
-from turnlog.engine.core.sheets import require_one_meaning
-from turnlog.engine.deciding.look import exact
-from turnlog.engine.declaring.specs import ActionSpec, QuestionSpec
-from turnlog.engine.declaring.spellings import qualified
-from turnlog.engine.declaring.stack import DIRECTIVES, Stack
-from turnlog.engine.values import limits
-from turnlog.engine.values.compound import Pairs, Several
-from turnlog.engine.values.data import AnyAction, Question
-from turnlog.engine.values.errors import InputError, TurnlogError
-from turnlog.engine.values.extras import NO_EXTRAS, RESERVED, Extras
-from turnlog.engine.values.markers import REST_OF_LINE, Loaded, OtherFields
-from turnlog.engine.values.names import fold, keyword, shorten, unknown
-from turnlog.engine.values.shape import Field
-from turnlog.engine.values.text import is_quoted, read_number, split, unquote
+from turnlog import limits
+from turnlog.errors import InputError, TurnlogError
+from turnlog.kernel.look import exact
+from turnlog.registry.namespace import qualified
+from turnlog.registry.specs import ActionSpec, QuestionSpec
+from turnlog.registry.stack import DIRECTIVES, Stack
+from turnlog.rules.corrections import Set
+from turnlog.rules.sheets import require_one_meaning
+from turnlog.schema.compound import Pairs, Several
+from turnlog.schema.data import AnyAction, Question
+from turnlog.schema.extras import NO_EXTRAS, RESERVED, Extras
+from turnlog.schema.literals import is_quoted, read_number, split, unquote
+from turnlog.schema.markers import REST_OF_LINE, Loaded, OtherFields
+from turnlog.schema.names import fold, keyword, shorten, unknown
+from turnlog.schema.shape import Field
 from turnlog.script.directives import DIRECTIVE_SPECS, directive_in
 from turnlog.script.extras import is_extra, read_extras
 from turnlog.script.locating import locate

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import attrs
 
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import ActionSpec
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.data import GmAction
-from turnlog.engine.values.markers import Between, OtherFields
-from turnlog.engine.values.names import keyword
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import ActionSpec
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import GmAction
+from turnlog.schema.markers import Between, OtherFields
+from turnlog.schema.names import keyword
 from turnlog.script.words import Words
 
 DEFAULT_CAP = 2_000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from turnlog.engine.declaring.spellings import qualified
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.text import quote, write
+from turnlog.registry.namespace import qualified
+from turnlog.registry.stack import Stack
+from turnlog.schema.literals import quote, write
 from turnlog.script.directives import ReadRoster, Say
 from turnlog.script.locating import locate
 from turnlog.script.roster import Row, read_roster

@@ -4,8 +4,8 @@ import posixpath
 import re
 from importlib.resources import files
 
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import keyword, unknown
+from turnlog.errors import InputError
+from turnlog.schema.names import keyword, unknown
 
 
 def bundled() -> dict[str, str]:

@@ -5,15 +5,15 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.deciding.questions import Sheet
-from turnlog.engine.declaring.specs import EventSpec, QuestionSpec
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.kinds import Kind
-from turnlog.engine.values.markers import UNLISTED
-from turnlog.engine.values.names import fold, keyword, shorten, unknown
-from turnlog.engine.values.shape import Field
-from turnlog.engine.values.text import unquote, write
+from turnlog.errors import InputError
+from turnlog.kernel.questions import Sheet
+from turnlog.registry.specs import EventSpec, QuestionSpec
+from turnlog.registry.stack import Stack
+from turnlog.schema.kinds import Kind
+from turnlog.schema.literals import unquote, write
+from turnlog.schema.markers import UNLISTED
+from turnlog.schema.names import fold, keyword, shorten, unknown
+from turnlog.schema.shape import Field
 from turnlog.script.extras import known_rule
 from turnlog.script.words import Words
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from turnlog.engine.declaring.specs import ActionSpec
-from turnlog.engine.declaring.stack import Stack, checked_shift
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.extras import NO_EXTRAS, RESERVED, Extras
-from turnlog.engine.values.markers import OtherFields
-from turnlog.engine.values.names import fold, keyword, script_name, shorten, unknown
-from turnlog.engine.values.pasted import read_post
-from turnlog.engine.values.shape import Field, kind_of
-from turnlog.engine.values.text import quote, unquote, write
+from turnlog.dice.pasted import read_post
+from turnlog.errors import InputError
+from turnlog.registry.specs import ActionSpec
+from turnlog.registry.stack import Stack, checked_shift
+from turnlog.schema.extras import NO_EXTRAS, RESERVED, Extras
+from turnlog.schema.literals import quote, unquote, write
+from turnlog.schema.markers import OtherFields
+from turnlog.schema.names import fold, keyword, script_name, shorten, unknown
+from turnlog.schema.shape import Field, kind_of
 
 _HINTS: dict[str, Any] = {
     "dice": tuple[int, ...],

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path, PureWindowsPath
 
-from turnlog.engine.values.errors import NotAllowedError
-from turnlog.engine.values.names import shorten
+from turnlog.errors import NotAllowedError
+from turnlog.schema.names import shorten
 
 _reachable: ContextVar[dict[str, Path] | None] = ContextVar("reachable", default=None)
 

@@ -9,26 +9,26 @@ from typing import Any, BinaryIO, NamedTuple
 
 import attrs
 
+from turnlog import limits
 from turnlog.catalog import Catalog, Plugin
-from turnlog.engine.core.kit import SetCounter
-from turnlog.engine.core.roster import Add
-from turnlog.engine.core.templates import MakeTemplate
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.characters import sheet_key
-from turnlog.engine.state.world import World
-from turnlog.engine.values import limits
-from turnlog.engine.values.errors import InputError, NotAllowedError, RulesetError, ScriptError
-from turnlog.engine.values.extras import NO_EXTRAS
-from turnlog.engine.values.kinds import Whole
-from turnlog.engine.values.names import keyword, unknown
-from turnlog.engine.values.text import decode, unquote, write
+from turnlog.errors import InputError, NotAllowedError, RulesetError, ScriptError
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.stack import Stack
+from turnlog.rules.counters import SetCounter
+from turnlog.rules.roster import Add
+from turnlog.rules.templates import MakeTemplate
+from turnlog.schema.extras import NO_EXTRAS
+from turnlog.schema.kinds import Whole
+from turnlog.schema.literals import decode, unquote, write
+from turnlog.schema.names import keyword, unknown
 from turnlog.script.directives import DIRECTIVE_SPECS, Include, ReadRoster, directive_in
 from turnlog.script.enrolment import roster_steps
 from turnlog.script.expectations import Expectation, read_expectation
 from turnlog.script.locating import locate
 from turnlog.script.steps import Counted, Step, read_step
 from turnlog.script.words import Words, split_line
+from turnlog.state.characters import sheet_key
+from turnlog.state.world import World
 
 # Only a shortcut: an odder blank line or a longer comment is left to split_line.
 _FILLED = re.compile(r"^(?![ \t]{0,200}(?:#.{0,2000})?$).+", re.MULTILINE)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import attrs
 
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import fold, keyword, nearest, shorten, unknown
+from turnlog.errors import InputError
+from turnlog.schema.names import fold, keyword, nearest, shorten, unknown
 from turnlog.script.tables import Cell, Table, Unreadable, read_tables
 
 Check = Callable[[str, str], None]

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import attrs
 
-from turnlog.engine.deciding.routing import candidates, holds_all, route, spec_of
-from turnlog.engine.deciding.vocabulary import Outside
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.characters import Kit
-from turnlog.engine.state.rows import ruling_stack
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Action, AnyAction, Question
-from turnlog.engine.values.errors import InputError, NotAllowedError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.names import keyword
+from turnlog.errors import InputError, NotAllowedError
+from turnlog.kernel.routing import candidates, holds_all, route, spec_of
+from turnlog.kernel.vocabulary import Outside
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import Action, AnyAction, Question
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.names import keyword
 from turnlog.script.actions import build, read_action, read_fields, read_question
 from turnlog.script.directives import Directive, directive_in
 from turnlog.script.expectations import Expectation
 from turnlog.script.words import Words
+from turnlog.state.characters import Inventory
+from turnlog.state.rows import stack_for
+from turnlog.state.world import World
 
 Meaning = AnyAction | Question | Expectation
 
@@ -67,13 +67,13 @@ class Step:
         actor = self.what.actor if isinstance(self.what, Action) else None
         places = [world.home] if isinstance(self.what, Outside) else candidates(world, actor, self.extras.scene)
         for place in places if len(places) > 1 else ():
-            game = ruling_stack(stack, place)
+            game = stack_for(stack, place)
             step = self.readings[game]
             if isinstance(step, Step) and not isinstance(step.what, Expectation):
                 lands_here = route(stack, world, step.what, step.extras)[1] is place
                 if lands_here and holds_all(place, spec_of(game, step.what, step.extras.ruleset), step.what):
                     return step
-        return self.under(ruling_stack(stack, places[0]))
+        return self.under(stack_for(stack, places[0]))
 
     def changed(self, change: Callable[[Meaning], Meaning]) -> "Step":
         """The step with each of its readings changed."""
@@ -90,7 +90,7 @@ class Counted:
     world: World
 
     def __contains__(self, name: object) -> bool:
-        kits = (kit for each in self.world.everywhere() for kit in each.all(Kit).values())
+        kits = (kit for each in self.world.everywhere() for kit in each.all(Inventory).values())
         return any(name in kit.notes or kit.counter(str(name)) for kit in kits)
 
 

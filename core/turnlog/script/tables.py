@@ -13,9 +13,9 @@ from typing import Any
 
 import attrs
 
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import INVISIBLE, fold, unknown
-from turnlog.engine.values.text import decode
+from turnlog.errors import InputError
+from turnlog.schema.literals import decode
+from turnlog.schema.names import INVISIBLE, fold, unknown
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 200

@@ -4,10 +4,10 @@ import re
 
 import attrs
 
-from turnlog.engine.values import limits
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import INVISIBLE, shorten
-from turnlog.engine.values.text import quote, unescape, unquote
+from turnlog import limits
+from turnlog.errors import InputError
+from turnlog.schema.literals import quote, unescape, unquote
+from turnlog.schema.names import INVISIBLE, shorten
 
 _DOUBLE = '"“”„‟«»'
 _INSIDE = r"(?:[^{0}\\]|\\.)*"

@@ -8,12 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import fold, unknown
+from turnlog.errors import InputError
 from turnlog.log import files
 from turnlog.log.log import Log
-from turnlog.referee.seats import GM
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
+from turnlog.schema.names import fold, unknown
+from turnlog.session.seats import GM
 
 DEFAULT_PORT = 8000
 _GM_TOKENS_KEPT = 10

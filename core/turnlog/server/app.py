@@ -14,7 +14,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from turnlog.engine.values.errors import InputError, TurnlogError
+from turnlog.errors import InputError, TurnlogError
 from turnlog.server import limits, playing, running
 from turnlog.server.calls import Doorway, Turned, whole_number
 from turnlog.server.guard import Guard
@@ -22,7 +22,7 @@ from turnlog.server.news import News
 from turnlog.server.table import Table
 from turnlog.server.views import Views
 from turnlog.server.webhook import Webhook
-from turnlog.viewer.templates import asset, script
+from turnlog.viewer.jinja import asset, script
 
 _STYLES = ("theme.css", "map.css", "panels.css", "table.css")
 

@@ -13,12 +13,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from turnlog.engine.values import errors
-from turnlog.engine.values.errors import InputError, LimitError, NotAllowedError, OutOfTime
-from turnlog.referee.seats import Seat
+from turnlog import errors
+from turnlog.errors import InputError, LimitError, NotAllowedError, OutOfTime
 from turnlog.server import limits
 from turnlog.server.access import Holder
 from turnlog.server.table import Table
+from turnlog.session.seats import Seat
 
 T = TypeVar("T")
 

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import Legal, who_is_next
-from turnlog.engine.deciding.vocabulary import Aside
-from turnlog.engine.declaring.specs import ActionSpec
-from turnlog.engine.state.world import Entity
-from turnlog.engine.values.compound import Several
-from turnlog.engine.values.data import AnyAction, plain
-from turnlog.engine.values.errors import TurnlogError
-from turnlog.engine.values.extras import NO_EXTRAS
-from turnlog.engine.values.markers import OtherFields
-from turnlog.engine.values.shape import Field
-from turnlog.engine.values.text import write
+from turnlog.cli.completion import completions
+from turnlog.errors import TurnlogError
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import Legal, who_is_next
+from turnlog.kernel.vocabulary import Aside
 from turnlog.log.lines import write_line
 from turnlog.log.schema import Schema
-from turnlog.referee.completion import completions
-from turnlog.referee.prose import printable
-from turnlog.referee.seats import is_players_field, is_players_verb
+from turnlog.registry.specs import ActionSpec
+from turnlog.schema.compound import Several
+from turnlog.schema.data import AnyAction, plain
+from turnlog.schema.extras import NO_EXTRAS
+from turnlog.schema.literals import write
+from turnlog.schema.markers import OtherFields
+from turnlog.schema.shape import Field
 from turnlog.script.actions import typed_fields
+from turnlog.session.seats import is_players_field, is_players_verb
+from turnlog.state.world import Entity
+from turnlog.text.prose import printable
 
 _OFFERS_READ, _MOST_OFFERS_OF_A_VERB, _MOST_CHOICES = 400, 8, 200
 

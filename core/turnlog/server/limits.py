@@ -2,7 +2,7 @@
 
 import time
 
-from turnlog.engine.values.errors import OutOfTime
+from turnlog.errors import OutOfTime
 
 BODY_BYTES = 64_000
 SCRIPT_BYTES = 1_000_000

@@ -9,14 +9,14 @@ from functools import lru_cache
 
 from starlette.concurrency import run_in_threadpool
 
-from turnlog.engine.values.errors import TurnlogError
+from turnlog.errors import TurnlogError
 from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.referee import posts
-from turnlog.referee.seats import Seat
 from turnlog.server import limits
 from turnlog.server.access import Holder
 from turnlog.server.table import Table
+from turnlog.session import posts
+from turnlog.session.seats import Seat
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_BETWEEN_HEARTBEATS = 15

@@ -4,18 +4,18 @@ from typing import Any
 
 from starlette.responses import Response
 
-from turnlog.engine.deciding.questions import Reply
-from turnlog.engine.values.errors import InputError
+from turnlog.analysis.odds.reckoning import odds_of_lines
+from turnlog.errors import InputError
+from turnlog.kernel.questions import Reply
 from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.referee import posts
-from turnlog.referee.narration import Remark, narrate_reply
-from turnlog.referee.odds.reckoning import odds_of_lines
-from turnlog.referee.seats import speaks_for
-from turnlog.referee.state_report import state_json
 from turnlog.script.locating import confined_to
 from turnlog.server import forms, limits, views
 from turnlog.server.calls import Call, answer
+from turnlog.session import posts
+from turnlog.session.seats import speaks_for
+from turnlog.text.narration import Remark, narrate_reply
+from turnlog.text.state_report import state_json
 
 _FEED = 30
 
@@ -74,7 +74,7 @@ def odds(call: Call) -> dict[str, Any]:
     body = call.fields(line=str, actor=str)
     with call.table.turn(call.holder) as encounter:
         look = encounter.look(viewer=views.viewer_for(encounter, call.seat, body["actor"]))
-    look.world.ledger.meter = limits.Meter(is_gm=False)
+    look.world.shared.meter = limits.Meter(is_gm=False)
     try:
         with confined_to(None):
             found = odds_of_lines(look, [body["line"] or ""], (), limits.ODDS_RUNS, most=limits.ODDS_TRIALS)

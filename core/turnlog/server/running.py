@@ -6,15 +6,15 @@ from typing import Any
 import segno
 
 from turnlog.catalog import Catalog
-from turnlog.engine.values.errors import InputError, RulesetError
-from turnlog.engine.values.names import keyword
+from turnlog.errors import InputError, RulesetError
 from turnlog.log.record import Record
-from turnlog.referee.prose import Line, printable
+from turnlog.schema.names import keyword
 from turnlog.script import examples
 from turnlog.script.locating import confined_to
 from turnlog.script.words import split_line
 from turnlog.server.calls import Call, whole_number
 from turnlog.server.webhook import Webhook
+from turnlog.text.prose import Line, printable
 from turnlog.viewer import telling
 
 _MOST_CHANGES_TOLD = 40

@@ -8,15 +8,15 @@ from threading import RLock
 
 from turnlog.catalog import Plugin
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import InputError, LimitError, StalePostError
+from turnlog.errors import InputError, LimitError, StalePostError
 from turnlog.log import files
 from turnlog.log.log import Log
-from turnlog.referee.playthrough import Playthrough
-from turnlog.referee.seats import Seat
 from turnlog.script.locating import confined_to
 from turnlog.script.reader import Script
 from turnlog.server import limits
 from turnlog.server.access import Access, Holder
+from turnlog.session.playthrough import Playthrough
+from turnlog.session.seats import Seat
 
 _FILE_NAME = re.compile(r"\w[\w .,()+'-]{0,98}\w")
 _LONGEST_FILE_NAME = 255
@@ -60,13 +60,13 @@ class Table:
             self.refresh()
             if (encounter := self._encounter) is None:
                 raise StalePostError("no game has been started at this table yet")
-            ledger = encounter.world.ledger
-            ledger.meter = limits.Meter(holder.is_gm)
+            shared = encounter.world.shared
+            shared.meter = limits.Meter(holder.is_gm)
             try:
                 with confined_to(self.uploads if holder.is_gm else None):
                     yield encounter
             finally:
-                ledger.meter, self.on_disk = None, (encounter.log, len(encounter))
+                shared.meter, self.on_disk = None, (encounter.log, len(encounter))
 
     def start(self, text: str) -> list[str]:
         """Plays a script as the game's opening, and returns what it found amiss."""

@@ -4,16 +4,16 @@ from hashlib import blake2b
 from typing import Any
 
 from turnlog.encounter import Encounter
-from turnlog.engine.core.queues import Waiting
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import awaited, who_is_next
-from turnlog.engine.values.templates import prose
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import awaited, who_is_next
 from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.referee import posts
-from turnlog.referee.prose import printable
-from turnlog.referee.seats import Seat, speaks_for
+from turnlog.rules.queues import Waiting
+from turnlog.schema.sentences import prose
 from turnlog.server import forms
+from turnlog.session import posts
+from turnlog.session.seats import Seat, speaks_for
+from turnlog.text.prose import printable
 from turnlog.viewer import telling
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.steps import attempt_in, seen_events

@@ -12,16 +12,16 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from turnlog.engine.values.errors import InputError, TurnlogError, TurnlogWarning
-from turnlog.referee import views
-from turnlog.referee.narration import narrate
-from turnlog.referee.posting import DISCORD_LIMIT, in_pieces
-from turnlog.referee.posts import ONLOOKER
-from turnlog.referee.prose import BLANK, Line
-from turnlog.referee.seats import GM
-from turnlog.referee.state_report import status_line
+from turnlog.errors import InputError, TurnlogError, TurnlogWarning
 from turnlog.server.access import Holder
 from turnlog.server.table import Table
+from turnlog.session.posts import ONLOOKER
+from turnlog.session.seats import GM
+from turnlog.text.markup import DISCORD_LIMIT, in_pieces
+from turnlog.text.narration import narrate
+from turnlog.text.prose import BLANK, Line
+from turnlog.text.state_report import status_line
+from turnlog.visibility import views
 
 _MOST_IN_A_MINUTE, _SECONDS_APART = 30, 0.5
 _MOST_RECORDS_AT_ONCE = 100

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from turnlog.referee.estimates import Estimate
+from turnlog.analysis.estimates import Estimate
 
 
 class Solved(NamedTuple):

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import attrs
 
-from turnlog.engine.values import limits
-from turnlog.engine.values.errors import InputError, PluginError
+from turnlog import limits
+from turnlog.errors import InputError, PluginError
 from turnlog.simulation.prepared import Prepared
 from turnlog.simulation.runs import Run
 from turnlog.simulation.scenario import Scenario

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.data import Event, plain
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import fold, unknown
+from turnlog.errors import InputError
+from turnlog.registry.specs import Rule
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import Event, plain
+from turnlog.schema.names import fold, unknown
 from turnlog.script.expectations import Expectation, read_expectation
 from turnlog.script.words import one_line
 

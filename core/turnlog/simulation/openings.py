@@ -5,16 +5,16 @@ from typing import NamedTuple, Protocol
 import attrs
 
 from turnlog.catalog import Catalog
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.values.data import AnyAction
-from turnlog.engine.values.dice import ROLLED
+from turnlog.dice.sources import ROLLED
 from turnlog.log.frames import Bytes
 from turnlog.log.log import Log
-from turnlog.referee.game import Game, stack_of
-from turnlog.referee.playthrough import Finding, Playthrough
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import AnyAction
 from turnlog.script.directives import Autoplay
 from turnlog.script.reader import Script, checked_seed
 from turnlog.script.steps import Step
+from turnlog.session.game import Game, stack_of
+from turnlog.session.playthrough import Finding, Playthrough
 from turnlog.simulation.scenario import Scenario
 from turnlog.simulation.variants import corrections, sort_changes
 

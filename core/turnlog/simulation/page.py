@@ -6,12 +6,12 @@ from math import ceil, floor, isnan, log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from turnlog.referee.estimates import Estimate
+from turnlog.analysis.estimates import Estimate
 from turnlog.simulation import report
 from turnlog.simulation.results import notable_runs
 from turnlog.simulation.study import Study
 from turnlog.simulation.tally import Tally
-from turnlog.viewer.templates import render_template
+from turnlog.viewer.jinja import render_template
 
 _MOST_TICKS = 5
 

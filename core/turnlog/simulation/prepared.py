@@ -4,36 +4,36 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
+from turnlog.bots.driver import EVERYONE, Driver
+from turnlog.dice.sources import PairedDice
 from turnlog.encounter import Encounter
-from turnlog.engine.core.roster import Add
-from turnlog.engine.core.rulings import Rewind
-from turnlog.engine.core.scenes import EndScene
-from turnlog.engine.core.templates import MakeTemplate
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.naming import group_named
-from turnlog.engine.deciding.play import Bot, who_is_next
-from turnlog.engine.deciding.reducer import decide
-from turnlog.engine.deciding.refusal import Refusal
-from turnlog.engine.deciding.ruling import Ruling
-from turnlog.engine.state.rows import Campaign, Standing, Template, latest
-from turnlog.engine.state.world import Entity, World
-from turnlog.engine.values.data import AnyAction
-from turnlog.engine.values.dice import PairedDice
-from turnlog.engine.values.errors import InputError, PluginError, TurnlogError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.names import fold, unknown
-from turnlog.referee.bots import find_bot, play_directive, recording
-from turnlog.referee.driver import EVERYONE, Driver
-from turnlog.referee.groups import declarations, supplied
+from turnlog.errors import InputError, PluginError, TurnlogError
+from turnlog.kernel.decision import Decision
+from turnlog.kernel.look import Look
+from turnlog.kernel.naming import group_named
+from turnlog.kernel.play import Bot, who_is_next
+from turnlog.kernel.reducer import decide
+from turnlog.kernel.refusal import Refusal
+from turnlog.rules.roster import Add
+from turnlog.rules.rulings import Rewind
+from turnlog.rules.scenes import EndScene
+from turnlog.rules.templates import MakeTemplate
+from turnlog.schema.data import AnyAction
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.names import fold, unknown
 from turnlog.script.directives import Autoplay
+from turnlog.session.autoplay import find_bot, play_directive, recording
+from turnlog.session.groups import declarations, supplied
 from turnlog.simulation.chances import Chance
 from turnlog.simulation.openings import opening_of
 from turnlog.simulation.runs import Observer, Run, actor_figures, events_so_far, own_figures
 from turnlog.simulation.scenario import Scenario
 from turnlog.simulation.variants import sort_changes
+from turnlog.state.rows import Campaign, Standing, Template, latest
+from turnlog.state.world import Entity, World
 from turnlog.toolkit.caveats import left_to_the_gm
 
-Decide = Callable[[AnyAction, Extras], Ruling]
+Decide = Callable[[AnyAction, Extras], Decision]
 
 
 class Prepared:
@@ -72,16 +72,16 @@ class Prepared:
                 world, dice, events, findings = self.world.fork(), PairedDice(self.seed, number), self._events, []
             observer, ids = Observer(stack, world, events, bool(self.chances)), count(self._last_id + 1)
 
-            def rule_on(action: AnyAction, extras: Extras) -> Ruling:
+            def rule_on(action: AnyAction, extras: Extras) -> Decision:
                 n = next(ids)
-                if world.ledger.scenes:
+                if world.shared.scenes:
                     observer.before()
-                ruling = decide(stack, world, action, extras, dice, n, n)
-                observer.after(ruling)
-                return ruling
+                decision = decide(stack, world, action, extras, dice, n, n)
+                observer.after(decision)
+                return decision
 
             def choose(action: AnyAction, extras: Extras, bot: Bot) -> str | None:
-                if action.actor and not world.ledger.scenes:
+                if action.actor and not world.shared.scenes:
                     observer.ends_in_scene = False
                 refusal = rule_on(action, extras).refusal
                 return Refusal.of(refusal).told if refusal else None
@@ -110,14 +110,14 @@ class Prepared:
     def _play(self, driver: Driver, rule_on: Decide) -> list[tuple[int, str]]:
         """The rest of the script, the scenes that it leaves open, and the world outside. Returns what was refused."""
         world, cap, refused = driver.home.world, self.scenario.cap, []
-        opened = world.get(Campaign).scenes_opened - len(world.ledger.scenes)
+        opened = world.get(Campaign).scenes_opened - len(world.shared.scenes)
         for step in self.rest:
             step = step.addressed(self.stack, world)
             if isinstance(step.what, Autoplay):
                 play_directive(driver, step.what, cap)
             elif isinstance(step.what, AnyAction) and step.is_action:
-                rulings = declarations(self.stack, world, step.what, step.extras, rule_on)
-                refused += [(step.line, Refusal.of(each.refusal).told) for each in rulings if each.refusal][:1]
+                decisions = declarations(self.stack, world, step.what, step.extras, rule_on)
+                refused += [(step.line, Refusal.of(each.refusal).told) for each in decisions if each.refusal][:1]
         cap += driver.actions
         if all([driver.play(scene, cap) for scene in driver.home.scenes()]):  # noqa: C419 (every scene is played)
             home = driver.home.at(None)

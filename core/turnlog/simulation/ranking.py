@@ -2,17 +2,17 @@
 
 import attrs
 
-from turnlog.engine.deciding.look import Look, Refused
-from turnlog.engine.deciding.naming import actors_named
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.rows import Standing, whereabouts
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look, Refused
+from turnlog.kernel.naming import actors_named
+from turnlog.registry.stack import Stack
 from turnlog.simulation.answers import Ranking, Worth
 from turnlog.simulation.batch import Batch
 from turnlog.simulation.prepared import Prepared
 from turnlog.simulation.scenario import Scenario
 from turnlog.simulation.study import Study
 from turnlog.simulation.variants import More, entries, meant
+from turnlog.state.rows import Standing, whereabouts
 
 
 def ranked(batch: Batch, scenario: Scenario, name: str) -> Study:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from turnlog.referee.estimates import Estimate
-from turnlog.referee.prose import BLANK, Line, printable
+from turnlog.analysis.estimates import Estimate
 from turnlog.simulation.answers import Ranking, Solved, Worth
 from turnlog.simulation.results import Results, notable_runs
 from turnlog.simulation.scenario import change_told
 from turnlog.simulation.tally import Moments, SceneTally, Tally
+from turnlog.text.prose import BLANK, Line, printable
 
 COUNTING = (
     "Ranges in brackets are 95% intervals. Figures and means take in the whole game, the script's own lines included; "

@@ -5,20 +5,20 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from turnlog.engine.core import sheets
-from turnlog.engine.core.scenes import SceneClosed
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.ruling import Ruling
-from turnlog.engine.deciding.vocabulary import InScene
-from turnlog.engine.declaring.specs import Rule, SheetField
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.audience import is_decoy
-from turnlog.engine.state.rows import Away
-from turnlog.engine.state.world import Entity, World
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.kinds import Choice
-from turnlog.referee.driver import is_walkover
-from turnlog.referee.game import Game
+from turnlog.bots.driver import is_walkover
+from turnlog.kernel.decision import Decision
+from turnlog.kernel.look import Look
+from turnlog.kernel.vocabulary import InScene
+from turnlog.registry.specs import Rule, SheetField
+from turnlog.registry.stack import Stack
+from turnlog.rules import sheets
+from turnlog.rules.scenes import SceneClosed
+from turnlog.schema.data import Event
+from turnlog.schema.kinds import Choice
+from turnlog.session.game import Game
+from turnlog.state.rows import Away
+from turnlog.state.world import Entity, World
+from turnlog.visibility.audience import is_decoy
 
 Number = int | Fraction
 
@@ -78,22 +78,22 @@ class Observer:
         self.results: list[SceneResult] = []
         self.ends_in_scene = False
         """Whether the last thing that bots played was a scene."""
-        self._open = {name: _Watched(self.home.at(name), so_far.get(name, [])) for name in world.ledger.scenes}
+        self._open = {name: _Watched(self.home.at(name), so_far.get(name, [])) for name in world.shared.scenes}
 
     def before(self) -> None:
-        for name in self.home.world.ledger.scenes:
+        for name in self.home.world.shared.scenes:
             if name not in self._open:
                 self._open[name] = _Watched(self.home.at(name), [])
             self._open[name].note_sheets()
 
-    def after(self, ruling: Ruling) -> None:
+    def after(self, decision: Decision) -> None:
         events = self.events
         if self._keeps_everything:
-            self.everything += [(event, rule) for event, rule, audience in ruling.events if not is_decoy(audience)]
-        if not self._open and not ruling.world.ledger.scenes:
-            events += [event for event, _, audience in ruling.events if not (audience and is_decoy(audience))]
+            self.everything += [(event, rule) for event, rule, audience in decision.events if not is_decoy(audience)]
+        if not self._open and not decision.world.shared.scenes:
+            events += [event for event, _, audience in decision.events if not (audience and is_decoy(audience))]
             return
-        for event, _, audience in ruling.events:
+        for event, _, audience in decision.events:
             if type(event) is InScene:
                 watched = self._open.get(event.scene)
                 events = watched.events if watched else [] if event.scene else self.events
@@ -101,8 +101,8 @@ class Observer:
                 self._close(event.name)
             elif not is_decoy(audience):
                 events.append(event)
-        if ruling.action.actor and ruling.world.scene in self._open:
-            self._open[ruling.world.scene].begun = True
+        if decision.action.actor and decision.world.scene in self._open:
+            self._open[decision.world.scene].begun = True
 
     def finish(self) -> None:
         self.before()

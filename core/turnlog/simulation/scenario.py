@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
+from turnlog.bots.driver import bot_name
 from turnlog.catalog import Plugin, listed
-from turnlog.engine.deciding.play import Bot
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.text import write
+from turnlog.errors import InputError
+from turnlog.kernel.play import Bot
 from turnlog.log.log import Log, is_log
-from turnlog.referee.driver import bot_name
+from turnlog.registry.ruleset import Ruleset
+from turnlog.schema.literals import write
 from turnlog.script.directives import DEFAULT_CAP
 from turnlog.script.reader import Script, read_text
 from turnlog.simulation.variants import More, sort_changes, with_stat

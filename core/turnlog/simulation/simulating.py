@@ -10,12 +10,12 @@ from typing import Any
 
 import attrs
 
+from turnlog.bots.driver import EVERYONE
 from turnlog.catalog import Plugin, listed
 from turnlog.encounter import Encounter
-from turnlog.engine.deciding.play import Bot
-from turnlog.engine.values.errors import InputError, TurnlogWarning
-from turnlog.engine.values.text import read_number
-from turnlog.referee.driver import EVERYONE
+from turnlog.errors import InputError, TurnlogWarning
+from turnlog.kernel.play import Bot
+from turnlog.schema.literals import read_number
 from turnlog.simulation.batch import Batch
 from turnlog.simulation.ranking import ranked
 from turnlog.simulation.runs import Run

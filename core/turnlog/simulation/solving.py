@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import fold, unknown
-from turnlog.referee.estimates import Estimate, paired
+from turnlog.analysis.estimates import Estimate, paired
+from turnlog.errors import InputError
+from turnlog.schema.names import fold, unknown
 from turnlog.simulation.answers import Solved
 from turnlog.simulation.batch import Batch
 from turnlog.simulation.prepared import Prepared

@@ -11,8 +11,8 @@ from tempfile import TemporaryFile
 from typing import TextIO
 
 from turnlog.log import files
-from turnlog.referee.prose import printable
 from turnlog.simulation.runs import Run
+from turnlog.text.prose import printable
 
 _ALWAYS = ("run", "variant", "outcome", "winner", "actions", "error")
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
+from turnlog.analysis.estimates import Estimate
 from turnlog.encounter import Encounter
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import fold, unknown
-from turnlog.referee.estimates import Estimate
-from turnlog.referee.prose import as_text
+from turnlog.errors import InputError
+from turnlog.schema.names import fold, unknown
 from turnlog.simulation.prepared import Prepared
 from turnlog.simulation.report import study_lines
 from turnlog.simulation.results import Results, notable_runs
 from turnlog.simulation.runs import Run
 from turnlog.simulation.tally import SceneTally, Tally
+from turnlog.text.prose import as_text
 
 
 class Study(Results):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import attrs
 
-from turnlog.referee.estimates import Z95, Estimate, paired, wilson
+from turnlog.analysis.estimates import Z95, Estimate, paired, wilson
 from turnlog.simulation.runs import Number, Run, SceneResult
 
 K = TypeVar("K", bound=Hashable)

@@ -4,28 +4,28 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from turnlog.engine.core import sheets
-from turnlog.engine.core.corrections import Set
-from turnlog.engine.core.roster import Add
-from turnlog.engine.core.templates import MakeTemplate
-from turnlog.engine.deciding.look import Look, Refused
-from turnlog.engine.deciding.naming import actors_named
-from turnlog.engine.deciding.reducer import decide
-from turnlog.engine.deciding.refusal import Refusal
-from turnlog.engine.declaring.specs import SheetField
-from turnlog.engine.declaring.spellings import qualified
-from turnlog.engine.declaring.stack import Stack
-from turnlog.engine.state.rows import Standing, whereabouts
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import AnyAction
-from turnlog.engine.values.dice import PairedDice
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.names import fold, keyword, unknown
-from turnlog.engine.values.shape import shape_of
-from turnlog.referee.groups import supplied
+from turnlog.dice.sources import PairedDice
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look, Refused
+from turnlog.kernel.naming import actors_named
+from turnlog.kernel.reducer import decide
+from turnlog.kernel.refusal import Refusal
+from turnlog.registry.namespace import qualified
+from turnlog.registry.specs import SheetField
+from turnlog.registry.stack import Stack
+from turnlog.rules import sheets
+from turnlog.rules.corrections import Set
+from turnlog.rules.roster import Add
+from turnlog.rules.templates import MakeTemplate
+from turnlog.schema.data import AnyAction
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.names import fold, keyword, unknown
+from turnlog.schema.shape import shape_of
 from turnlog.script.reader import Script
 from turnlog.script.steps import Step
+from turnlog.session.groups import supplied
+from turnlog.state.rows import Standing, whereabouts
+from turnlog.state.world import World
 
 Changes = Sequence[tuple[str, Any]]
 MOST_IN_A_RANGE = 100_000
@@ -136,11 +136,11 @@ def entries(script: Script) -> list[Entry]:
         assert isinstance(what, AnyAction)
         for action in supplied(script.stack, world, what):
             decide(script.stack, world, action, NO_EXTRAS, dice, place + 1, place + 1)
-        ruling = decide(script.stack, world, what, step.extras, dice, place + 1, place + 1)
+        decision = decide(script.stack, world, what, step.extras, dice, place + 1, place + 1)
         if isinstance(what, Add):
             actors = tuple(f"{what.name}{n}" for n in range(1, what.count + 1)) if what.count else (what.name,)
-            side = ruling.world.get(Standing, actors[0]).side or what.side
-            found.append(Entry(place, what, side, actors, ruling.world.fork()))
+            side = decision.world.get(Standing, actors[0]).side or what.side
+            found.append(Entry(place, what, side, actors, decision.world.fork()))
         elif isinstance(what, MakeTemplate):
             found.append(Entry(place, what, what.side, (), world.fork()))
     return found

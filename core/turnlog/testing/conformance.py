@@ -10,13 +10,12 @@ from typing import Any
 import attrs
 
 from turnlog.catalog import Catalog, Plugin, listed
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.state.rows import Campaign
-from turnlog.engine.values.errors import InputError, PluginError, TurnlogError
-from turnlog.referee.prose import BLANK, Line, as_text
+from turnlog.errors import InputError, PluginError, TurnlogError
+from turnlog.registry.ruleset import Ruleset
 from turnlog.script.directives import DEFAULT_CAP
 from turnlog.script.reader import read_text
 from turnlog.script.words import split_line
+from turnlog.state.rows import Campaign
 from turnlog.testing import elsewhere, leaks
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.probing import probe, probed_setups
@@ -24,6 +23,7 @@ from turnlog.testing.random_play import play_at_random, play_with_bots
 from turnlog.testing.reach import Reach
 from turnlog.testing.trial import Found, Trial, digest
 from turnlog.testing.twins import twin_leaks
+from turnlog.text.prose import BLANK, Line, as_text
 
 CHECKS = {
     "exceptions": "no handler raises an exception",

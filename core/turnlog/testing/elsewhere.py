@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 from turnlog.catalog import Plugin, import_file
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.values.errors import PluginError
+from turnlog.errors import PluginError
+from turnlog.registry.ruleset import Ruleset
 from turnlog.testing.trial import Trial, digest
 
 HASH_SEEDS = ("1", "2")

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import who_is_next
-from turnlog.engine.declaring.specs import ActionSpec, QuestionSpec
-from turnlog.engine.state.rows import Template
-from turnlog.engine.state.world import Entity
-from turnlog.engine.values import compound, kinds
-from turnlog.engine.values.markers import OtherFields
-from turnlog.engine.values.shape import Field
-from turnlog.engine.values.text import write
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import who_is_next
+from turnlog.registry.specs import ActionSpec, QuestionSpec
+from turnlog.schema import compound, kinds
+from turnlog.schema.literals import write
+from turnlog.schema.markers import OtherFields
+from turnlog.schema.shape import Field
+from turnlog.state.rows import Template
+from turnlog.state.world import Entity
 
 _NUMBERS = (0, 1, 1, 2, 2, 3, 5, 10, 20, -1)
 _LARGEST_BOUND = 100

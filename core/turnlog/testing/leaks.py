@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turnlog.engine.core.roster import Add
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.refusal import to_json
-from turnlog.engine.state.world import World
-from turnlog.engine.values.templates import prose
+from turnlog.kernel.look import Look
+from turnlog.kernel.refusal import to_json
 from turnlog.log.record import Record, Viewer
-from turnlog.referee import views
-from turnlog.referee.explain import explanation_json
-from turnlog.referee.game import Game
-from turnlog.referee.views import state_of
+from turnlog.rules.roster import Add
+from turnlog.schema.sentences import prose
+from turnlog.session.game import Game
+from turnlog.state.world import World
 from turnlog.testing.trial import Found, Trial, event_spec
+from turnlog.text.explain import explanation_json
 from turnlog.viewer.page import replay_page
+from turnlog.visibility import views
+from turnlog.visibility.views import state_of
 
 MARKED = "Zyxquor"
 DISTINCT_VALUES = 3

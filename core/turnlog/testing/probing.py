@@ -6,23 +6,23 @@ from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import Bot, Legal, View, default_bot, random_bot
-from turnlog.engine.deciding.questions import answer
-from turnlog.engine.deciding.reducer import decide
-from turnlog.engine.declaring.specs import ActionSpec, QuestionSpec
-from turnlog.engine.values.data import Action, AnyAction, Question, plain
-from turnlog.engine.values.dice import ROLLED, Address, Faces
-from turnlog.engine.values.errors import InputError, PluginError, TurnlogError
-from turnlog.engine.values.extras import Extras
-from turnlog.engine.values.text import write
-from turnlog.referee import views
-from turnlog.referee.driver import EVERYONE, Driver
+from turnlog.bots.driver import EVERYONE, Driver
+from turnlog.dice.sources import ROLLED, Address, Faces
+from turnlog.errors import InputError, PluginError, TurnlogError
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import Bot, Legal, View, default_bot, random_bot
+from turnlog.kernel.questions import answer
+from turnlog.kernel.reducer import decide
+from turnlog.registry.specs import ActionSpec, QuestionSpec
+from turnlog.schema.data import Action, AnyAction, Question, plain
+from turnlog.schema.extras import Extras
+from turnlog.schema.literals import write
 from turnlog.script.steps import read_step
 from turnlog.script.words import one_line
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.reach import Reach
 from turnlog.testing.trial import Found, Trial, classify, line_of
+from turnlog.visibility import views
 
 STEPS = 20
 TRIES_A_STEP = 4
@@ -153,15 +153,15 @@ class _Walk:
     def _decide(self, line: str, action: AnyAction, extras: Extras, keeps: bool) -> None:
         dice, world = LoadedDice(self.random), self.world if keeps else self.world.fork()
         try:
-            ruling = decide(self.stack, world, action, extras, dice, self._number, self._number)
+            decision = decide(self.stack, world, action, extras, dice, self._number, self._number)
         except PluginError:
             self.lines.append(" ".join([line, *dice.words()]))
             raise
-        if ruling.refusal:
+        if decision.refusal:
             return
-        self.reach.note("verbs", ruling.spec.name, ruling.spec.owner)
+        self.reach.note("verbs", decision.spec.name, decision.spec.owner)
         self.inventor.remember(plain(action))
-        for event, _, _ in ruling.events:
+        for event, _, _ in decision.events:
             spec = self.stack.book.event_of[type(event)]
             self.reach.note("events", spec.name, spec.owner)
         if keeps:

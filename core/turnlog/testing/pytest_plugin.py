@@ -28,7 +28,7 @@ class ScriptItem(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         from turnlog import PluginError, TurnlogError
-        from turnlog.referee.prose import printable
+        from turnlog.text.prose import printable
 
         if isinstance(excinfo.value, TurnlogError) and not isinstance(excinfo.value, PluginError):
             return "\n".join(map(printable, str(excinfo.value).split("\n")))

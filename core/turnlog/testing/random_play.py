@@ -2,20 +2,20 @@
 
 from random import Random
 
-from turnlog.engine.core.scenes import EndScene
-from turnlog.engine.deciding.play import Bot, default_bot, who_is_next
-from turnlog.engine.values.data import AnyAction
-from turnlog.engine.values.errors import InputError, PluginError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.referee import views
-from turnlog.referee.driver import EVERYONE, Driver
-from turnlog.referee.game import Game
+from turnlog.bots.driver import EVERYONE, Driver
+from turnlog.errors import InputError, PluginError
+from turnlog.kernel.play import Bot, default_bot, who_is_next
+from turnlog.rules.scenes import EndScene
+from turnlog.schema.data import AnyAction
+from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.script.directives import DEFAULT_CAP
 from turnlog.script.steps import read_line
 from turnlog.script.words import split_line
+from turnlog.session.game import Game
 from turnlog.simulation.runs import own_figures
 from turnlog.testing.reach import Reach
 from turnlog.testing.trial import Found, Trial, classify, line_of, offers
+from turnlog.visibility import views
 
 STEPS = 50
 OFFERS_TRIED = 8

@@ -1,7 +1,7 @@
 """Which parts of a ruleset the kit's games came to."""
 
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.referee.game import Game
+from turnlog.registry.ruleset import Ruleset
+from turnlog.session.game import Game
 from turnlog.testing.inventing import option_values
 
 

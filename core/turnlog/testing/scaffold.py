@@ -6,9 +6,9 @@ from pathlib import Path
 from string import Template
 
 from turnlog.catalog import Catalog
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.names import keyword, shorten
+from turnlog.errors import InputError
 from turnlog.log.files import reporting
+from turnlog.schema.names import keyword, shorten
 
 _FILES = {
     "pyproject.toml": "pyproject.toml.in",

@@ -10,29 +10,29 @@ from typing import Any
 
 import attrs
 
+from turnlog.analysis.audit.checking import audit
 from turnlog.catalog import Plugin
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import Legal
-from turnlog.engine.deciding.routing import route, spec_of
-from turnlog.engine.declaring.specs import EventSpec
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import AnyAction, Question, plain
-from turnlog.engine.values.errors import InputError, PluginError, TurnlogError
-from turnlog.engine.values.extras import NO_EXTRAS, Extras
-from turnlog.engine.values.shape import shape_of
+from turnlog.errors import InputError, PluginError, TurnlogError
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import Legal
+from turnlog.kernel.routing import route, spec_of
 from turnlog.log.codec import restore_action
 from turnlog.log.lines import write_line
 from turnlog.log.record import Fact, Record
 from turnlog.log.replay import Replayer
-from turnlog.referee.audit import audit
-from turnlog.referee.explain import explain
-from turnlog.referee.game import Game
-from turnlog.referee.groups import members_meant
-from turnlog.referee.playthrough import perform
-from turnlog.referee.views import state_of
+from turnlog.registry.specs import EventSpec
+from turnlog.schema.data import AnyAction, Question, plain
+from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.shape import shape_of
 from turnlog.script.directives import Directive
 from turnlog.script.reader import Script
+from turnlog.session.game import Game
+from turnlog.session.groups import members_meant
+from turnlog.session.playthrough import perform
+from turnlog.state.world import World
+from turnlog.text.explain import explain
 from turnlog.viewer.page import replay_page
+from turnlog.visibility.views import state_of
 
 OFFERS_READ = 500
 

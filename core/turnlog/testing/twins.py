@@ -5,24 +5,24 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from turnlog.engine.core.corrections import Set
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import who_is_next
-from turnlog.engine.declaring.specs import SheetField
-from turnlog.engine.values.data import AnyAction
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.extras import NO_EXTRAS
-from turnlog.engine.values.text import write
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import who_is_next
 from turnlog.log.record import Record
-from turnlog.referee import views
-from turnlog.referee.explain import ruling
-from turnlog.referee.game import Game
-from turnlog.referee.playthrough import perform
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
+from turnlog.registry.specs import SheetField
+from turnlog.rules.corrections import Set
+from turnlog.schema.data import AnyAction
+from turnlog.schema.extras import NO_EXTRAS
+from turnlog.schema.literals import write
+from turnlog.session.game import Game
+from turnlog.session.playthrough import perform
 from turnlog.testing.leaks import MARKED
 from turnlog.testing.trial import Found, Trial, line_of, offers
+from turnlog.text.explain import ruling
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.steps import steps
+from turnlog.visibility import views
 
 STEPS = 14
 _TURN_TAKING = ("turn-started", "turn-ended", "turn-resumed", "tie-broken", "initiative-rolled")

@@ -5,7 +5,7 @@ Points are doubled in here, so that the centre of a square is a pair of odd whol
 
 from collections.abc import Callable
 
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 from turnlog.toolkit.squares import Square
 
 LARGEST = 250

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
 
-from turnlog.engine.core.corrections import Corrected
-from turnlog.engine.core.roster import ActorAdded
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.play import Legal, View
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Deployment, Meeting, Rule
-from turnlog.engine.values.data import Action, Answer, Event, Question
-from turnlog.engine.values.drawing import Area, Backdrop, Drawing, Line, Token
-from turnlog.engine.values.markers import Name
+from turnlog.kernel.look import Look
+from turnlog.kernel.play import Legal, View
+from turnlog.kernel.turn import Turn
+from turnlog.registry.drawing import Area, Backdrop, Drawing, Line, Token
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Deployment, Meeting, Rule
+from turnlog.rules.corrections import Corrected
+from turnlog.rules.roster import ActorAdded
+from turnlog.schema.data import Action, Answer, Event, Question
+from turnlog.schema.markers import Name
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid import drawing, walls
 from turnlog.toolkit.grid.board import Diagonal, Placed

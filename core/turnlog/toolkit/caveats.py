@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from turnlog.engine.core.corrections import Corrected
-from turnlog.engine.core.roster import ActorAdded
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.state.rows import Template
-from turnlog.engine.values.data import Component, Event
-from turnlog.engine.values.markers import Name, Sparse
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Rule
+from turnlog.rules.corrections import Corrected
+from turnlog.rules.roster import ActorAdded
+from turnlog.schema.data import Component, Event
+from turnlog.schema.markers import Name, Sparse
+from turnlog.state.rows import Template
 
 NOT_AUTOMATED = "not-automated"
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal, NamedTuple
 
 import attrs
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.values.data import Component
-from turnlog.engine.values.markers import Between, Count, Terms
-from turnlog.engine.values.matters import HIGHEST, LOWEST
-from turnlog.engine.values.templates import render
+from turnlog.dice.matters import HIGHEST, LOWEST
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.schema.data import Component
+from turnlog.schema.markers import Between, Count, Terms
+from turnlog.schema.sentences import render
 
 Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]

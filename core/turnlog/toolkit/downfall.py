@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from turnlog.engine.core.corrections import Corrected
-from turnlog.engine.core.roster import ActorAdded
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.deciding.vocabulary import ActorOut, ActorReturned, Died
-from turnlog.engine.declaring.checks import several
-from turnlog.engine.declaring.ruleset import Ruleset, fills
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Component
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import ActorOut, ActorReturned, Died
+from turnlog.registry.checks import several
+from turnlog.registry.ruleset import Ruleset, fills
+from turnlog.registry.specs import Rule
+from turnlog.rules.corrections import Corrected
+from turnlog.rules.roster import ActorAdded
+from turnlog.schema.data import Component
+from turnlog.state.world import World
 
 
 class Fallen(Component):

@@ -7,7 +7,7 @@ from typing import Literal
 
 import attrs
 
-from turnlog.engine.values.names import fold, shorten
+from turnlog.schema.names import fold, shorten
 
 Hex = tuple[int, int]
 """Column and row."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.values.matters import Matters
+from turnlog.dice.matters import Matters
+from turnlog.kernel.turn import Turn
 
 
 def successes(faces: Sequence[int], target: int, *, doubles: int | None = None) -> int:

@@ -8,14 +8,14 @@ from typing import Annotated
 
 import attrs
 
-from turnlog.engine.core.corrections import Corrected
-from turnlog.engine.core.roster import ActorAdded, ActorRemoved
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.vocabulary import ActorReturned, TurnEnded, TurnStarted
-from turnlog.engine.state.rows import Standing
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Action, Answer, Component, Event, GmAction, Question
-from turnlog.engine.values.markers import Name, Unlisted
+from turnlog.kernel.look import Look
+from turnlog.kernel.vocabulary import ActorReturned, TurnEnded, TurnStarted
+from turnlog.rules.corrections import Corrected
+from turnlog.rules.roster import ActorAdded, ActorRemoved
+from turnlog.schema.data import Action, Answer, Component, Event, GmAction, Question
+from turnlog.schema.markers import Name, Unlisted
+from turnlog.state.rows import Standing
+from turnlog.state.world import World
 
 Ties = tuple[tuple[str, int], ...]
 

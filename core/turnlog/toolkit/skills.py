@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.names import keyword, nearest
+from turnlog.kernel.turn import Turn
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Rule
+from turnlog.schema.data import Event
+from turnlog.schema.names import keyword, nearest
 
 _SLIP = 0.8
 """How like a known name a word must be to be taken for a slip of the keyboard."""

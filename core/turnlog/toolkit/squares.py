@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from math import lcm
 from typing import Literal
 
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 
 Square = tuple[int, int]
 Corner = tuple[Fraction | int, Fraction | int]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.drawing import Panel, Row
+from turnlog.kernel.look import Look
+from turnlog.registry.drawing import Panel, Row
+from turnlog.schema.data import Event
 from turnlog.toolkit.rounds import Acted, Queue, Rank, as_seen
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.deciding.vocabulary import TurnEnded, TurnStarted
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Next, Rule
-from turnlog.engine.state.characters import Grouped
-from turnlog.engine.values.data import Action
-from turnlog.engine.values.expressions import parse_expression
+from turnlog.dice.expressions import parse_expression
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import TurnEnded, TurnStarted
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Next, Rule
+from turnlog.schema.data import Action
+from turnlog.state.characters import Grouped
 from turnlog.toolkit.rounds import (
     EVOLVERS,
     Acted,

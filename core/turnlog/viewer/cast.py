@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, count
 from typing import NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.state.characters import Kit
-from turnlog.engine.values.drawing import Token
-from turnlog.engine.values.templates import prose
-from turnlog.referee.briefs import condition
-from turnlog.referee.prose import printable
+from turnlog.kernel.look import Look
+from turnlog.registry.drawing import Token
+from turnlog.schema.sentences import prose
+from turnlog.state.characters import Inventory
+from turnlog.text.briefs import condition
+from turnlog.text.prose import printable
 
 _SHARE_FOR_WORD = {"hurt": 0.7, "badly hurt": 0.4, "barely standing": 0.15}
 _SYMBOL_FOR_COLOUR = {"blue": 0, "red": 1, "orange": 1, "green": 2, "purple": 3, "yellow": 4, "gold": 4, "pink": 5}
@@ -75,7 +75,7 @@ class Cast:
             words += [each for each in token.note.split(", ") if not _repeats(each, words[0], look)]
         elif not (look.stack.health or has_panels):
             words.append(_changed_fields(look, actor))
-        words += [f"{each.name} {each.left}/{each.most}" for each in look.world.get(Kit, actor).counters]
+        words += [f"{each.name} {each.left}/{each.most}" for each in look.world.get(Inventory, actor).counters]
         told = printable(", ".join(filter(None, words)))
         return self._member(actor, look.side(actor))._replace(health=round(share, 2), state=state, words=told)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.drawing import Area, At, Backdrop, Label, Line, Mark, Panel, Picture, Region, Row, Token
-from turnlog.referee.prose import printable
-from turnlog.referee.state_report import status_line
+from turnlog.kernel.look import Look
+from turnlog.registry.drawing import Area, At, Backdrop, Label, Line, Mark, Panel, Picture, Region, Row, Token
+from turnlog.schema.data import Event
+from turnlog.text.prose import printable
+from turnlog.text.state_report import status_line
 from turnlog.viewer.cast import Cast, Member
 
 Box = tuple[float, float, float, float]

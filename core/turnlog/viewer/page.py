@@ -4,18 +4,18 @@ import warnings
 from collections import defaultdict
 from typing import Any
 
-from turnlog.engine.values.errors import InputError, TurnlogWarning
+from turnlog.analysis.audit import report as audit_report
+from turnlog.analysis.audit.checking import Audit, audit
+from turnlog.analysis.differences import differences
+from turnlog.errors import InputError, TurnlogWarning
 from turnlog.log.log import Log
 from turnlog.log.record import Viewer
-from turnlog.referee import audit_report
-from turnlog.referee.audit import Audit, audit
-from turnlog.referee.differences import differences
-from turnlog.referee.game import Game
-from turnlog.referee.prose import printable
-from turnlog.referee.viewers import viewer_named
+from turnlog.log.viewers import viewer_named
+from turnlog.session.game import Game
+from turnlog.text.prose import printable
+from turnlog.viewer.jinja import render_template
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.pictures import MapPicture
-from turnlog.viewer.templates import render_template
 from turnlog.viewer.tracks import Notices, Track
 
 _PROBLEMS_LISTED = 20

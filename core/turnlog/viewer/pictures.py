@@ -6,10 +6,10 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from turnlog.engine.values import limits
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.text import decode
-from turnlog.referee.game import Game
+from turnlog import limits
+from turnlog.errors import InputError
+from turnlog.schema.literals import decode
+from turnlog.session.game import Game
 
 _SIGNATURES = {"png": (0, b"\x89PNG"), "jpeg": (0, b"\xff\xd8\xff"), "webp": (8, b"WEBP")}
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnlog.engine.deciding.look import Look, RefusedAction
-from turnlog.engine.state.redaction import without_secrets
-from turnlog.engine.state.rows import ruling_stack
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Event
-from turnlog.engine.values.errors import TurnlogError
+from turnlog.errors import TurnlogError
+from turnlog.kernel.look import Look, RefusedAction
 from turnlog.log.codec import restore_action
 from turnlog.log.record import Record, Viewer
-from turnlog.referee import views
-from turnlog.referee.game import Game
+from turnlog.schema.data import Event
+from turnlog.session.game import Game
+from turnlog.state.rows import stack_for
+from turnlog.state.world import World
+from turnlog.visibility import views
+from turnlog.visibility.redaction import without_secrets
 
 _MOST_EVENTS_IN_ONE_STEP = 24
 
@@ -57,9 +57,9 @@ def steps(game: Game, viewer: Viewer | None) -> Iterator[Step]:
 def step_at(game: Game, record: Record, world: World, places: range | None = None) -> Step:
     """`world` is the viewer's, after those places of the record."""
     viewer, places = record.viewer, places or range(len(record.stored.events))
-    outside = record.n not in game.log.rewinds and record.scene not in world.ledger.scenes
+    outside = record.n not in game.log.rewinds and record.scene not in world.shared.scenes
     place = world if outside else world.at(record.scene) if record.scene else views.current(world, viewer)
-    look = Look(ruling_stack(game.stack, place), place, viewer.name if viewer else None)
+    look = Look(stack_for(game.stack, place), place, viewer.name if viewer else None)
     look.refused = attempt_in(game, record)
     events = [event for at, event in seen_events(game, record, place.scene) if at in places]
     return Step(record, 0, places, look, events, "")

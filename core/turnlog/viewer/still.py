@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from math import atan2, degrees, hypot
 from typing import Any
 
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
 from turnlog.log.record import Viewer
-from turnlog.referee import views
-from turnlog.referee.game import Game
-from turnlog.referee.prose import printable
+from turnlog.session.game import Game
+from turnlog.text.prose import printable
+from turnlog.viewer.jinja import asset, render_template
 from turnlog.viewer.moments import Box, Moment, Painter, Shape, bounds, pairs
 from turnlog.viewer.pictures import MapPicture
 from turnlog.viewer.steps import step_at
-from turnlog.viewer.templates import asset, render_template
+from turnlog.visibility import views
 
 WIDTH, MAP_HEIGHT, MARGIN, RADIUS, ROW = 720, 480, 44, 12, 24
 _LETTER, _LETTERS_IN_A_LINE = 7, 88

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from turnlog.engine.values.text import write
 from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.referee.explain import cited, declarations, options_bearing, ruling
-from turnlog.referee.prose import printable
+from turnlog.schema.literals import write
+from turnlog.text.explain import cited, declarations, options_bearing, ruling
+from turnlog.text.prose import printable
 
 _MARKS = {
     "waived": "waiver",

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from turnlog.log.record import Record, Viewer
-from turnlog.referee.game import Game
-from turnlog.referee.prose import printable
+from turnlog.session.game import Game
+from turnlog.text.prose import printable
 from turnlog.viewer import telling
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.steps import Step, steps

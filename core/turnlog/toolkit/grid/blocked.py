@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from math import dist
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.values.drawing import Drawing, Line, Mark
+from turnlog.kernel.look import Look
+from turnlog.registry.drawing import Drawing, Line, Mark
 from turnlog.toolkit.grid.board import Board
 from turnlog.toolkit.grid.walls import Door, barriers_between
 from turnlog.toolkit.squares import Segment, Square, centre

@@ -7,10 +7,10 @@ from itertools import chain, product
 from math import isqrt
 from typing import Annotated, Literal, NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.state.world import Index
-from turnlog.engine.values.data import Component
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look
+from turnlog.schema.data import Component
+from turnlog.state.world import Index
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid.walls import LONG_LINE, corners_hidden, has_walls, obstruction
 from turnlog.toolkit.squares import Square

@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import count, islice, pairwise
 from typing import Annotated, Literal
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Action, Data, Event, GmAction
-from turnlog.engine.values.errors import InputError
-from turnlog.engine.values.markers import Loaded, Name, NewName, Unlisted
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Rule
+from turnlog.schema.data import Action, Data, Event, GmAction
+from turnlog.schema.markers import Loaded, Name, NewName, Unlisted
+from turnlog.state.world import World
 from turnlog.toolkit.grid.uvtt import SEGMENT_LIMIT, FloorPlan, Point, Span, read_floor_plan
 from turnlog.toolkit.grid.walls import BARRIERS, Barrier, Door, DoorName, Layout, hang_door, raise_walls
 from turnlog.toolkit.turns import TurnOrder
@@ -96,14 +96,14 @@ class MapImported(Event):
     lights: int = 0
 
 
-class Masonry(Data):
+class WallIndex(Data):
     walls: tuple[Span, ...] = ()
     doors: tuple[tuple[Span, bool], ...] = ()
     size: Point | None = None
 
 
 class MapLaid(Event):
-    plan: Masonry
+    plan: WallIndex
     names: tuple[str, ...]
     windows: tuple[Span, ...] = ()
 
@@ -169,7 +169,7 @@ class Builder:
         first, last = (names[0], names[-1]) if names else (None, None)
         ajar = sum(is_open for _, is_open in doors)
         told = MapImported(len(plan.walls), len(names), first, last, ajar, len(windows), plan.object_walls, plan.lights)
-        laid = MapLaid(Masonry(plan.walls, doors, plan.size), names, windows)
+        laid = MapLaid(WallIndex(plan.walls, doors, plan.size), names, windows)
         self._build(turn, len(plan.walls) + len(plan.doors), told, laid)
 
     def _build(self, turn: Turn, segments: int, *events: Event) -> None:

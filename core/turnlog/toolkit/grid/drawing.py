@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.values.drawing import Area, Backdrop, Drawing, Label, Line, Picture
+from turnlog.kernel.look import Look
+from turnlog.registry.drawing import Area, Backdrop, Drawing, Label, Line, Picture
 from turnlog.toolkit.grid.blocked import blocked_line
 from turnlog.toolkit.grid.board import Board
 from turnlog.toolkit.grid.routes import Ground
@@ -33,7 +33,7 @@ class Box(NamedTuple):
         return self.left <= spot[0] <= self.right and self.top <= spot[1] <= self.bottom
 
 
-class Masonry:
+class WallIndex:
     """The walls as drawn. A map file can hold other floors far outside its picture, which are kept apart."""
 
     def __init__(self, barriers: dict[str, Barrier]) -> None:
@@ -80,7 +80,7 @@ def stage(look: Look, board: Board, marks: Sequence[Square]) -> tuple[list[Drawi
     marked = [*spots.values(), *map(centre, (*marks, *(square for ends in wide for square in ends)))]
     size = world.get(Layout).picture
     picture = Box(0, 0, float(size[0]), float(size[1])) if size else None
-    walls, doors, corners = world.derived(Barrier, Masonry).within(
+    walls, doors, corners = world.derived(Barrier, WallIndex).within(
         picture if picture and all(map(picture.holds, marked)) else None
     )
     frame = Box.round(marked + corners) if marked or corners else None

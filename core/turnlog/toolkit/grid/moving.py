@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.deciding.turn import Turn
-from turnlog.engine.deciding.vocabulary import TurnEnded
-from turnlog.engine.declaring.ruleset import Ruleset
-from turnlog.engine.declaring.specs import Rule
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Action, Component, Event, GmAction, Window
-from turnlog.engine.values.markers import Count, Name, Sparse
+from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import TurnEnded
+from turnlog.registry.ruleset import Ruleset
+from turnlog.registry.specs import Rule
+from turnlog.schema.data import Action, Component, Event, GmAction, Window
+from turnlog.schema.markers import Count, Name, Sparse
+from turnlog.state.world import World
 from turnlog.toolkit.grid.board import Placed, measure
 from turnlog.toolkit.grid.routes import DETOUR, Ground, Route, Routes
 from turnlog.toolkit.squares import Square
@@ -45,7 +45,7 @@ class MarkGround(GmAction):
     clear: Annotated[bool, "make it open ground again"] = False
 
 
-class Stride(Component):
+class MovementUsed(Component):
     moved: Sparse[Annotated[Count, "squares of movement used in this turn"]] = 0
 
 
@@ -108,7 +108,7 @@ class Mover:
         rules.event("movement-spent", quiet=True)(MovementSpent)
         rules.event("move-stopped", "{actor} gets no farther toward {to}.")(MoveStopped)
         rules.event("ground-marked", "The ground from {from} to {to} is {difficult?difficult|open}.")(GroundMarked)
-        rules.state(lasts=False)(Stride)
+        rules.state(lasts=False)(MovementUsed)
         rules.decide(self._move)
         rules.decide(self._mark)
         for evolver in (self._moved, _movement_spent, _refreshed, _marked):
@@ -118,7 +118,7 @@ class Mover:
             rules.closes(self._go_on)
 
     def left(self, look: Look, actor: str) -> int:
-        return max(self._speed(look, actor) - look.world.get(Stride, actor).moved, 0)
+        return max(self._speed(look, actor) - look.world.get(MovementUsed, actor).moved, 0)
 
     def spend(self, turn: Turn, actor: str, spaces: int, what: str) -> int:
         """Refuses unless so much is left. Returns all that will then be used in this turn; outside one, 0."""
@@ -126,7 +126,7 @@ class Mover:
         template = "{what} takes {feet} feet of movement, and {actor} has {left} left"
         feet = {"feet": spaces * self._feet, "left": left * self._feet}
         turn.require(spaces <= left, self._rule, template, actor=actor, what=what, **feet)
-        return turn.world.get(Stride, actor).moved + spaces if self._order.started(turn) else 0
+        return turn.world.get(MovementUsed, actor).moved + spaces if self._order.started(turn) else 0
 
     def _move(self, turn: Turn, action: Move) -> None:
         actor, to, routes = action.actor, action.to, self._routes
@@ -205,16 +205,16 @@ class Mover:
     def _moved(self, world: World, event: Moved) -> None:
         world.update(self._position, event.actor, at=event.to)
         if event.used:
-            world.put(Stride(event.used), event.actor)
+            world.put(MovementUsed(event.used), event.actor)
 
 
 def _movement_spent(world: World, event: MovementSpent) -> None:
-    world.put(Stride(event.used), event.actor)
+    world.put(MovementUsed(event.used), event.actor)
 
 
 def _refreshed(world: World, event: TurnEnded) -> None:
-    if world.find(Stride, event.actor):
-        world.put(Stride(), event.actor)
+    if world.find(MovementUsed, event.actor):
+        world.put(MovementUsed(), event.actor)
 
 
 def _marked(world: World, event: GroundMarked) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise, repeat
 from typing import NamedTuple
 
-from turnlog.engine.deciding.look import Look
-from turnlog.engine.state.world import World
-from turnlog.engine.values.data import Component
-from turnlog.engine.values.errors import InputError
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look
+from turnlog.schema.data import Component
+from turnlog.state.world import World
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid.board import Board, Diagonal, Placed, footprint, measure
 from turnlog.toolkit.grid.walls import LINES_REMEMBERED, Barrier, barriers_between, has_walls, obstruction

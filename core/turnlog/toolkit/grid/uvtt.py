@@ -8,8 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from turnlog.engine.values.data import Data
-from turnlog.engine.values.text import decode
+from turnlog.schema.data import Data
+from turnlog.schema.literals import decode
 
 SEGMENT_LIMIT = 100_000
 COORDINATE_LIMIT = 1_000_000_000

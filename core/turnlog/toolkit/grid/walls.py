@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated
 
-from turnlog.engine.state.world import Index, World
-from turnlog.engine.values.data import Component
-from turnlog.engine.values.markers import Refers
-from turnlog.engine.values.names import row_key
+from turnlog.schema.data import Component
+from turnlog.schema.markers import Refers
+from turnlog.schema.names import row_key
+from turnlog.state.world import Index, World
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid.uvtt import Point, Span
 from turnlog.toolkit.squares import Segment, Square

@@ -1,0 +1,1 @@
+"""Questions about a game that was played: audits, what-ifs and odds."""

@@ -1,0 +1,1 @@
+"""Checking that a log is the game that its rules and dice give."""

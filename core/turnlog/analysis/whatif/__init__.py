@@ -1,0 +1,1 @@
+"""Replaying a game with changes, on the same dice."""

@@ -1,1 +1,0 @@
-"""Reading a world, deciding an action in it, and applying the events that follow."""

@@ -1,1 +1,0 @@
-"""What rulesets declare, and the tables that their declarations are merged into."""

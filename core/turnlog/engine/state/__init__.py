@@ -1,1 +1,0 @@
-"""The world, its scenes, and who may see which part of them."""

@@ -1,1 +1,0 @@
-"""Plain values and their text: fields, names, dice, templates and errors."""

@@ -1,0 +1,1 @@
+"""Deciding an action into events, and applying them to the world."""

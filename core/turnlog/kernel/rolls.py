@@ -1,0 +1,142 @@
+"""The dice of one action: those that were reported, those that the engine throws, and those held for later."""
+
+from collections.abc import Iterator
+from typing import NoReturn
+
+from turnlog import limits
+from turnlog.dice.matters import IN_ORDER, Matters
+from turnlog.dice.sources import CARRIED, REPORTED, CountedDice, Dice, Faces
+from turnlog.kernel import vocabulary as core
+from turnlog.kernel.decision import Decision, StoredRoll
+from turnlog.kernel.look import Refused
+from turnlog.kernel.pasting import PASTE, Paste
+from turnlog.kernel.reports import Reports
+from turnlog.registry.specs import Rule
+from turnlog.schema.data import Event
+from turnlog.schema.names import row_key
+from turnlog.state.world import World
+from turnlog.visibility.audience import Audience
+
+
+class Rolls:
+    """An action that goes on in a later record is known by its `ticket`, which is the id that it had."""
+
+    own: Reports | None = None
+    """What the action being decided reported."""
+    current: Reports | None = None
+    """The same, or while an earlier action is resumed, what that one reported."""
+    holding: frozenset[int] = frozenset()
+    resumed: dict[int, Reports | None] | None = None
+
+    def __init__(self, decision: Decision, dice: Dice) -> None:
+        self.decision, self.dice, self.ticket = decision, dice, decision.id
+        self._occurrences: dict[tuple[int, str, str], int] = {}
+
+    def roll(
+        self, name: str, roller: str, count: int, sides: int, repeats: bool, audience: Audience, matters: Matters | None
+    ) -> Faces:
+        key = (self.ticket, name, roller)
+        occurrence = self._occurrences.get(key, 0)
+        self._occurrences[key] = occurrence + 1
+        reported = () if self.current is self.own is None else self._reported(name, roller, count, sides, repeats)
+        if reported:
+            if paste := self._latest_paste(name):
+                paste.events_before = len(self.decision.events)
+                paste.order_matters |= count > 1 and (matters is None or matters.combine is IN_ORDER.combine)
+            self._record(name, roller, sides, reported, REPORTED, occurrence, audience)
+            if len(reported) == count:
+                return reported
+        address, start = (self.decision.id, self.ticket, name, roller, occurrence, sides), len(reported)
+        if isinstance(self.dice, CountedDice):
+            faces, carried = reported + self.dice.choose(address, count - start, None if reported else matters), 0
+        else:
+            faces, carried = self.dice.throw(address, count)
+        if carried > start:
+            self._record(name, roller, sides, faces[start:carried], CARRIED, occurrence, audience)
+            start = carried
+        if start < count:
+            self._record(name, roller, sides, faces[start:], self.dice.source, occurrence, audience)
+        return reported + faces[len(reported) :]
+
+    def result(self, field: str, name: str, roller: str, audience: Audience, adds: int | None) -> int | None:
+        """The `total` or `successes` that was reported in place of a roll, once."""
+        result = self.current.take_result(field, name, roller, adds) if self.current else None
+        if result is not None:
+            self._record(name, roller, 0, (result,), REPORTED, int(field == "successes"), audience)
+        return result
+
+    def came_to(self, name: str, field: str, number: int) -> None:
+        if paste := self._latest_paste(name):
+            paste.ruled[field] = paste.ruled.get(field, 0) + number
+
+    def held(self, world: World, ticket: int) -> Reports | None:
+        """What an earlier action reported. From now on this record has to account for it."""
+        if ticket == self.decision.id:
+            return self.own
+        if self.resumed is None:
+            self.resumed = {}
+        if ticket not in self.resumed:
+            row = world.find(core.Holding, row_key(ticket))
+            self.resumed[ticket] = Reports(row.extras, row.main_roll, lenient=True, used=row.used) if row else None
+        return self.resumed[ticket]
+
+    def accounts(self, secret_rolls: frozenset[str]) -> Iterator[tuple[Event, Rule, bool]]:
+        """Events that hold what later records need or say what nothing used, and whether each is the GM's alone."""
+        resumed, decision = dict(self.resumed or {}), self.decision
+        if resumed:
+            yield core.Resumed(tuple(resumed)), core.DICE, False
+        for ticket, reports in (resumed | {decision.id: self.own}).items():
+            if reports is None:
+                continue
+            reports.refuse_surplus()
+            for paste in (each for each in reports.pastes.values() if each.used):
+                for event in list(paste.findings([event for event, _, _ in decision.events])):
+                    yield event, PASTE, paste.roll in secret_rolls or self._was_secret(reports)
+            if ticket in self.holding:
+                if remainder := reports.remainder().stored():
+                    yield core.Held(ticket, reports.main_roll, remainder, tuple(sorted(reports.used))), core.DICE, False
+                continue
+            if reports is self.own:
+                self._refuse_idle_waivers(reports)
+            for event, rule, roll in reports.unused():
+                yield event, rule, roll in secret_rolls or self._was_secret(reports)
+
+    def _was_secret(self, reports: Reports) -> bool:
+        """An earlier action may have been, and this record does not know."""
+        return reports is not self.own and self.decision.world.shared.secretive
+
+    def _latest_paste(self, name: str) -> Paste | None:
+        return next(
+            (each.latest_paste[name] for each in (self.current, self.own) if each and name in each.latest_paste), None
+        )
+
+    def _refuse_idle_waivers(self, reports: Reports) -> None:
+        """A waiver must not stand on the record beside a ruling that applied the rule all the same."""
+        applied = {rule.id for event, rule, _ in self.decision.events if not isinstance(event, core.Waived)}
+        for rule_id in reports.extras.waive:
+            if rule_id in applied and rule_id not in reports.used:
+                template = (
+                    "{waived} cannot be waived here: it works out the result and forbids nothing; use adjust or set"
+                )
+                raise Refused(core.WAIVE, template, {"waived": rule_id})
+
+    def _reported(self, name: str, roller: str, count: int, sides: int, repeats: bool) -> Faces:
+        faces = self.current.take(name, roller, count, sides, repeats) if self.current else ()
+        if self.own is not self.current and self.own is not None and len(faces) < count:
+            self.own.lenient = True
+            faces += self.own.take(name, roller, count - len(faces), sides, True)
+        return faces
+
+    def _record(
+        self, name: str, roller: str, sides: int, faces: Faces, source: int, occurrence: int, audience: Audience
+    ) -> None:
+        decision = self.decision
+        owner = 0 if self.ticket == decision.id else self.ticket
+        decision.rolls.append(
+            StoredRoll(name, roller, sides, faces, source, len(decision.events), occurrence, owner, audience)
+        )
+
+
+def too_many_dice(name: str, count: int) -> NoReturn:
+    template = "the {roll=roll?|{roll} }roll would take {count} dice, past the limit of {limit}"
+    raise Refused(core.LIMIT, template, {"roll": name, "count": count, "limit": f"{limits.DICE:,}"})

@@ -1,0 +1,422 @@
+"""One action being decided: what a ruleset's handlers emit, roll and refuse through."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from turnlog import limits
+from turnlog.dice.expressions import parse_expression
+from turnlog.dice.matters import SUM, Matters
+from turnlog.dice.sources import Faces
+from turnlog.errors import InputError, PluginError
+from turnlog.kernel import vocabulary as core
+from turnlog.kernel.arms import read_arm, swap_stats
+from turnlog.kernel.decision import Decision, apply
+from turnlog.kernel.look import F, Look, Refused, about, exact
+from turnlog.kernel.rolls import Rolls, too_many_dice
+from turnlog.registry.calculations import Calculation
+from turnlog.registry.checks import several
+from turnlog.registry.specs import Checked, Handler, Rule, SheetField
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import AnyAction, Event, Window
+from turnlog.schema.extras import Extras
+from turnlog.schema.shape import shape_of
+from turnlog.state.characters import Inventory, Private, private_sides
+from turnlog.state.rows import stack_for
+from turnlog.state.world import World
+from turnlog.visibility.audience import (
+    AMONG,
+    DECOY,
+    GM_ONLY,
+    OUTLINE,
+    PRIVATE,
+    Audience,
+    audience_of,
+    entities_in,
+    only,
+    special,
+)
+from turnlog.visibility.last_seen import may_be_suggested
+
+
+class Turn(Look):
+    """A Look that can also change the game. A refusal or an exception undoes everything done through it.
+
+    It is the public face of a `Decision`, which collects what happens, and of `Rolls`, which keeps the dice.
+    """
+
+    _privy: Audience = None
+    """Who may see what is emitted now."""
+    _unseen: Audience = None
+    """The side that knows of the actor, if they are hidden from the rest."""
+    _depth = 0
+    _noted: tuple[Event, ...] = ()
+
+    def __init__(self, stack: Stack, world: World, decision: Decision, rolls: Rolls) -> None:
+        self.stack, self.world, self.decision, self.rolls = stack, world, decision, rolls
+        self.actor: str | None = decision.action.actor
+        self._adjusting = bool(decision.extras.adjust)
+
+    @property
+    def action(self) -> AnyAction:
+        """The action that this record declares."""
+        return self.decision.action
+
+    @property
+    def extras(self) -> Extras:
+        return self.decision.extras
+
+    @property
+    def number(self) -> int:
+        return self.decision.number
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether what is emitted now is kept from some players."""
+        return self._privy is not None or self._unseen is not None
+
+    def emit(self, event: Event, rule: Rule, *, seen_by: Iterable[str] | None = None) -> None:
+        """Records an event under the rule that produced it. It takes effect at once.
+
+        With `seen_by`, no other player is told of it, although what it changes is no secret.
+        """
+        self._emit(event, rule, None if seen_by is None else special(AMONG, seen_by))
+
+    def announce(self, events: Sequence[Event], rule: Rule, seeming: Callable[[], Sequence[Event]]) -> None:
+        """Emits that a turn begins. While the turn is a hidden actor's, other players are told `seeming()` instead.
+
+        That is what would begin if the hidden were not there. They are not told again when it really does.
+        """
+        narrowed: Audience = None
+        if self.world.shared.secretive:
+            hidden, pending = audience_of(self.world, events[-1]), self.world.find(core.DecoyTurn)
+            if hidden and not pending and (decoys := seeming()):
+                self.emit(core.DecoyShown(repr(list(decoys)), hidden[1]), rule)
+                self.decision.events += [(decoy, rule, special(DECOY, [hidden[1]])) for decoy in decoys]
+            elif pending and not hidden:
+                self.emit(core.DecoyShown(None, None), rule)
+                if pending.told == repr(list(events)):
+                    narrowed = (None, pending.side) if pending.side else GM_ONLY
+        for event in events:
+            self._emit(event, rule, narrowed)
+
+    def _emit(self, event: Event, rule: Rule, narrowed: Audience) -> None:
+        stack, world, decision, cls = self.stack, self.world, self.decision, type(event)
+        if cls not in stack.event_of:
+            raise _undeclared(event, "event")
+        if world.shared.meter:
+            world.shared.meter()
+        if world.scene != decision.scene:
+            decision.enter(world.scene)
+        mark = len(decision.journal)
+        audience = apply(stack, world, event, ..., self._privy)
+        decision.evolved += len(decision.journal) - mark
+        if audience is None and (narrowed or self._unseen):
+            audience = narrowed or self._by_someone_hidden(event)
+        if audience is None and Private in world.tables:
+            audience = self._about_someone_private(event)
+        decision.events.append((event, rule, audience))
+        if cls in stack.listeners:
+            self.nested(stack.listeners[cls], event)
+
+    def emit_for_gm(self, event: Event, rule: Rule) -> None:
+        """Like `emit`, but no player sees the event or what it changes."""
+        with self.told_to(GM_ONLY):
+            self.emit(event, rule)
+
+    def conceal(self) -> None:
+        """Keeps this record, and whatever it emits from here on, for the GM alone."""
+        self._privy, self.decision.for_gm, self.world.shared.secretive = GM_ONLY, True, True
+
+    def confine(self, viewers: Iterable[str]) -> None:
+        """No other player is told of this record, although what it changes is no secret."""
+        self.decision.confined, self.world.shared.secretive = special(AMONG, viewers), True
+
+    def hide(self, name: str, side: str) -> None:
+        """Hides an entity that is about to be made from all but one side, until `unhide`."""
+        self.emit(core.Hidden(name, side), core.ROSTER)
+
+    @contextmanager
+    def told_to(self, audience: Audience, actor: str | None = None) -> Iterator[None]:
+        """Within the block, only this audience sees what is emitted and rolled, as `actor`'s doing."""
+        outer = self._privy, self._unseen
+        self._privy, self._unseen = audience, audience_of(self.world, actor) if actor else None
+        self.world.shared.secretive |= audience is not None
+        try:
+            yield
+        finally:
+            self._privy, self._unseen = outer
+
+    @contextmanager
+    def within(self, scene: str) -> Iterator[None]:
+        """Within the block, this turn reads and changes another scene, or with "" the world outside them."""
+        outer = self.stack, self.world
+        self.world = self.world.at(scene)
+        self.stack = stack_for(self.stack, self.world)
+        try:
+            yield
+        finally:
+            self.stack, self.world = outer
+
+    def require(self, holds: object, rule: Rule, template: str | None = None, /, **details: Any) -> None:
+        """Refuses unless `holds` or the GM waived the rule."""
+        waived = self.rolls.current is not None and self.waives(rule)
+        if not holds and not waived:
+            raise Refused(rule, template, details)
+
+    def refuse(self, rule: Rule, template: str | None = None, /, **details: Any) -> NoReturn:
+        if self.waives(rule):
+            cause = template or rule.refusal or "it does not allow this"
+            reason = "waiving {waived} would leave nonsense: " + cause
+            raise Refused(core.WAIVE, reason, {**details, "waived": rule.id})
+        raise Refused(rule, template, details)
+
+    def waives(self, rule: Rule) -> bool:
+        """Whether the GM set this rule aside. For a rule that does something other than refuse."""
+        reports = self.rolls.current
+        if reports is None or rule.id not in reports.extras.waive:
+            return False
+        reports.used.add(rule.id)
+        return True
+
+    def fields(self, cls: type[F]) -> F:
+        fields: F = shape_of(cls).build(self.rolls.current.extras.added if self.rolls.current else {})
+        return fields
+
+    def roll(
+        self,
+        name: str,
+        count: int,
+        sides: int,
+        *,
+        by: str | None = None,
+        repeats: bool = False,
+        matters: Matters | None = None,
+    ) -> Faces:
+        """The faces of `count` dice, reported or rolled. `by` names the roller, if that is not the actor.
+
+        With `repeats`, the number of faces could not be known beforehand, so too few or too many refuse nothing.
+        `matters` lets odds be exact for many dice.
+        """
+        if count <= 0:
+            return ()
+        if count > limits.DICE:
+            too_many_dice(name, count)
+        if name not in self.stack.rolls:
+            raise LookupError(f'the roll "{name}" is not declared; list it in an action\'s rolls=, or in rules.roll()')
+        roller = by or self.actor or ""
+        return self.rolls.roll(name, roller, count, sides, repeats, self._audience_of(roller), matters)
+
+    def require_rollable(self, count: int) -> None:
+        """Refuses now a number of dice that could not be rolled later."""
+        if count > limits.DICE:
+            too_many_dice("roll", count)
+
+    def roll_total(self, name: str, count: int, sides: int, plus: int = 0, *, by: str | None = None) -> int:
+        """The reported `total=`, or else the sum of the dice and `plus`."""
+        if (reported := self.reported_total(name, by=by, adds=plus)) is not None:
+            return reported
+        total = sum(self.roll(name, count, sides, by=by, matters=SUM)) + plus
+        self.came_to(name, total)
+        return total
+
+    def roll_expression(self, name: str, expression: str, *, by: str | None = None) -> tuple[int, str]:
+        """The reported total, or else that of a dice expression such as "6d6x40"; and its working."""
+        parsed = parse_expression(expression)
+        if (reported := self.reported_total(name, by=by, adds=parsed.modifier)) is not None:
+            low, high = parsed.bounds()
+            return reported, f"{reported}, as reported" + f", which {expression} cannot make" * (
+                not low <= reported <= high
+            )
+        try:
+            total, working = parsed.roll(
+                lambda count, sides, matters: self.roll(name, count, sides, by=by, matters=matters)
+            )
+        except OverflowError as error:
+            too_many_dice(name, error.args[0])
+        self.came_to(name, total, total if any(pool.test for pool in parsed.root.pools()) else None)
+        return total, working
+
+    def came_to(self, name: str, total: int | None = None, successes: int | None = None) -> None:
+        """Says what the latest roll of this name came to, for a pasted post to be held against. Calls add up."""
+        if self.rolls.current is not None or self.rolls.own is not None:
+            for field, number in (("total", total), ("successes", successes)):
+                if number is not None:
+                    self.rolls.came_to(name, field, number)
+
+    def choose_main_roll(self, name: str) -> None:
+        """Says which roll a bare `dice=` or `total=` is for, where that depends on the action. Call it before any."""
+        if (own := self.rolls.own) and own is self.rolls.current:
+            own.choose_main_roll(name)
+
+    def reported_total(self, name: str, *, by: str | None = None, adds: int | None = None) -> int | None:
+        """The total that was reported for a roll, once. `adds` is what the sheet would have added to its dice."""
+        return None if self.rolls.current is None else self._result("total", name, by, adds)
+
+    def reported_successes(self, name: str, *, by: str | None = None) -> int | None:
+        """The action's `successes=`, once, if `name` is its main roll."""
+        return None if self.rolls.current is None else self._result("successes", name, by, None)
+
+    def has_result(self, name: str) -> bool:
+        """Whether a total stands in place of a roll. Unlike `reported_total`, it does not use it up."""
+        return self.rolls.current is not None and self.rolls.current.has_total(name)
+
+    def reported_faces(self, name: str) -> Faces | None:
+        """All the faces that the action reported for a roll, used or not."""
+        return (self.rolls.own and self.rolls.own.all_faces(name)) or None
+
+    def hold(self) -> int:
+        """A ticket to `resume` this action in a later record, with its unused dice, adjustments and waivers."""
+        self.rolls.holding |= {self.rolls.ticket}
+        self.decision.waits = True
+        return self.rolls.ticket
+
+    @contextmanager
+    def resume(self, ticket: int, actor: str | None) -> Iterator[None]:
+        """Within the block, rolls, waivers and secrecy are those of the action that gave the ticket."""
+        rolls = self.rolls
+        outer = (rolls.ticket, rolls.current, self.actor, self._adjusting)
+        reports = rolls.held(self.world, ticket)
+        rolls.ticket, rolls.current, self.actor = ticket, reports, actor
+        self._adjusting = self._adjusting or bool(reports and reports.adjust)
+        try:
+            with self.told_to(only(actor) if reports and reports.extras.secret else None, actor):
+                using = reports and self.stack.lends_using and reports.extras.added.get("using")
+                arm = using and actor and self.world.get(Inventory, actor).arm(using)
+                with self.standing_in(actor or "", read_arm(self.stack, arm).stats if arm else {}):
+                    yield
+        finally:
+            rolls.ticket, rolls.current, self.actor, self._adjusting = outer
+
+    @contextmanager
+    def standing_in(self, actor: str, stats: Mapping[SheetField, Any]) -> Iterator[None]:
+        """Within the block, these values stand in for the actor's stats. No event records it, as it does not last."""
+        own = self._swap(actor, stats)
+        try:
+            yield
+        finally:
+            self._swap(actor, own)
+
+    def _swap(self, actor: str, stats: Mapping[SheetField, Any]) -> dict[SheetField, Any]:
+        mark = len(self.decision.journal)
+        replaced = swap_stats(self.world, actor, stats)
+        self.decision.evolved += len(self.decision.journal) - mark
+        return replaced
+
+    def release(self, ticket: int) -> None:
+        """Gives up a held action without resuming it, so that what it reported is accounted for."""
+        self.rolls.held(self.world, ticket)
+
+    def open_window(self, window: Window, rule: Rule, awaiting: Sequence[str], *, until_first: bool = False) -> None:
+        """Asks `awaiting` to react, then runs the window's `closes` handler. Call it last in a handler.
+
+        With `until_first`, the first answer other than `pass` closes it.
+        """
+        if type(window) not in self.stack.window_of:
+            raise _undeclared(window, "window")
+        self.stack.roles["opens_window"][0](self, window, rule, several(awaiting), until_first)
+
+    def spend_action(self, actor: str, cost: int | None = None) -> None:
+        """Spends the actor's action in whichever ruleset keeps the turns."""
+        if spend := self.stack.last("spends_action"):
+            spend(self, actor, cost)
+
+    def make_check(self, actor: str, skill: str | None, difficulty: int | None, roll: str) -> Checked:
+        """The usual check of the ruleset that keeps the turns. None stands for its usual skill or difficulty."""
+        check = self.stack.last("makes_check")
+        if check is None:
+            raise InputError("this needs a check, and no ruleset in use offers one; its author adds @rules.makes_check")
+        checked: Checked = check(self, actor, skill, difficulty, roll)
+        return checked
+
+    def carry_out(self, action: AnyAction) -> None:
+        """Runs an action's guards and its decider, as part of this record."""
+        for guard in self.stack.guards.get(type(action), ()):
+            guard(self, action)
+        if self.stack.deciders[type(action)](self, action) is not None:
+            spec = self.stack.action_of[type(action)]
+            raise PluginError(f"the ruleset {spec.owner} returned a value for {spec.name}; events go through turn.emit")
+
+    def attempt(self, actor: str | None, handler: Handler, *arguments: Any) -> bool:
+        """Runs `handler(turn, *arguments)` for an actor. If the rules refuse it, it is undone and the turn goes on."""
+        savepoint, outer, self.actor = self.decision.savepoint(), self.actor, actor
+        try:
+            self.nested([handler], *arguments)
+        except Refused as refused:
+            if refused.rule in (core.LIMIT, core.DICE):
+                raise
+            self.decision.undo(savepoint)
+            return False
+        finally:
+            self.actor = outer
+        return True
+
+    def nested(self, handlers: Iterable[Handler], *arguments: Any) -> None:
+        """Runs handlers that may set off others, up to a limit."""
+        if self._depth >= limits.NESTING:
+            template = "reactions and listeners are nested past the limit of {limit}"
+            raise Refused(core.LIMIT, template, {"limit": limits.NESTING})
+        self._depth += 1
+        try:
+            for handler in handlers:
+                handler(self, *arguments)
+        finally:
+            self._depth -= 1
+
+    def revise(
+        self, calculation: Calculation[..., Any], value: Any, arguments: tuple[Any, ...], terms: list[Any] | None
+    ) -> Any:
+        value = super().revise(calculation, value, arguments, terms)
+        for reports in filter(None, dict.fromkeys((self.rolls.current, self.rolls.own))):
+            for name in (calculation.name, calculation.id):
+                if name in reports.adjust:
+                    reports.used.add(name)
+                    change, before, reason = Fraction(reports.adjust[name]), Fraction(value), reports.extras.reason
+                    value += exact(change)
+                    event = core.Adjusted(calculation.id, about(arguments), change, before, Fraction(value), reason)
+                    self._note(event, core.ADJUST, calculation.secret)
+                    if terms is not None:
+                        terms.append(("adjustment", exact(change)))
+        return value
+
+    def _note(self, event: Event, rule: Rule, secret: bool) -> None:
+        if event not in self._noted:
+            self._noted += (event,)
+            (self.emit_for_gm if secret else self.emit)(event, rule)
+
+    def _by_someone_hidden(self, event: Event) -> Audience:
+        """What a hidden actor does to someone is told without its arithmetic. Their bare figures are not told."""
+        if self._unseen is None or isinstance(event, core.EncounterEnded):
+            return None
+        names_something = any(isinstance(value, str | tuple) and value for value in vars(event).values())
+        return special(OUTLINE, [self._unseen[1]]) if names_something else self._unseen
+
+    def _about_someone_private(self, event: Event) -> Audience:
+        """Whoever acts counts as named, because their numbers are in what they do to others."""
+        spec = self.stack.event_of[type(event)]
+        names = entities_in(self.world, event)
+        sides = private_sides(self.world, (*names, self.actor if names and spec.owner != "core" else None))
+        if not sides or spec.quiet or isinstance(event, core.TurnStarted | core.TurnEnded):
+            return None
+        privy = sides if len(sides) == 1 else []
+        return special(PRIVATE, privy) if spec.private != "" else (None, privy[0]) if privy else GM_ONLY
+
+    def _may_suggest(self, name: str) -> bool:
+        return may_be_suggested(self.world, name, self.side(self.actor) if self.actor else None)
+
+    def _result(self, field: str, name: str, by: str | None, adds: int | None) -> int | None:
+        roller = by or self.actor or ""
+        return self.rolls.result(field, name, roller, self._audience_of(roller), adds)
+
+    def _audience_of(self, roller: str) -> Audience:
+        audience = audience_of(self.world, roller, self._privy) if self.world.shared.secretive else None
+        if audience is None and Private in self.world.tables and self.world.find(Private, roller):
+            return None, self.side(roller)
+        return audience
+
+
+def _undeclared(value: object, what: str) -> TypeError:
+    if isinstance(value, type):
+        return TypeError(f"the class {value.__name__} is given in place of {value.__name__}(...)")
+    return TypeError(f"no ruleset in use declares {type(value).__name__} with @rules.{what}")

@@ -1,0 +1,1 @@
+"""What rulesets declare, and how several are merged into one game."""

@@ -1,0 +1,166 @@
+"""Changing a sheet: the GM's `set`, and what the core itself changes on one."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any
+
+from turnlog.errors import InputError
+from turnlog.kernel.look import Look, exact
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import CORRECTION, ActorOut, ActorReturned, rules
+from turnlog.registry.namespace import qualified
+from turnlog.registry.ruleset import fills, stand_in
+from turnlog.registry.specs import Rule
+from turnlog.registry.stack import Stack
+from turnlog.rules import sheets
+from turnlog.rules.counters import set_left
+from turnlog.schema.data import Event, GmAction
+from turnlog.schema.literals import write
+from turnlog.schema.markers import Count, OtherFields, Refers
+from turnlog.schema.names import script_name
+from turnlog.schema.shape import Field, kind_of
+from turnlog.state.characters import Inventory
+from turnlog.state.rows import Helpless, Standing, register_side
+from turnlog.state.world import World
+from turnlog.visibility.audience import concealment, hide
+
+rules.yields("altered", "set-not-added")
+
+
+@rules.action("set", anytime=True)
+class Set(GmAction):
+    """Correct anyone's stats, state or counters. FIELD+=N and FIELD-=N change one by so much. Say why with reason=."""
+
+    name: Annotated[str, Refers()]
+    values: Annotated[Mapping[str, Any], OtherFields("*")]
+
+
+@rules.event("corrected", "The GM sets {name}'s {changes}{reason?: {reason}}.", private="")
+class Corrected(Event):
+    name: str
+    values: Mapping[str, Any]
+    changes: str
+    reason: str
+
+
+@rules.event("openly-corrected", quiet=True, gm_only=True)
+class OpenlyCorrected(Event):
+    """The part of a concealed `set` that players still see the result of."""
+
+    name: str
+    values: Mapping[str, Any]
+
+
+@stand_in(rules, "altered")
+class Altered(Corrected):
+    """To a game, a change by a wound, a cure or an effect is a correction, and has the same consequences."""
+
+
+@rules.event(
+    "set-not-added",
+    "{field}=+{value} sets it to {value}. To add {value} to the {before} that it was, write {field}+={value}.",
+    private="",
+)
+class SetNotAdded(Event):
+    name: str
+    field: str
+    value: Any
+    before: Any
+
+
+def alter(turn: Turn, name: str, values: sheets.Values, rule: Rule) -> None:
+    if values:
+        turn.emit(Altered(name, sheets.by_name(turn.stack, values), "", ""), rule)
+
+
+def change_sheet(turn: Turn, actor: str, rule: Rule, /, *, given: bool = False, **fields: Any) -> None:
+    """Quietly sets fields that the rule's own ruleset has on the sheet, whichever game rules here.
+
+    With `given` they count as stated, so that `like=` copies them, and no listener hears of it.
+    """
+    owner = rule.id.partition(".")[0]
+    values = sheets.by_line(turn.stack, "actor", {f"{owner}.{script_name(k)}": v for k, v in fields.items()})
+    if given:
+        turn.emit(OpenlyCorrected(actor, sheets.by_name(turn.stack, values)), rule)
+    else:
+        alter(turn, actor, values, rule)
+
+
+@rules.decide
+def correct(turn: Turn, action: Set) -> None:
+    name, stack, kind = action.name, turn.stack, turn.world.kind_of(action.name) or ""
+    if not action.values:
+        raise InputError("set needs at least one FIELD=VALUE")
+    before = turn.sheet(name)
+    typed = _with_changes_made(turn, name, action.values, before)
+    on_kit = _kit_values(turn, name, typed)
+    values = sheets.checked(turn, kind, {field: value for field, value in typed.items() if field not in on_kit})
+    standing = {line.name: line for line in values if line.component is Standing}
+    if "side" in standing:
+        values[standing["side"]] = turn.side_named(values[standing["side"]])
+    spelt = {stack.sheet(kind).spelling(qualified(line)) or line.name: line for line in values}
+    changes = ", ".join(
+        f"{field} from {write(before.get(field, spelt[field].field.default if field in spelt else None))} "
+        f"to {write(value)}"
+        for field, value in ({field: values[line] for field, line in spelt.items()} | on_kit).items()
+    )
+    out = values.pop(standing["out"]) if "out" in standing else None
+    if (shown := sheets.public(values)) != values:
+        if shown and not turn.is_secret:
+            turn.emit(OpenlyCorrected(name, sheets.by_name(stack, shown)), CORRECTION)
+        turn.conceal()
+    turn.emit(Corrected(name, sheets.by_name(stack, values) | on_kit, changes, turn.extras.reason), CORRECTION)
+    for field, value in action.values.items():
+        if f"+{field}" in turn.extras.spelt_out and before.get(field):
+            turn.emit(SetNotAdded(name, field, value, before[field]), CORRECTION)
+    if out is not None and out == turn.in_play(name):
+        alive = any(line.component is Helpless and value for line, value in values.items())
+        turn.emit(ActorOut(name, alive=alive) if out else ActorReturned(name), CORRECTION)
+
+
+def _with_changes_made(look: Look, name: str, typed: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, Any]:
+    """Each FIELD+ and FIELD- worked out to the value that it leads to."""
+    lines, values = look.stack.sheet(look.world.kind_of(name) or ""), {}
+    for key, value in typed.items():
+        field = key.rstrip("+-")
+        if field in values:
+            raise InputError(f"{field}= is given twice")
+        if field != key:
+            old = sheet.get(lines.spelling(field) or field)
+            if type(old) not in (int, Fraction):
+                template = "{name}'s {field} is {old?{old}|not set}, so there is no number to change; set it with ="
+                look.refuse(CORRECTION, template, name=name, field=field, old=old)
+            value = exact(old + (value if key.endswith("+") else -value))
+        values[field] = value
+    return values
+
+
+def _kit_values(look: Look, name: str, typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that are for an actor's counters and notes."""
+    kit, values = look.world.get(Inventory, name), {}
+    for field, value in typed.items():
+        if kit.counter(field):
+            values[field] = Field(field, field, kind_of(Count, typed=True), False, 0).coerce(value)
+        elif field in kit.notes:
+            values[field] = value if isinstance(value, str) else write(value)
+    return values
+
+
+@fills(rules, "evolve_with_stack")
+def corrected(world: World, event: Corrected | OpenlyCorrected | Altered, stack: Stack) -> None:
+    kind = world.kind_of(event.name) or ""
+    values = sheets.by_line(stack, kind, event.values)
+    sheets.fill(world, event.name, values)
+    if kind != "actor":
+        return
+    sheets.note_stated(
+        world, event.name, [line for line in values if not (line.is_stat and isinstance(event, Altered))]
+    )
+    for field, value in event.values.items() if world.find(Inventory, event.name) else ():
+        set_left(world, event.name, field, value)
+        if field in (notes := world.get(Inventory, event.name).notes):
+            world.update(Inventory, event.name, notes={**notes, field: value})
+    if "side" in event.values:
+        register_side(world, event.values["side"])
+        if concealment(world, event.name):
+            hide(world, event.name, event.values["side"])

@@ -1,0 +1,262 @@
+"""Adding, removing, hiding and correcting actors."""
+
+import string
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import attrs
+
+from turnlog import limits
+from turnlog.kernel.look import Look
+from turnlog.kernel.questions import Sheet
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vitals import is_personal
+from turnlog.kernel.vocabulary import ROSTER, ActorDown, ActorOut, ActorReturned, DecoyTurn, rules
+from turnlog.registry.ruleset import fills, stand_in
+from turnlog.registry.stack import Stack
+from turnlog.rules import sheets
+from turnlog.rules.corrections import Corrected, OpenlyCorrected
+from turnlog.rules.counters import InventoryGiven, require_free_on_the_sheet
+from turnlog.rules.templates import Model, model_of
+from turnlog.schema.data import Event, GmAction, Question
+from turnlog.schema.markers import Between, Count, Name, NewName, OtherFields, Refers, TemplateName
+from turnlog.state.characters import Grouped, Inventory, Private, class_key
+from turnlog.state.rows import SCENE_ONLY, Away, Helpless, Standing, register_side
+from turnlog.state.world import World
+from turnlog.visibility.audience import concealment, hide, show
+
+rules.yields("actor-struck-off", "party-removed", "marked", "private", "counters", "notes")
+rules.carry(Grouped)
+rules.carry(Private)
+
+
+@rules.action("add", anytime=True)
+class Add(GmAction):
+    """Add an actor. Every stat has a default."""
+
+    name: NewName
+    side: Annotated[NewName | None, "who they fight for; by default, themselves"] = None
+    like: Annotated[TemplateName | None, "copy this template's or actor's side, stats, arms and counters"] = None
+    count: Annotated[
+        int | None, Between(1, limits.ADDED_AT_ONCE), "add NAME1 to NAMEn, a group that NAME: then speaks for"
+    ] = None
+    hidden: Annotated[bool | None, "hide them from other sides until unhide"] = None
+    stats: Annotated[Mapping[str, Any], OtherFields("actor")] = attrs.field(factory=dict)
+    private: Annotated[bool | None, "other sides see none of their numbers, and their health only as a word"] = None
+    counters: Annotated[Mapping[str, Count], "as NAME:N"] = attrs.field(factory=dict)
+    notes: Annotated[Mapping[str, str], "text to keep on the sheet, as NAME:TEXT"] = attrs.field(factory=dict)
+
+
+@rules.action("remove", anytime=True)
+class Remove(GmAction):
+    """Take an actor or an expedition out of the game."""
+
+    name: Annotated[str, Refers()]
+
+
+@rules.action("unhide", anytime=True)
+class Unhide(GmAction):
+    """Show a hidden actor, or a hidden expedition, to everyone. Showing a member shows their expedition."""
+
+    name: Annotated[str, Refers()]
+
+
+@rules.event(
+    "actor-added",
+    "{actor} joins{alone?| {side}}{hidden?, hidden}{given? ({given})}.",
+    private="{actor} joins{alone?| {side}}.",
+)
+class ActorAdded(Event):
+    actor: Name
+    side: str
+    alone: bool
+    hidden: bool
+    given: Mapping[str, Any]
+
+
+@rules.event("sheet-filled", quiet=True, gm_only=True)
+class SheetFilled(Event):
+    """Every stat, defaults included, so that a later change of default cannot alter an old game."""
+
+    actor: str
+    group: str
+    side: str
+    hidden: bool
+    given: tuple[str, ...]
+    values: Mapping[str, Any]
+
+
+@rules.event("actor-removed", "{actor} leaves the game.")
+class ActorRemoved(Event):
+    actor: str
+
+
+@stand_in(rules, "actor-struck-off")
+class StruckOff(ActorRemoved):
+    """Tells the world outside scenes of someone who was removed in one."""
+
+
+@rules.event("party-removed", "{name} is disbanded. Its members stay in the game.")
+class PartyRemoved(Event):
+    name: str
+
+
+@rules.event("marked", quiet=True, gm_only=True)
+class Marked(Event):
+    actor: str
+    private: bool
+    together: bool
+    """They share an initiative with their group."""
+
+
+@rules.event("unhidden", "{actor} is revealed.")
+class Unhidden(Event):
+    actor: Name
+
+
+@rules.question("actor")
+class AskActor(Question):
+    """An actor's stats and state."""
+
+    name: Name
+
+
+@rules.answer(ROSTER, "{name}: {values}.")
+def actor_sheet(look: Look, question: AskActor) -> Sheet:
+    return Sheet(look.sheet(question.name))
+
+
+@rules.decide
+def add(turn: Turn, action: Add) -> None:
+    model, own = model_of(turn, action.like), sheets.checked(turn, "actor", action.stats)
+    if any(map(sheets.is_secret, own)):
+        turn.decision.for_gm = turn.world.shared.secretive = True
+    for name in (*action.counters, *action.notes):
+        require_free_on_the_sheet(turn, name)
+    model = model.overridden(action.side, action.hidden, action.private, own, action.counters, action.notes)
+    model = model._replace(side=model.side or action.name, hidden=model.hidden or turn.extras.secret)
+    names = [f"{action.name}{number}" for number in range(1, action.count + 1)] if action.count else [action.name]
+    add_actors(turn, names, action.name, model)
+
+
+def add_actors(turn: Turn, names: Sequence[str], group: str, model: Model, together: bool = False) -> None:
+    """Adds actors. Where a game has one to a space, several who are given one position fill the nearest free ones."""
+    stack, side = turn.stack, turn.side_named(model.side or group)
+    values, at = sheets.with_defaults(stack, model.stats), stack.sheet("actor").get("at")
+    spread = stack.last("spreads") if len(names) > 1 and at and model.stats.get(at) else None
+    stated, shown = tuple(sheets.by_name(stack, model.stats)), sheets.by_name(stack, sheets.public(model.stats))
+    stored, spaces = sheets.by_name(stack, values), None
+    for name in names:
+        turn.claim(name)
+        turn.emit(
+            SheetFilled(name, group, side, model.hidden, stated, stored | ({"at": None} if spread else {})), ROSTER
+        )
+        if model.private or spread or together:
+            turn.emit(Marked(name, model.private, bool(spread) or together), ROSTER)
+        if model.kit != Inventory():
+            turn.emit(InventoryGiven(name, model.kit), ROSTER)
+        if spread and at:
+            spaces = spaces or spread(turn, model.stats[at], name)
+            if (space := next(spaces, None)) is None:
+                turn.refuse(ROSTER, "there is no free space near {at} for {name}", at=model.stats[at], name=name)
+            turn.emit(OpenlyCorrected(name, {"at": space}), ROSTER)
+            shown = shown | {"at": space}
+        turn.emit(ActorAdded(name, side, side == name, model.hidden, shown), ROSTER)
+
+
+@rules.decide
+def remove(turn: Turn, action: Remove) -> None:
+    is_party = turn.world.kind_of(action.name) in set(turn.stack.acting_kinds) - {"actor"}
+    turn.emit(PartyRemoved(action.name) if is_party else ActorRemoved(turn.resolve(action.name)), ROSTER)
+
+
+@rules.decide
+def unhide(turn: Turn, action: Unhide) -> None:
+    if not concealment(turn.world, action.name):
+        turn.refuse(ROSTER, "{name} is not hidden", name=action.name)
+    turn.emit(Unhidden(action.name), ROSTER)
+    with turn.within(""):
+        for kind in (kind for kind in turn.stack.acting_kinds if kind != "actor"):
+            for party in filter(turn.is_hidden, turn.world.names(kind)):
+                if action.name in turn.members_of(party):
+                    turn.emit(Unhidden(party), ROSTER)
+
+
+@rules.listen
+def sides_may_have_changed(turn: Turn, event: ActorOut | ActorDown | ActorRemoved | Corrected) -> None:
+    if not isinstance(event, Corrected) or "side" in event.values or "down" in event.values:
+        turn.decision.needs_victory_check |= {turn.world.scene}
+
+
+@rules.listen
+def strike_off(turn: Turn, event: ActorRemoved) -> None:
+    if turn.world.scene and turn.world.home.kind_of(event.actor):
+        with turn.within(""):
+            turn.emit(StruckOff(event.actor), ROSTER)
+
+
+@fills(rules, "evolve_with_stack")
+def filled(world: World, event: SheetFilled, stack: Stack) -> None:
+    if world.scene:
+        world.home.create(event.actor, SCENE_ONLY)
+        world.home.put(Away(world.scene), event.actor)
+    world.create(event.actor, "actor")
+    sheets.note_stated(world, event.actor, sheets.by_line(stack, "actor", dict.fromkeys(event.given)))
+    world.put(Standing(event.side), event.actor)
+    sheets.fill(world, event.actor, sheets.by_line(stack, "actor", event.values))
+    for line in stack.sheets["actor"].values():
+        if line.component and not line.optional and not world.find(line.component, event.actor):
+            world.put(line.component(), event.actor)
+    register_side(world, event.side)
+    if event.group != event.actor:
+        world.put(Grouped(event.group), event.actor)
+    if event.hidden:
+        hide(world, event.actor, event.side)
+        if not world.home.named(event.group):
+            hide(world, event.group, event.side)
+    else:
+        _show(world, event.actor)
+
+
+@rules.evolve
+def removed(world: World, event: ActorRemoved | StruckOff) -> None:
+    world.delete(event.actor)
+    if world.home.kind_of(event.actor) == SCENE_ONLY:
+        world.home.delete(event.actor)
+
+
+@rules.evolve
+def party_removed(world: World, event: PartyRemoved) -> None:
+    world.delete(event.name)
+
+
+@fills(rules, "evolve_with_stack")
+def marked(world: World, event: Marked, stack: Stack) -> None:
+    if event.together:
+        world.update(Grouped, event.actor, together=True)
+    if event.private:
+        lines = [line for line in stack.sheet("actor").values() if is_personal(stack, line) and not line.scene_bound]
+        blanks = tuple(
+            (class_key(line.component), line.field.attribute, line.field.default) for line in lines if line.component
+        )
+        world.put(Private(blanks), event.actor)
+
+
+@rules.evolve
+def returned(world: World, event: ActorReturned) -> None:
+    world.update(Standing, event.actor, out=False)
+    world.drop(Helpless, event.actor)
+    register_side(world, world.get(Standing, event.actor).side)
+
+
+@rules.evolve
+def unhidden(world: World, event: Unhidden) -> None:
+    _show(world, event.actor)
+    world.drop(DecoyTurn)
+
+
+def _show(world: World, name: str) -> None:
+    """Seeing Mook3 gives away the name of the group, Mook."""
+    show(world, name)
+    if not world.home.named(group := name.rstrip(string.digits)):
+        show(world, group)

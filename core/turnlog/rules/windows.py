@@ -1,0 +1,179 @@
+"""Reaction windows: who is awaited, what they may answer, and what happens once they have."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from turnlog import limits
+from turnlog.kernel import vocabulary as core
+from turnlog.kernel.look import Look, Refused
+from turnlog.kernel.play import awaited
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import Pass, rules
+from turnlog.registry.ruleset import fills
+from turnlog.registry.specs import ActionSpec, Rule
+from turnlog.schema.data import Action, Event, Window, plain
+from turnlog.schema.markers import Name
+from turnlog.schema.names import row_key
+from turnlog.schema.sentences import render
+from turnlog.state.rows import OpenWindow
+from turnlog.state.world import World
+from turnlog.visibility.audience import hidden_in
+
+
+@rules.event("window-made", quiet=True, gm_only=True)
+class WindowMade(Event):
+    kind: str
+    values: Mapping[str, Any]
+    opener: str | None
+    ticket: int
+    awaiting: tuple[str, ...]
+    until_first: bool
+
+
+@rules.event("window-opened", "{about?{about} }Waiting for {awaiting:list}: {answers}.")
+class WindowOpened(Event):
+    window: str
+    awaiting: tuple[Name, ...]
+    answers: str
+    about: str
+
+
+@rules.event("window-answered", quiet=True, gm_only=True)
+class WindowAnswered(Event):
+    actor: str
+    verb: str
+
+
+@rules.event("window-closed", quiet=True, gm_only=True)
+class WindowClosed(Event):
+    pass
+
+
+@rules.event("window-lapsed", "The {window} window lapses, because someone it concerns has left.")
+class WindowLapsed(Event):
+    window: str
+
+
+@rules.event("passed", "{actor} passes.")
+class Passed(Event):
+    actor: Name
+
+
+@rules.evolve
+def made(world: World, event: WindowMade) -> None:
+    world.put(OpenWindow(*event.__dict__.values()), row_key(world.count(OpenWindow) + 1))
+
+
+@rules.evolve
+def answered(world: World, event: WindowAnswered) -> None:
+    key = row_key(world.count(OpenWindow))
+    row = world.get(OpenWindow, key)
+    taken = row.until_first and event.verb != "pass"
+    awaiting = () if taken else tuple(name for name in row.awaiting if name != event.actor)
+    world.update(OpenWindow, key, awaiting=awaiting, answers=(*row.answers, (event.actor, event.verb)))
+
+
+@rules.evolve
+def closed(world: World, event: WindowClosed) -> None:
+    world.drop(OpenWindow, row_key(world.count(OpenWindow)))
+
+
+@rules.decide
+def decline(turn: Turn, action: Pass) -> None:
+    if turn.open_window_row() is None:
+        turn.refuse(core.WAITING, "no reaction window is open, so there is nothing to pass on")
+    turn.emit(Passed(action.actor), core.WAITING)
+
+
+@fills(rules, "opens_window")
+def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str], until_first: bool) -> None:
+    spec = turn.stack.window_of[type(window)]
+    depth = turn.world.count(OpenWindow) + 1
+    if depth > limits.NESTING:
+        template = "reaction windows are nested past the limit of {limit}"
+        raise Refused(core.LIMIT, template, {"limit": limits.NESTING})
+    values = plain(window)
+    turn.emit(WindowMade(spec.name, values, turn.actor, turn.rolls.ticket, tuple(awaiting), until_first), rule)
+    _follow_orders(turn, depth)
+    row = turn.world.get(OpenWindow, row_key(depth))
+    if turn.world.count(OpenWindow) == depth and not awaited(turn, row):
+        _close(turn, row)
+        return
+    turn.hold()
+    if waiting := awaited(turn, row):
+        # Those awaited must be told so, even where what is at stake is a secret.
+        secret = turn.is_secret or any(hidden_in(turn.world, values))
+        about = "" if secret else render(spec.text, values)
+        with turn.told_to(None):
+            turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about), rule)
+
+
+@fills(rules, "admits")
+def admit(turn: Turn, spec: ActionSpec) -> None:
+    """Lets an action through while a window is open, as an answer to it or as one that is always allowed."""
+    row = turn.world.get(OpenWindow, row_key(turn.world.count(OpenWindow)))
+    answers, waiting = turn.stack.windows[row.kind].answers, awaited(turn, row)
+    if turn.actor in waiting and spec.name in answers:
+        turn.emit(WindowAnswered(turn.actor, spec.name), core.WAITING)
+    elif not spec.anytime:
+        raise Refused(core.WAITING, None, {"awaiting": waiting, "answers": " or ".join(answers)})
+
+
+@fills(rules, "settles_windows")
+def settle_windows(turn: Turn) -> None:
+    """Closes each innermost window that awaits no one, and goes on with the action that opened it."""
+    closed_in_a_row = 0
+    while row := turn.open_window_row():
+        depth = turn.world.count(OpenWindow)
+        lapsed = _lapsed(turn, row)
+        if not lapsed:
+            _follow_orders(turn, depth)
+            row = turn.world.get(OpenWindow, row_key(depth))
+            if turn.world.count(OpenWindow) > depth or awaited(turn, row):
+                return
+        closed_in_a_row += 1
+        if closed_in_a_row > 2 * limits.NESTING:
+            raise Refused(core.LIMIT, "reactions go on past the limit of {limit}", {"limit": limits.NESTING})
+        turn.rolls.holding -= {row.ticket}
+        with turn.resume(row.ticket, row.opener):
+            if lapsed:
+                turn.emit(WindowClosed(), core.WAITING)
+                turn.emit(WindowLapsed(row.kind), core.WAITING)
+            else:
+                _close(turn, row)
+
+
+def _window(look: Look, row: OpenWindow) -> Any:
+    return look.stack.windows[row.kind].shape.build(row.values)
+
+
+def _lapsed(turn: Turn, row: OpenWindow) -> bool:
+    try:
+        turn.stack.windows[row.kind].shape.rename(_window(turn, row), turn.resolve)
+    except Refused:
+        return True
+    return False
+
+
+def _close(turn: Turn, row: OpenWindow) -> None:
+    window = _window(turn, row)
+    turn.emit(WindowClosed(), core.WAITING)
+    turn.nested(turn.stack.closers.get(type(window), ()), window, dict(row.answers))
+
+
+def _follow_orders(turn: Turn, depth: int) -> None:
+    row = turn.world.get(OpenWindow, row_key(depth))
+    window = _window(turn, row)
+    for actor in awaited(turn, row):
+        if turn.world.count(OpenWindow) > depth or actor not in turn.world.get(OpenWindow, row_key(depth)).awaiting:
+            return
+        orders = (order(turn, window, actor) for order in reversed(turn.stack.standing_orders.get(type(window), ())))
+        answer = next((action for action in orders if action is not None), None)
+        # A standing order that the rules refuse counts as a pass.
+        if answer is not None and (isinstance(answer, Pass) or not turn.attempt(answer.actor, _answer_with, answer)):
+            turn.emit(WindowAnswered(actor, "pass"), core.WAITING)
+
+
+def _answer_with(turn: Turn, action: Action) -> None:
+    turn.emit(WindowAnswered(action.actor, turn.stack.action_of[type(action)].name), core.WAITING)
+    turn.carry_out(action)

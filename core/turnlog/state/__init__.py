@@ -1,0 +1,1 @@
+"""The world, and the rows that every game keeps in it."""

@@ -1,0 +1,134 @@
+"""What any game's character can have beside its stats: counters, arms, effects, a group and a private sheet."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Literal
+
+import attrs
+
+from turnlog.schema.data import Component, Data
+from turnlog.schema.names import fold, keyword, row_key
+from turnlog.state.rows import Standing
+from turnlog.state.world import Index, World
+
+Refresh = Literal["turn", "scene", "short-rest", "long-rest"]
+Until = Literal["start", "end", "scene"]
+
+
+class CounterRow(Data):
+    """One counter. A refresh brings it back to `most`."""
+
+    name: str
+    left: int
+    most: int
+    refresh: Refresh | None = None
+
+
+class Arm(Data):
+    """A named attack. Its `values` are kept as they were typed, because each game reads them in its own way."""
+
+    name: str
+    values: Mapping[str, Any] = attrs.field(factory=dict)
+    costs: Mapping[str, int] = attrs.field(factory=dict)
+
+
+class Inventory(Component):
+    """An actor's, or under `inventory_key` a template's."""
+
+    counters: tuple[CounterRow, ...] = ()
+    arms: tuple[Arm, ...] = ()
+    notes: Mapping[str, str] = attrs.field(factory=dict)
+
+    def counter(self, typed: str) -> CounterRow | None:
+        return next((each for each in self.counters if sheet_key(each.name) == sheet_key(typed)), None)
+
+    def arm(self, typed: str) -> Arm | None:
+        return next((each for each in self.arms if fold(each.name) == fold(typed)), None)
+
+
+class Effect(Data):
+    """Something that lasts on its bearer. `shifts` are by calculation, and `changes` by stat."""
+
+    name: str
+    by: str | None = None
+    until: Until | None = None
+    of: str | None = None
+    """Whose turns time it. For `rounds`, None until the next turn begins."""
+    rounds: int | None = None
+    shifts: Mapping[str, Fraction] = attrs.field(factory=dict)
+    changes: Mapping[str, Fraction] = attrs.field(factory=dict)
+    parent: tuple[str, str] | None = None
+    """The bearer and the name of an effect that it ends with."""
+    save: str | None = None
+    dc: int | None = None
+    begun: bool = False
+    """The turn whose end it lasts to has begun."""
+    counted: int | None = None
+    """For `rounds`: the number of the round in which they were last counted."""
+
+
+class Effects(Component):
+    active: tuple[Effect, ...] = ()
+
+
+TIMED_BY = Index(
+    Effects, lambda row: {each.of or "" for each in row.active if each.until in ("start", "end") or each.rounds}
+)
+NAMED = Index(Effects, lambda row: {fold(each.name) for each in row.active})
+HANGING_ON = Index(Effects, lambda row: {(each.parent[0], fold(each.parent[1])) for each in row.active if each.parent})
+
+
+class Grouped(Component):
+    """One of several who were added by one line."""
+
+    overt = True
+    group: str
+    together: bool = False
+    """They share one initiative roll."""
+
+
+IN_GROUP = Index(Grouped, lambda row: (fold(row.group),))
+
+
+class Private(Component):
+    """An actor whose numbers only their own side sees. `word` is what the others know of their health."""
+
+    overt = True
+    blanks: tuple[tuple[str, str, Any], ...]
+    """Each field that is withheld: its component's `class_key`, its name, and the default that stands in for it."""
+    word: str = ""
+    withheld: bool = False
+    """In a view: this viewer is one of the others."""
+
+
+class StartingHealth(Component):
+    """The health that an actor began with, by its field's qualified name."""
+
+    health: Mapping[str, int] = attrs.field(factory=dict)
+
+
+@lru_cache(maxsize=1024)
+def sheet_key(name: str) -> str:
+    """How a counter or a note is spelt on the sheet, and on a `set` line."""
+    return keyword(name).replace(" ", "-")
+
+
+def inventory_key(template: str) -> str:
+    return row_key(fold(template))
+
+
+def private_sides(world: World, names: Iterable[str | None]) -> list[str]:
+    """The sides of those among these actors who are private."""
+    return list(dict.fromkeys(world.get(Standing, name).side for name in names if name and world.find(Private, name)))
+
+
+def class_key(cls: type[Component]) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
+
+
+class Given(Component):
+    """The fields that were stated rather than defaulted, as RULESET.FIELD. `like=` copies the stats among them."""
+
+    overt = True
+    stats: tuple[str, ...] = ()

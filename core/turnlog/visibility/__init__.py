@@ -1,0 +1,1 @@
+"""What each player may read, worked out from what was decided."""

@@ -1,0 +1,154 @@
+"""The world as one player sees it."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
+
+import attrs
+
+from turnlog.schema.data import Component, per_class
+from turnlog.schema.markers import SECRET
+from turnlog.schema.names import fold
+from turnlog.state.characters import Inventory, Private, StartingHealth, class_key
+from turnlog.state.rows import Standing
+from turnlog.state.world import Entity, Spelling, World, Write
+from turnlog.visibility.audience import Concealed, hidden_in
+from turnlog.visibility.last_seen import LastSeen, last_seen, veil_key
+
+RowKey = tuple[str, type[Component], str]
+"""A scene, a table and a key."""
+
+
+def redact(world: World, viewer: str, side: str | None) -> World:
+    """The world without what the viewer may not know. It is good until `world` next changes."""
+    for each in world.everywhere():
+        for component in _guarded_among(cast(Any, tuple(each.tables))):
+            if each.tables[component]:
+                return Redaction(world, world.temporary_copy(), viewer, side).seen
+    return world
+
+
+@lru_cache(maxsize=256)
+def _guarded_among(components: tuple[type[Component], ...]) -> list[type[Component]]:
+    return list(filter(_guarded, components))
+
+
+class Redaction:
+    """`seen` starts as a copy of `world`, and is cut down to what the viewer may know. `follow` keeps it so."""
+
+    def __init__(self, world: World, seen: World, viewer: str, side: str | None) -> None:
+        self.world, self.seen, self.viewer, self.side = world, seen, viewer, side
+        self._mentions: set[RowKey] = set()
+        """The rows that were changed or left out because they name someone hidden."""
+        self._hides = any(hidden.side != side for hidden in world.home.all(Concealed).values())
+        for whole in world.everywhere():
+            for component, rows in whole.tables.items():
+                if component.gm_only:
+                    del seen.at(whole.scene).tables[component]
+                elif self._hides or _guarded(component):
+                    for key in rows:
+                        self._refresh(whole, component, key)
+            for actor in whole.all(Private):
+                for _, component, key in self._rows_of(actor):
+                    if not component.gm_only:
+                        self._refresh(whole, component, key)
+            for veiled in whole.all(LastSeen).values():
+                self._refresh(whole, veiled.component, veiled.key)
+
+    def follow(self, writes: Iterable[Write]) -> bool:
+        """Catches up with writes, at a cost that the size of the world does not raise. False if it cannot."""
+        stale: dict[RowKey, None] = {}
+        for world, component, key, old in writes:
+            now = world.find(component, key) if component else None
+            if component is None or (component is Concealed and old and now):
+                return False
+            if isinstance(hidden := old or now, Concealed):
+                self._hides = True
+                stale |= dict.fromkeys([*self._rows_of(hidden.name), *(self._mentions if old else ())])
+            elif isinstance(veiled := old or now, LastSeen):
+                stale[world.scene, veiled.component, veiled.key] = None
+            elif component in (Private, Standing) and world.find(Private, key):
+                stale |= dict.fromkeys(self._rows_of(key))
+            else:
+                stale[world.scene, component, key] = None
+        for scene, component, key in stale:
+            if not component.gm_only:
+                self._refresh(self.world.at(scene), component, key)
+        return True
+
+    def _rows_of(self, name: str) -> Iterator[RowKey]:
+        for whole in self.world.everywhere():
+            yield from ((whole.scene, component, name) for component in whole.tables)
+            yield whole.scene, Spelling, fold(name)
+
+    def _refresh(self, whole: World, component: type[Component], key: str) -> None:
+        seen, row = self.seen.at(whole.scene), whole.find(component, key)
+        veiled = whole.find(LastSeen, veil_key(component, key)) if whole.count(LastSeen) else None
+        if veiled and self.viewer not in veiled.seen_by and key != self.viewer:
+            row = last_seen(veiled, row)
+        if row is not None:
+            row = without_secrets(row)
+            row = self._without_numbers(whole, row, key) if key in whole.tables.get(Private, ()) else row
+        if row is not None:
+            row = self._without_the_hidden(whole, row, key) if self._hides else row
+        if row is None:
+            seen.drop(component, key)
+        elif row is not seen.find(component, key):
+            seen.put(row, key)
+
+    def _without_numbers(self, whole: World, row: Component, actor: str) -> Component | None:
+        if whole.get(Standing, actor).side == self.side:
+            return row
+        if isinstance(row, Private):
+            return row.but(withheld=True)
+        if isinstance(row, Inventory | StartingHealth):
+            return None
+        blanks, own = whole.get(Private, actor).blanks, class_key(type(row))
+        return row.but(**{name: default for component, name, default in blanks if component == own})
+
+    def _without_the_hidden(self, whole: World, row: Component, key: str) -> Component | None:
+        def names_one(value: Any) -> bool:
+            return any(hidden.side != self.side for hidden in hidden_in(whole, value))
+
+        owner = row.name if isinstance(row, Spelling) else key
+        is_entity = whole.kind_of(owner) is not None
+        if names_one(owner) and is_entity:
+            return None
+        if isinstance(row, Entity | Spelling) or not names_one((key, row)):
+            return row
+        self._mentions.add((whole.scene, type(row), key))
+        if names_one(key) or (key and not row.overt and not is_entity):
+            return None
+        return row.but(**{name: _scrubbed(value, names_one) for name, value in vars(row).items() if names_one(value)})
+
+
+def _scrubbed(value: Any, names_one: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(item for item in value if not names_one(item))
+    if isinstance(value, dict):
+        kept = {key: item for key, item in value.items() if not names_one(key)}
+        return {key: _scrubbed(item, names_one) if names_one(item) else item for key, item in kept.items()}
+    return "" if isinstance(value, str) else None
+
+
+def without_secrets(value: Any) -> Any:
+    """A component or event with None in each Secret field."""
+    fields = secret_fields(type(value))
+    return value.but(**dict.fromkeys(fields)) if fields else value
+
+
+@per_class
+def _guarded(component: type[Component]) -> bool:
+    return component.gm_only or component is Private or bool(secret_fields(component))
+
+
+@per_class
+def secret_fields(cls: Any) -> tuple[str, ...]:
+    hints = get_type_hints(cls, include_extras=True)
+    return tuple(field.name for field in attrs.fields(cls) if _is_secret(hints[field.name]))
+
+
+def _is_secret(hint: Any) -> bool:
+    if get_origin(hint) is Annotated and SECRET in hint.__metadata__:
+        return True
+    return any(map(_is_secret, get_args(hint)))
