@@ -5,6 +5,7 @@ This module, `turnlog.toolkit` and `turnlog.testing` are the whole public API. E
 
 from typing import TYPE_CHECKING, Any
 
+from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
 from turnlog.bots.lookahead import Lookahead
 from turnlog.catalog import hookimpl
 from turnlog.dice.expressions import typical_roll, with_dice_doubled
@@ -24,7 +25,6 @@ from turnlog.errors import (
     TurnlogWarning,
 )
 from turnlog.kernel.look import Look, RefusedAction
-from turnlog.kernel.play import Bot, Legal, View, default_bot, random_bot
 from turnlog.kernel.questions import Reply, Sheet
 from turnlog.kernel.refusal import Refusal
 from turnlog.kernel.trying import After
@@ -46,11 +46,13 @@ from turnlog.log.record import Fact, Record, Roll
 from turnlog.registry.drawing import Area, Backdrop, Drawing, Label, Line, Mark, Panel, Picture, Region, Row, Token
 from turnlog.registry.ruleset import API_VERSION, Ruleset
 from turnlog.registry.specs import Checked, Deployment, Meeting, Next, Rule, Sum
+from turnlog.rules.arms import GiveArm
 from turnlog.rules.corrections import Corrected, Set, change_sheet
-from turnlog.rules.counters import GiveArm, Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
+from turnlog.rules.counters import Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
 from turnlog.rules.effects import EffectEnded, EffectStarted, EndEffect, StartEffect, end_effect, start_effect
 from turnlog.rules.fights import Foes, open_fight
 from turnlog.rules.health import Heal, Hurt, restore_health
+from turnlog.rules.moments import AboutToHit, AboutToHurt, WasHurt, about_to_hit, about_to_hurt, was_hurt
 from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhide
 from turnlog.rules.rulings import DiceExpression, Do, Rewind, RollDice
 from turnlog.rules.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
@@ -103,6 +105,8 @@ if TYPE_CHECKING:
 __all__ = [
     "API_VERSION",
     "MOST_DICE",
+    "AboutToHit",
+    "AboutToHurt",
     "Action",
     "ActorAdded",
     "ActorDown",
@@ -223,10 +227,13 @@ __all__ = [
     "Unhide",
     "Unlisted",
     "View",
+    "WasHurt",
     "WhatIf",
     "Window",
     "Words",
     "World",
+    "about_to_hit",
+    "about_to_hurt",
     "change_sheet",
     "decode",
     "default_bot",
@@ -247,6 +254,7 @@ __all__ = [
     "take_rest",
     "typical_roll",
     "unknown",
+    "was_hurt",
     "with_dice_doubled",
 ]
 

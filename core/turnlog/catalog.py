@@ -14,9 +14,11 @@ from typing import Any
 import pluggy
 
 from turnlog.errors import InputError, RulesetError
+from turnlog.kernel import vocabulary as core
+from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
-from turnlog.rules import rules as CORE
+from turnlog.rules.procedure import PROCEDURE
 from turnlog.schema.names import keyword, unknown
 
 _FILE_MODULE = "turnlog_file_"
@@ -61,7 +63,8 @@ class Catalog:
         return _from_entry_point(name)
 
     def stack(self, rulesets: Iterable[str | Ruleset], options: Mapping[str, Any]) -> Stack:
-        return Stack.of([CORE, *(each if isinstance(each, Ruleset) else self.load(each) for each in rulesets)], options)
+        used = [each if isinstance(each, Ruleset) else self.load(each) for each in rulesets]
+        return Stack.of(Rulebook([core.rules, *used], options, PROCEDURE))
 
 
 def listed(plugins: Iterable[Plugin]) -> tuple[Plugin, ...]:

@@ -6,15 +6,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from turnlog.bots.choices import Legal
 from turnlog.catalog import Catalog, Plugin
 from turnlog.errors import FailedScriptError, InputError
 from turnlog.kernel.look import Look, Refused
-from turnlog.kernel.play import Legal, who_is_next
+from turnlog.kernel.play import who_is_next
 from turnlog.kernel.questions import Reply, answer
 from turnlog.kernel.refusal import Refusal
 from turnlog.kernel.routing import candidates, route, spec_of
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.log.viewers import viewer_named
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Next
@@ -40,6 +41,7 @@ from turnlog.text.export import as_script
 from turnlog.text.markup import markup_of, written
 from turnlog.text.narration import Remark, narrate
 from turnlog.visibility import views
+from turnlog.visibility.audience import Viewer
 
 if TYPE_CHECKING:
     from turnlog.analysis.audit.checking import Audit

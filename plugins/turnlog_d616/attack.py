@@ -18,6 +18,9 @@ from turnlog import (
     Unlisted,
     Window,
     World,
+    about_to_hit,
+    about_to_hurt,
+    was_hurt,
 )
 from turnlog_d616.book import BULK, Choices, Profile, Size, Weapon, rules
 from turnlog_d616.conditions import EARSHOT, SIGHT, WHY_UNHEARD, earshot_limit, hearing, sight_limit
@@ -45,7 +48,7 @@ from turnlog_d616.push import knock_back
 from turnlog_d616.ranges import RANGE, limits
 from turnlog_d616.sight import WHY_UNSEEN, sighting
 from turnlog_d616.spaces import Position
-from turnlog_d616.turns import mark_action_spent, require_action
+from turnlog_d616.turns import Spent, require_action
 
 ABILITY: dict[Weapon, str] = {"melee": "melee", "ranged": "agility"}
 BASE_DEFENSE = 10
@@ -265,16 +268,18 @@ def _land(turn: Turn, aim: Aim, result: Result) -> None:
     action, target, weapon = aim.action, aim.action.target, aim.action.weapon
     (tn, terms), defender = target_number.worked(turn, target, weapon), turn.world.get(Profile, target)
     helpless = weapon == "melee" and turn.is_down(target)
-    wound = _wound(turn, action, result, aim.ability) if helpless or result.meets(int(tn)) else None
+    hit = (helpless or result.meets(int(tn))) and about_to_hit(turn, action.actor, target)
+    wound = _wound(turn, action, result, aim.ability) if hit else None
     situation = (action.actor, target, weapon, aim.spaces, max(aim.trouble, 0), max(-aim.trouble, 0))
     defence = (getattr(defender, ABILITY[weapon]), defender.size, 0, int(tn))
-    outcome = (wound is not None, wound.damage if wound else 0, aim.spends_action)
+    outcome = (hit, wound.damage if wound else 0, aim.spends_action)
     turn.emit(Attacked(aim.ability, *result, *situation, *defence, *outcome, terms=terms, helpless=helpless), ATTACK)
     if wound:
         turn.emit(wound, ATTACK)
         if action.knockback and result.fantastic and weapon == "melee":
             knock_back(turn, action.actor, target, wound.multiplier - wound.reduction)
         downfall.check(turn, target)
+        was_hurt(turn, action.actor, target, wound.damage)
 
 
 def _require_range(turn: Turn, action: Attack, spaces: int) -> bool:
@@ -317,9 +322,11 @@ def _wound(turn: Turn, action: Attack, result: Result, ability: int) -> Damaged:
         die = result.middle or (6 if doubled else _unreported_middle_die(turn))
         dealt, terms = damage_dealt.worked(turn, attacker, target, die, factor, ability, doubled).within(0)
         damage, change = int(dealt), int(dealt - terms[0][1])
+    taken = about_to_hurt(turn, attacker, target, damage)
+    change, damage = change + taken - damage, taken
     before, soaked = turn.world.get(Health, target).health, factor < 1
     figures = (die, multiplier, reduction, soaked, ability, doubled, change, damage)
-    return Damaged(target, *figures, before, before - damage, terms if change else ())
+    return Damaged(target, *figures, before, before - damage, terms if terms[1:] else ())
 
 
 def _unreported_middle_die(turn: Turn) -> int:
@@ -332,7 +339,7 @@ def _unreported_middle_die(turn: Turn) -> int:
 @rules.evolve
 def attacked(world: World, event: Attacked) -> None:
     if event.spends_action:
-        mark_action_spent(world, event.attacker)
+        world.update(Spent, event.attacker, action="spent")
 
 
 @rules.evolve

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from turnlog import Component, Count, Options, Ruleset
 from turnlog.toolkit.grid import Diagonal
 
-rules = Ruleset("d616", version=3, title="d616: spaces, line of sight, earshot and range")
+rules = Ruleset("d616", version=4, title="d616: spaces, line of sight, earshot and range")
+rules.in_plain_sight("edge", "spaces", "tn", "trouble", on_sheet="height")
 
 GAME = "Marvel Multiverse Role-Playing Game (Matt Forbeck; Marvel)"
 BASE = f"{GAME}, as its public reference gives it"
@@ -51,10 +52,6 @@ class Profile(Component):
     melee_defense: Annotated[int | None, "the whole target number of close attacks, if not the usual"] = None
     agility_defense: Annotated[int | None, "the whole target number of ranged attacks, if not the usual"] = None
     weapon: Annotated[Weapon | None, "what their attacks use unless they say; if not given, ranged"] = None
-
-
-rules.yields("ego", "logic", "melee-defense", "agility-defense", "weapon", "edges", "reroll", "edge", "die-kept")
-rules.yields("knockback", "knocked-back")
 
 
 rules.players_choose("weapon", "edge-die", "height", "mode", "spaces", "sense", "trouble")

@@ -15,12 +15,11 @@ from turnlog_d616.sight import blocker_between, cover_at
 from turnlog_d616.spaces import MAP, Position, in_the_way
 
 
-def can_move(look: Look, actor: str, to: Square, allowance: int, height: int | None = None) -> bool:
+def can_move(look: Look, actor: str, to: Square, allowance: int) -> bool:
     was = look.world.get(Position, actor)
-    height = was.height if height is None else height
-    if was.at is None or squares.gap(was.at, to) > LONGEST_MOVE or in_the_way(look, actor, to, height):
+    if was.at is None or squares.gap(was.at, to) > LONGEST_MOVE or in_the_way(look, actor, to, was.height):
         return False
-    route = find_route(look, actor, to, height, allowance)
+    route = find_route(look, actor, to, allowance)
     return route is not None and move_cost(look, actor, "run", route.spaces) <= allowance
 
 

@@ -1,11 +1,12 @@
 """Speed, routes round walls and opponents, and closing a stated distance."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 
 from turnlog import Action, Count, Event, Look, Name, Turn, World
-from turnlog.toolkit.grid import DETOUR, Route, measure
+from turnlog.toolkit.grid import Route
 from turnlog.toolkit.squares import Square
-from turnlog_d616.book import BASE, BULK, Choices, Profile, rules
+from turnlog_d616.book import BASE, BULK, Profile, rules
 from turnlog_d616.distances import require_distance
 from turnlog_d616.rulings import add_ruling, lapse_rulings, relocate
 from turnlog_d616.spaces import MAP, Position, require_room
@@ -124,20 +125,18 @@ def budget_of(look: Look, actor: str) -> Budget:
     return Budget(speed, max(moves * speed - spent.moved, 0), True, spent.moved, spent.action)
 
 
-def find_route(look: Look, actor: str, goal: Square, height: int, limit: int) -> Route | None:
-    """The shortest route, if one is no longer than `limit`. A change of height passes over everyone."""
-    world = look.world
-    rise = height - world.get(Position, actor).height
+def _bars_at(height: int, rise: int) -> Callable[[Look, str, str], bool]:
+    """Opponents at the mover's height. A change of height passes over everyone."""
 
     def bars(look: Look, mover: str, other: str) -> bool:
-        return not rise and look.side(other) != look.side(mover) and world.get(Position, other).height == height
+        return not rise and look.side(other) != look.side(mover) and look.world.get(Position, other).height == height
 
-    route = MAP.route(look, actor, goal, limit, bars=bars)
-    if route and rise:
-        start = MAP.at(look, actor) or goal
-        flat = (route.spaces, 0) if route.via else (goal[0] - start[0], goal[1] - start[1])
-        route = route._replace(spaces=measure(MAP.diagonal(look), *flat, rise))
-    return route if route and route.spaces <= limit else None
+    return bars
+
+
+def find_route(look: Look, actor: str, goal: Square, limit: int) -> Route | None:
+    """The shortest on the level, if one is no longer than `limit`."""
+    return MAP.route(look, actor, goal, limit, bars=_bars_at(look.world.get(Position, actor).height, 0))
 
 
 @rules.decide
@@ -149,14 +148,8 @@ def move(turn: Turn, action: Move) -> None:
         turn.refuse(MOVE, template, actor=actor)
     height = was.height if action.height is None else action.height
     require_room(turn, actor, to, height)
-    route = find_route(turn, actor, to, height, budget.left + DETOUR)
-    if route is None:
-        route = Route(
-            measure(turn.options(Choices).diagonal, to[0] - was.at[0], to[1] - was.at[1], height - was.height)
-        )
-        template = "walls, closed doors or opponents leave {actor} no way to {to} in {limit:space/spaces} or fewer"
-        limit = budget.left + DETOUR
-        turn.require(route.spaces > limit, MOVE, template, actor=actor, to=to, limit=limit)
+    rise = height - was.height
+    route = MAP.require_way(turn, MOVE, actor, [to], budget.left, rise=rise, bars=_bars_at(height, rise))
     used, second = _pay(turn, actor, budget, mode, route)
     turn.emit(Moved(actor, to, route.spaces, was.at, route.via, height, mode, budget.speed, used, second), MOVE)
 

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from turnlog import Component, Event, GmAction, Index, NewName, Turn, World
+from turnlog import Component, GmAction, Index, NewName
+from turnlog.toolkit import named_places
 from turnlog.toolkit.squares import Square
 from turnlog_d616.book import marvel, rules
 
@@ -25,7 +26,7 @@ class Place(Component):
 COVER_PLACES = Index(Place, lambda place: (place.at,) if place.cover else ())
 
 
-@rules.action("place", anytime=True, positional=("name",))
+@named_places(rules, COVER, Place, "The space {at} is named {name}{cover?, and gives cover}.", anytime=True)
 class AddPlace(GmAction):
     """Name a space, such as a parked car. It stops neither sight nor movement."""
 
@@ -34,20 +35,5 @@ class AddPlace(GmAction):
     cover: Annotated[bool, "whether it covers those next to it"] = True
 
 
-@rules.event("place-added", "The space {at} is named {place}{cover?, and gives cover}.")
-class PlaceAdded(Event):
-    place: str
-    at: Square
-    cover: bool
-
-
-@rules.decide
-def add_place(turn: Turn, action: AddPlace) -> None:
-    turn.claim(action.name)
-    turn.emit(PlaceAdded(action.name, action.at, action.cover), COVER)
-
-
-@rules.evolve
-def place_added(world: World, event: PlaceAdded) -> None:
-    world.create(event.place, "place")
-    world.put(Place(event.at, event.cover), event.place)
+rules.rename("place-added", "placed", since=4)
+rules.upgrade("placed", since=4)(lambda old: {**old, "name": old["place"]})

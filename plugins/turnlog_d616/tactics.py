@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal
 
 from turnlog import Action, ActorOut, Event, Legal, Look, Next, View
-from turnlog.toolkit import squares
+from turnlog.toolkit import attack_figures, squares
 from turnlog_d616.attack import Attack, Attacked, EdgeChoice, Reroll
 from turnlog_d616.book import Choices, Profile, Weapon, rules
 from turnlog_d616.distances import StateDistance, known_distance
@@ -158,8 +158,7 @@ def figures(look: Look, events: Sequence[Event]) -> dict[str, int]:
     attacks = [event for event in events if type(event) is Attacked]
     return {
         "rounds": ORDER.round(look),
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "Fantastic hits": sum(attack.hit and attack.fantastic for attack in attacks),
         "attacks with Trouble": sum(attack.trouble > 0 for attack in attacks),
         "damage": sum(attack.damage for attack in attacks),

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Event, Look, Name, Turn, TurnEnded, World
-from turnlog.toolkit import Initiative, TurnOrder
+from turnlog import Component, Count, Look, Turn
+from turnlog.toolkit import Initiative, TurnBudget, TurnOrder
 from turnlog_d616.book import BASE, Profile, rules
 from turnlog_d616.dice import REROLLS, Circumstances, ability_score, roll_d616
 
@@ -28,9 +28,6 @@ class Spent(Component):
     action: Annotated[ActionUse, "this turn's action: ready, used for a second move, or spent"] = "ready"
 
 
-FRESH = Spent()
-
-
 def tie_breaks(look: Look, actor: str, fantastic: bool = False) -> tuple[tuple[str, int], ...]:
     return (
         ("a Fantastic roll", int(fantastic)),
@@ -51,11 +48,8 @@ def roll_initiative(turn: Turn, actor: str) -> Initiative:
 
 
 ORDER = TurnOrder(rules, TURN, roll_initiative, {"initiative": 6, **REROLLS}, tie_breaks)
-
-
-@rules.event("action-spent", quiet=True)
-class ActionSpent(Event):
-    actor: Name
+BUDGET = TurnBudget(rules, TURN, Spent, at_start=())
+rules.upgrade("action-spent", since=4)(lambda old: {**old, "sets": {"action": "spent"}})
 
 
 def require_action(turn: Turn, actor: str) -> bool:
@@ -68,25 +62,10 @@ def require_action(turn: Turn, actor: str) -> bool:
     return True
 
 
-def mark_action_spent(world: World, actor: str) -> None:
-    world.put(Spent(world.get(Spent, actor).moved, "spent"), actor)
-
-
 @rules.spends_action
 def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
     """With cost=0 it is free, though still only on the actor's turn."""
     if cost == 0:
         ORDER.require_turn(turn, actor)
     elif require_action(turn, actor):
-        turn.emit(ActionSpent(actor), TURN)
-
-
-@rules.evolve
-def action_spent(world: World, event: ActionSpent) -> None:
-    mark_action_spent(world, event.actor)
-
-
-@rules.evolve
-def refreshed(world: World, event: TurnEnded) -> None:
-    if world.find(Spent, event.actor):
-        world.put(FRESH, event.actor)
+        BUDGET.use(turn, actor, action="spent")

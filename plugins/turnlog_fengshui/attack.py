@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from turnlog import Action, Event, Look, Name, Terms, Turn, Window, World
+from turnlog import Action, Event, Look, Name, Terms, Turn, Window, World, about_to_hit, about_to_hurt, was_hurt
+from turnlog.toolkit import require_target
 from turnlog_fengshui.book import Choices, rules, traits
 from turnlog_fengshui.counter import Counter, ShotsBorrowed, shot_of
 from turnlog_fengshui.falling import check_heroes, take_hit, toughness
@@ -119,9 +120,8 @@ def attack(turn: Turn, action: Attack) -> None:
     require_shot(turn, actor)
     if not targets or len(set(targets)) < len(targets):
         turn.refuse(ATTACK, "an attack needs at least one target, and names each only once")
-    turn.require(actor not in targets, ATTACK, "{actor} cannot attack themselves", actor=actor)
     for target in targets:
-        turn.require(turn.in_play(target), ATTACK, "{target} is already out", target=target)
+        require_target(turn, ATTACK, actor, target)
     pay(turn, actor, shot_cost(turn, actor, "attack"))
     if action.fortune:
         spend_fortune(turn, actor)
@@ -203,11 +203,12 @@ def land(turn: Turn, stake: Stake, check: Check) -> list[Attacked]:
     blows = []
     needs = stunt_outcome(turn, stake.actor) if stake.using == "stunt" else None
     stunt = None if needs is None else check.success and check.outcome >= needs
-    hit = check.success and (stunt is not False or turn.options(Choices).failed_stunt == "hits")
+    would_hit = check.success and (stunt is not False or turn.options(Choices).failed_stunt == "hits")
     still_on = _still_on(turn, stake)
     for target in still_on.targets if still_on else ():
         harm, resisted, before = damage(turn, stake.actor), toughness(turn, target), wounds_of(turn, target)
-        wounds = max(check.outcome + harm - resisted, 0) if hit else 0
+        hit = would_hit and about_to_hit(turn, stake.actor, target)
+        wounds = about_to_hurt(turn, stake.actor, target, max(check.outcome + harm - resisted, 0)) if hit else 0
         blow = Attacked(
             attacker=stake.actor,
             target=target,
@@ -230,6 +231,7 @@ def land(turn: Turn, stake: Stake, check: Check) -> list[Attacked]:
         blows.append(blow)
         if blow.hit:
             take_hit(turn, target, wounds)
+            was_hurt(turn, stake.actor, target, wounds)
     return blows
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog import Event, Look, Name, Terms, Turn
+from turnlog import Event, Look, Name, Terms, Turn, about_to_hurt, was_hurt
 from turnlog.toolkit import Downfall
 from turnlog_fengshui.book import rules, traits
 from turnlog_fengshui.fortune import offer_fortune
@@ -72,9 +72,10 @@ def take_hit(turn: Turn, actor: str, wounds: int) -> None:
 
 
 def _hurt(turn: Turn, actor: str, wounds: int, type_: None) -> None:
-    if wounds:
+    if wounds := about_to_hurt(turn, None, actor, wounds):
         turn.emit(WoundsTaken(actor, wounds_of(turn, actor) + wounds), ATTACK)
         take_hit(turn, actor, wounds)
+        was_hurt(turn, None, actor, wounds)
         check_heroes(turn, [actor])
 
 

@@ -9,7 +9,7 @@ from turnlog_fengshui.book import rules, traits
 from turnlog_fengshui.counter import SHOTS, Entered, Entry, InitiativeRolled, Shots, has_initiative, sequence_at_hand
 
 
-@rules.action("initiative", rolls={"initiative": 6})
+@rules.action("initiative", rolls={"initiative": 6}, when_down=True, group_total="initiative-rolled")
 class RollInitiative(Action):
     """Roll initiative, or report it with total=. Shots that were carried over come off it."""
 

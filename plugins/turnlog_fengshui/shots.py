@@ -32,14 +32,14 @@ class Start(GmAction):
     """Open a sequence, rolling initiative for anyone who has none for it."""
 
 
-@rules.action("wait", positional=("shots",))
+@rules.action("wait", positional=("shots",), when_down=True)
 class Wait(Action):
     """Let some shots go by. None are carried over to the next sequence."""
 
     shots: Annotated[int, Between(1)] = 1
 
 
-@rules.action("end")
+@rules.action("end", when_down=True)
 class End(Action):
     """Give up the rest of your shots in this sequence."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from turnlog import Action, Event, Legal, Look, Next, View
+from turnlog.toolkit import attack_figures
 from turnlog_fengshui.attack import (
     Attack,
     Attacked,
@@ -179,11 +180,9 @@ def _attacks(view: View, random: Random) -> Iterator[Action]:
 
 @rules.figures
 def figures(look: Look, events: Sequence[Event]) -> dict[str, int]:
-    attacks = [event for event in events if type(event) is Attacked]
     return {
         "sequences": look.world.get(Counter).sequence,
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "dodges": list(map(type, events)).count(Dodged),
         **(tally(events) if look.world.count(Goal) else {}),
     }

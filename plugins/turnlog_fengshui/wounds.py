@@ -24,9 +24,6 @@ class Body(Component):
     wounds: Count = 0
 
 
-rules.yields("wounds-taken")
-
-
 @rules.event("wounds-taken", "{actor} now has {wounds:wound/wounds}.", private="")
 class WoundsTaken(Event):
     actor: Name

@@ -9,6 +9,7 @@ from turnlog.toolkit.hexes import Layout
 from turnlog_hexcrawl.wording import listed
 
 rules = Ruleset("hexcrawl", version=3, title="Hexcrawl: wilderness travel by watches", contest=False)
+rules.in_plain_sight("dc", "feet", "rolled")
 
 BASE = "The Dungeons & Dragons 5th edition and 3.5 System Reference Documents (Wizards of the Coast)"
 TRAVEL, ACTIONS, SPOTTING = "Wilderness Travel", "Watch Actions", "Spot Distances"
@@ -49,9 +50,6 @@ class Choices(Options):
     hex_miles: Annotated[int, Between(1, WIDEST_HEX), "from face to face"] = HEX_MILES
     first_turn_costs: Annotated[bool, "the first change of direction in a hex costs 2 miles, as later ones do"] = False
     cairn_hours: Annotated[int, Between(0, WATCH_HOURS - 1), "of each watch, spent building a trail's cairns"] = 0
-
-
-rules.yields("hex-miles", "first-turn-costs", "cairn-hours")
 
 
 def hex_miles(look: Look) -> int:

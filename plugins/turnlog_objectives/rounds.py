@@ -8,6 +8,7 @@ from turnlog_objectives.mission import Interruption, Mission, alexander
 
 rules = Ruleset("objectives", version=1, title="Mission-critical objectives, for any game with turns", needs_turns=True)
 rules.options(MissionOptions)
+rules.in_plain_sight("shot")
 
 OBJECTIVE = rules.rule(
     "objective",

@@ -18,10 +18,11 @@ from turnlog import (
     Unhide,
     Unlisted,
     Window,
+    about_to_hit,
     end_effect,
     fold,
 )
-from turnlog.toolkit import d20
+from turnlog.toolkit import d20, require_target
 from turnlog.toolkit.grid import Leaving, Placed
 from turnlog_srd5.aim import COVER, COVER_BONUS, Cover, advantages, cover_of, disadvantages, is_close, is_melee
 from turnlog_srd5.arms import ARM, Armament, Weapon, at_hand, attacks_at_hand, named, require_whole, use_up
@@ -196,9 +197,7 @@ def attack(turn: Turn, action: Attack) -> None:
 def strike(turn: Turn, action: Attack, weapon: Weapon, cast: bool) -> None:
     """Rolls an attack that has been paid for. Call it last, because the target may be asked to react."""
     actor, target, does = action.actor, action.target, weapon.does
-    if actor == target:
-        turn.refuse(ATTACK, "{actor} cannot attack themselves", actor=actor)
-    turn.require(turn.in_play(target) or turn.is_down(target), ATTACK, "{target} is already out", target=target)
+    require_target(turn, ATTACK, actor, target, even_if_down=True)
     require_uncharmed(turn, actor, target)
     feet, sight = (
         feet_between(turn, actor, target) if action.feet is None else action.feet,
@@ -246,19 +245,17 @@ def _land(turn: Turn, blow: Blow) -> None:
     action, does, target = blow.action, blow.does, blow.action.target
     ac, terms = armor_class.worked(turn, target, blow.cover)
     natural = does.critical <= blow.face <= 20
-    hit = natural or (blow.face != 1 and blow.total >= ac)
+    hit = (natural or (blow.face != 1 and blow.total >= ac)) and about_to_hit(turn, action.actor, target)
     helpless = (
         min(conditions(turn, target) & {"paralyzed", "unconscious"}, default=None)
         if is_close(does, blow.feet)
         else None
     )
-    why = (
-        f"the die is a {blow.face}"
-        if natural
-        else f"{target} is {helpless}, and within 5 feet"
-        if hit and helpless
-        else ""
-    )
+    why = ""
+    if hit and natural:
+        why = f"the die is a {blow.face}"
+    elif hit and helpless:
+        why = f"{target} is {helpless}, and within 5 feet"
     told = (blow.arm, blow.feet, blow.cover, blow.face, terms, blow.working, why)
     turn.emit(Attacked(action.actor, target, blow.total, ac, hit, bool(why), *told), ATTACK)
     if hit:
@@ -278,7 +275,9 @@ def _wound(turn: Turn, blow: Blow, critical: bool) -> None:
             harms += [Harm(harms[0].type, int(change), f"{label} {change}") for label, change in changes]
     if harms:
         knock_out = action.knock_out and is_melee(does, blow.feet)
-        take_damage(turn, action.target, harms, magical=blow.magical, critical=critical, knock_out=knock_out)
+        take_damage(
+            turn, action.actor, action.target, harms, magical=blow.magical, critical=critical, knock_out=knock_out
+        )
 
 
 def _ride(turn: Turn, blow: Blow) -> None:
@@ -290,6 +289,6 @@ def _ride(turn: Turn, blow: Blow) -> None:
         does.save and make_save(turn, target, does.save, does.dc or 0, magical=blow.cast and blow.magical).success
     )
     if does.save_damage and (does.half or not saved):
-        take_damage(turn, target, roll_harm(turn, [(does.save_type, does.save_damage)]), halved=saved)
+        take_damage(turn, actor, target, roll_harm(turn, [(does.save_type, does.save_damage)]), halved=saved)
     if not saved:
         leave_effect(turn, actor, target, Weapon(blow.arm, does, {}))

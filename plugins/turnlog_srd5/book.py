@@ -7,7 +7,8 @@ from turnlog import Between, Component, Count, Look, Reads, Ruleset, Sparse
 from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
-rules = Ruleset("srd5", version=1, title="Fifth-edition combat, from the System Reference Document 5.1")
+rules = Ruleset("srd5", version=2, title="Fifth-edition combat, from the System Reference Document 5.1")
+rules.in_plain_sight("ac", "dc", "feet", "spaces")
 
 
 def srd(*headings: str) -> str:

@@ -29,7 +29,7 @@ from turnlog_srd5.conditions import require_uncharmed
 from turnlog_srd5.damage import DAMAGE, roll_harm, take_damage
 from turnlog_srd5.movement import MAP, REACH, feet_between
 from turnlog_srd5.riders import leave_effect
-from turnlog_srd5.turns import TURN, Cost, TurnUsed, pay, used
+from turnlog_srd5.turns import BUDGET, Cost, pay, used
 
 CAST = rules.rule(
     "cast",
@@ -230,7 +230,7 @@ def _help_oneself(turn: Turn, actor: str, weapon: Weapon) -> None:
             turn, actor, Effect(weapon.name, until="start", shifts={"srd5.ac": Fraction(weapon.does.ac)}), CAST
         )
     if weapon.does.extra_action:
-        turn.emit(TurnUsed(actor, used(turn, actor).but(extra_actions=used(turn, actor).extra_actions + 1)), TURN)
+        BUDGET.use(turn, actor, extra_actions=used(turn, actor).extra_actions + 1)
 
 
 def _roll_amount(turn: Turn, actor: str, what: str, *dice: str | None) -> int:
@@ -268,7 +268,7 @@ def _affect(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...], 
         parts = [(does.type, does.damage), *does.plus.items(), (does.type, action.extra)]
         harms = roll_harm(turn, [(type_, dice) for type_, dice in parts if dice])
         for target in struck:
-            take_damage(turn, target, harms, halved=saved.get(target, False))
+            take_damage(turn, turn.actor, target, harms, halved=saved.get(target, False))
     for target in targets:
         if not saved.get(target) and not (does.concentration and turn.is_down(actor)):
             leave_effect(turn, actor, target, weapon)

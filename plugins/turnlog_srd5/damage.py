@@ -3,7 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from turnlog import Component, Event, Look, Name, Turn, TurnStarted, Unlisted, World, restore_health, with_dice_doubled
+from turnlog import (
+    Component,
+    Event,
+    Look,
+    Name,
+    Turn,
+    TurnStarted,
+    Unlisted,
+    World,
+    about_to_hurt,
+    restore_health,
+    was_hurt,
+    with_dice_doubled,
+)
 from turnlog_srd5.book import DAMAGE_TYPES, Vitals, creature, hp_of, rules, srd
 from turnlog_srd5.concentration import shake
 from turnlog_srd5.conditions import conditions
@@ -120,6 +133,7 @@ def _suffered(look: Look, target: str, harm: Harm, halved: bool, magical: bool) 
 
 def take_damage(
     turn: Turn,
+    source: str | None,
     target: str,
     harms: Sequence[Harm],
     *,
@@ -129,10 +143,9 @@ def take_damage(
     knock_out: bool = False,
 ) -> None:
     parts = [_suffered(turn, target, harm, halved, magical) for harm in _by_type(harms).values()]
-    damage, vitals = (
-        max(damage_taken(turn, target, sum(part.amount for part in parts)), 0),
-        turn.world.get(Vitals, target),
-    )
+    parts = [part._replace(amount=about_to_hurt(turn, source, target, part.amount, part.type)) for part in parts]
+    damage = max(damage_taken(turn, target, sum(part.amount for part in parts)), 0)
+    vitals = turn.world.get(Vitals, target)
     absorbed = min(vitals.temp_hp, damage)
     left = vitals.hp - (damage - absorbed)
     scorched = any(part.amount and part.type in creature(turn, target).regeneration_stopped_by for part in parts)
@@ -143,10 +156,11 @@ def take_damage(
         shake(turn, target, damage)
     elif damage and (turn.in_play(target) or turn.is_down(target)):
         drop(turn, target, -left, was_up=vitals.hp > 0, critical=critical, knock_out=knock_out)
+    was_hurt(turn, source, target, damage, next(iter(types), None))
 
 
 def _hurt(turn: Turn, target: str, amount: int, type_: str | None) -> None:
-    take_damage(turn, target, [Harm(type_, amount)])
+    take_damage(turn, None, target, [Harm(type_, amount)])
 
 
 rules.health("hp", max_hp, hurts=_hurt, types=DAMAGE_TYPES, mortal=True, exact=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from turnlog import Action, ActorDown, ActorOut, Event, Look
+from turnlog.toolkit import attack_figures
 from turnlog.toolkit.grid import Leaving
 from turnlog_srd5.actions import Dodge, Help
 from turnlog_srd5.aim import is_melee
@@ -124,8 +125,7 @@ def figures(look: Look, events: Sequence[Event]) -> dict[str, int]:
     attacks = [event for event in events if type(event) is Attacked]
     return {
         "rounds": ORDER.round(look),
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "critical hits": sum(attack.critical for attack in attacks),
         "damage": sum(event.damage for event in events if type(event) is Damaged),
         "heroes dropped": sum(type(event) is ActorDown for event in events),

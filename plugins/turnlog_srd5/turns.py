@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Event, Look, Name, Sparse, Turn, TurnEnded, TurnStarted, World, end_effect
-from turnlog.toolkit import Initiative, TurnOrder
+from turnlog import Component, Count, Look, Sparse, Turn, end_effect
+from turnlog.toolkit import Initiative, TurnBudget, TurnOrder
 from turnlog.toolkit.d20 import Scores
 from turnlog_srd5.book import rules, srd
 from turnlog_srd5.checks import PLAIN, Luck, roll_check
@@ -43,17 +43,11 @@ class Used(Component):
     surprised: Sparse[bool] = False
 
 
-FRESH = Used()
-
-
-@rules.event("turn-used", quiet=True)
-class TurnUsed(Event):
-    actor: Name
-    used: Used
-
-
-def used(look: Look, actor: str) -> Used:
-    return look.world.get(Used, actor)
+_EACH_TURN = ("action_used", "bonus_used", "extra_actions", "dashes", "struck_with", "surprised")
+BUDGET = TurnBudget(rules, TURN, Used, at_start=("reaction_used",), at_end=_EACH_TURN)
+used = BUDGET.of
+rules.rename("turn-used", "action-spent", since=2)
+rules.upgrade("action-spent", since=2)(lambda old: {**old, "sets": old["used"]})
 
 
 def _ties(look: Look, actor: str) -> tuple[tuple[str, int], ...]:
@@ -107,26 +101,9 @@ def pay(turn: Turn, actor: str, takes: Takes | Literal["nothing"], **also: objec
         turn.require(not getattr(used(turn, actor), f"{takes}_used"), TURN, actor=actor, takes=takes)
         also = {f"{takes}_used": True, **also}
     if also:
-        turn.emit(TurnUsed(actor, used(turn, actor).but(**also)), TURN)
+        BUDGET.use(turn, actor, **also)
 
 
 @rules.spends_action
 def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
     pay(turn, actor, "nothing" if cost == 0 else "action")
-
-
-@rules.evolve
-def turn_used(world: World, event: TurnUsed) -> None:
-    world.put(event.used, event.actor)
-
-
-@rules.evolve
-def reaction_regained(world: World, event: TurnStarted) -> None:
-    if world.get(Used, event.actor).reaction_used:
-        world.update(Used, event.actor, reaction_used=False)
-
-
-@rules.evolve
-def ready_for_the_next(world: World, event: TurnEnded) -> None:
-    if was := world.find(Used, event.actor):
-        world.put(Used(reaction_used=True) if was.reaction_used else FRESH, event.actor)

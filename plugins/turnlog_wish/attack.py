@@ -2,8 +2,22 @@
 
 from typing import Annotated
 
-from turnlog import Action, Component, Count, Dictated, Event, Look, Name, Turn, Unlisted, World
-from turnlog.toolkit import Downfall, pools
+from turnlog import (
+    Action,
+    Component,
+    Count,
+    Dictated,
+    Event,
+    Look,
+    Name,
+    Turn,
+    Unlisted,
+    World,
+    about_to_hit,
+    about_to_hurt,
+    was_hurt,
+)
+from turnlog.toolkit import Downfall, pools, require_target
 from turnlog_wish.bands import FARTHEST, RANGE, step_at
 from turnlog_wish.book import Traits, rules
 from turnlog_wish.check import ROLLS, Situation, check
@@ -80,14 +94,13 @@ def damage(look: Look, actor: str, target: str, successes: int) -> int:
 def attack(turn: Turn, action: Attack) -> None:
     actor, target = action.actor, action.target
     take_action(turn, actor)
-    turn.require(actor != target, ATTACK, "{actor} needs someone else to attack", actor=actor)
-    turn.require(turn.in_play(target), ATTACK, "{target} is already out of the fight", target=target)
+    require_target(turn, ATTACK, actor, target)
     gap = between(turn, actor, target, "range")
     _require_reach(turn, actor, target, gap)
     successes = pools.reported(turn, "pool")
     if successes is not None or action.damage is None:
         successes = check(turn, actor, "attack", reported=successes)
-    hit = bool(action.damage) or successes is None or successes > 0
+    hit = (bool(action.damage) or successes is None or successes > 0) and about_to_hit(turn, actor, target)
     turn.emit(Attacked(actor, target, hit, successes, gap, str(step_at(gap))), ATTACK)
     if hit:
         _wound(turn, action, successes or 0)
@@ -114,18 +127,18 @@ def _require_reach(turn: Turn, actor: str, target: str, gap: int | None) -> None
 def _wound(turn: Turn, action: Attack, successes: int) -> None:
     target, traits = action.target, turn.world.get(Traits, action.target)
     if action.damage is None:
-        dealt, weapon = (
-            max(damage(turn, action.actor, target, successes), 0),
-            turn.world.get(Traits, action.actor).weapon,
-        )
+        dealt = max(damage(turn, action.actor, target, successes), 0)
+        weapon = turn.world.get(Traits, action.actor).weapon
         plain = successes + weapon - traits.toughness
         working = f"stand-in damage: successes {successes} + weapon {weapon} - Toughness {traits.toughness} = {plain}"
         working += "; a hit deals at least 1" * (plain < 1)
     else:
         dealt, working = action.damage, "damage as reported"
+    dealt = about_to_hurt(turn, action.actor, target, dealt)
     wounds = turn.world.get(Body, target).wounds + dealt
     turn.emit(Wounded(target, dealt, wounds, traits.wound_threshold, working), ATTACK)
     downfall.check(turn, target)
+    was_hurt(turn, action.actor, target, dealt)
 
 
 @rules.evolve

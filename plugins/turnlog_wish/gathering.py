@@ -13,8 +13,6 @@ CLOSE = rules.rule(
     waivable=False,
 )
 
-rules.yields("gather", "gathered")
-
 
 @rules.action("gather", positional=("actors",))
 class Gather(GmAction):

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from turnlog import Between, Count, Event, GmAction, NewName, Turn, World
+from turnlog.toolkit import named_places
 from turnlog.toolkit.plane import ORIGIN, Point, snapped
 from turnlog_wish.bands import RANGE
 from turnlog_wish.book import Choices, Mode, rules, wish
@@ -22,7 +23,17 @@ ROUTE = rules.rule(
 Cost = Annotated[int, Between(1)]
 
 
-@rules.action("place")
+def _on_the_tape(turn: Turn, action: "AddPlace") -> "AddPlace":
+    if action.at is None:
+        return action
+    require_tape(turn)
+    return action.but(at=snapped(action.at))
+
+
+_PLACED = "{name} is in the scene{at?, at {at}}{access=air?, and only a flier can get there}."
+
+
+@named_places(rules, RANGE, Place, _PLACED, settled=_on_the_tape)
 class AddPlace(GmAction):
     """Name a spot that actors can stand on and move to."""
 
@@ -44,13 +55,6 @@ class AddLink(GmAction):
     obscured: Annotated[Count, "added to range, but not to movement"] = 0
     fatigue: Annotated[Count, "for climbing back on foot"] = 0
     check: Annotated[SlopeCheck, "an Athletics check on foot: up is going back, and yes is both ways"] = "no"
-
-
-@rules.event("placed", "{name} is in the scene{at?, at {at}}{access=air?, and only a flier can get there}.")
-class Placed(Event):
-    name: str
-    access: Mode
-    at: Point | None
 
 
 @rules.event(
@@ -82,14 +86,6 @@ class MeasuredOut(Event):
 
 
 @rules.decide
-def place(turn: Turn, action: AddPlace) -> None:
-    turn.claim(action.name)
-    if action.at:
-        require_tape(turn)
-    turn.emit(Placed(action.name, action.access, snapped(action.at) if action.at else None), RANGE)
-
-
-@rules.decide
 def link(turn: Turn, action: AddLink) -> None:
     if action.start == action.end:
         turn.refuse(ROUTE, "a link joins two places, and both of these are {place}", place=action.start)
@@ -114,12 +110,6 @@ def _measure_out(turn: Turn, action: AddLink) -> None:
             return
     template = "{start} and {end} both have positions, so the tape gives their distance; move one with set"
     turn.refuse(TAPE, template, start=action.start, end=action.end)
-
-
-@rules.evolve
-def placed(world: World, event: Placed) -> None:
-    world.create(event.name, "place")
-    world.put(Place(event.access, event.at), event.name)
 
 
 @rules.evolve

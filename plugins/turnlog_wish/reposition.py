@@ -25,8 +25,6 @@ class Reposition(Action):
     decelerate: Annotated[bool, "brake as part of it; its Travel check serves for both"] = False
 
 
-rules.yields("decelerate")
-
 rules.extend("reposition")(Situation)
 rules.extend("reposition")(Footing)
 

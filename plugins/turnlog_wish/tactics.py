@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from turnlog import Action, Event, Legal, Look, View
+from turnlog.toolkit import attack_figures
 from turnlog_wish.attack import Attack, Attacked, Body, damage, reach
 from turnlog_wish.book import Choices, Traits, rules
 from turnlog_wish.maneuvers import Disengage, Engage, Hover, Move, engaged_with, held_by
@@ -85,13 +86,11 @@ def bot(view: View, legal: Legal, random: Random) -> Action | None:
 
 @rules.figures
 def figures(look: Look, events: Sequence[Event]) -> dict[str, int | Fraction]:
-    attacks = [event for event in events if isinstance(event, Attacked)]
     return {
         "rounds": order.round(look),
         "maneuvers moved": sum(event.maneuvers for event in events if isinstance(event, Moved)),
         "fatigue": sum(row.fatigue for row in look.world.all(Exertion).values()),
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "left the scene": sum(isinstance(event, LeftScene) for event in events),
     }
 

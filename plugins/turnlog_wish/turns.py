@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Event, Look, Name, Turn, TurnStarted, World
-from turnlog.toolkit import Initiative, RollInitiative, TurnOrder, pools
+from turnlog import Component, Count, Event, Look, Name, Turn, World
+from turnlog.toolkit import Initiative, RollInitiative, TurnBudget, TurnOrder, pools
 from turnlog_wish.book import STAND_IN, Choices, rules, wish
 from turnlog_wish.check import ROLLS, Situation, dice_for, throw
 
@@ -42,12 +42,6 @@ class Exertion(Component):
     travelled: Annotated[Count, "maneuvers moved by Travel skill this turn"] = 0
 
 
-@rules.event("action-spent", quiet=True)
-class ActionSpent(Event):
-    actor: Name
-    on: Use
-
-
 @rules.event(
     "maneuvered",
     "{fatigue?Maneuver {number} of the turn costs {actor} {fatigue} fatigue (stand-in), {total} in all.}",
@@ -80,6 +74,8 @@ def _initiative(turn: Turn, actor: str) -> Initiative:
 
 order = TurnOrder(rules, TURN, _initiative, {die.replace("pool", "initiative"): sides for die, sides in ROLLS.items()})
 rules.extend("initiative")(Situation)
+budget = TurnBudget(rules, TURN, Exertion, at_start=("action", "maneuvers_taken", "travelled"), at_end=())
+rules.upgrade("action-spent", since=3)(lambda old: {**old, "sets": {"action": old["on"]}})
 
 
 def take_maneuver(turn: Turn, actor: str) -> None:
@@ -97,7 +93,7 @@ def take_action(turn: Turn, actor: str, on: Use = "spent") -> None:
         rule = REPOSITION if "reposition" in (used, on) else TURN
         template = "{actor} has used this turn's one action{used=reposition?, to reposition}; only maneuvers are left"
         turn.require(used == "unspent", rule, template, actor=actor, used=used)
-        turn.emit(ActionSpent(actor, on), TURN)
+        budget.use(turn, actor, action=on)
 
 
 @rules.spends_action
@@ -110,15 +106,5 @@ def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
 
 
 @rules.evolve
-def action_spent(world: World, event: ActionSpent) -> None:
-    world.update(Exertion, event.actor, action=event.on)
-
-
-@rules.evolve
 def maneuvered(world: World, event: Maneuvered) -> None:
     world.update(Exertion, event.actor, maneuvers_taken=event.number, fatigue=event.total)
-
-
-@rules.evolve
-def turn_started(world: World, event: TurnStarted) -> None:
-    world.put(Exertion(world.get(Exertion, event.actor).fatigue), event.actor)

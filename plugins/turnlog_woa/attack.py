@@ -2,8 +2,23 @@
 
 from typing import Annotated, NamedTuple
 
-from turnlog import Action, Checked, Count, Dictated, Event, Look, Name, Terms, Turn, Unlisted, sum_in_words
-from turnlog.toolkit import Skills, pools, squares
+from turnlog import (
+    Action,
+    Checked,
+    Count,
+    Dictated,
+    Event,
+    Look,
+    Name,
+    Terms,
+    Turn,
+    Unlisted,
+    about_to_hit,
+    about_to_hurt,
+    sum_in_words,
+    was_hurt,
+)
+from turnlog.toolkit import Skills, pools, require_target, squares
 from turnlog_woa.book import BASE, STAND_IN, Position, Square, Unit, position, rules
 from turnlog_woa.missiles import RANGE, require_in_range
 from turnlog_woa.morale import lose_morale
@@ -146,15 +161,12 @@ def roll_pool(turn: Turn, roll: str, actor: str, label: str, pool: int) -> Rolle
 def attack(turn: Turn, action: Attack) -> None:
     actor, target = action.actor, action.target
     spend_action(turn, actor)
-    if actor == target:
-        turn.refuse(ATTACK, "{actor} cannot attack itself", actor=actor)
-    if not turn.in_play(target):
-        turn.refuse(ATTACK, "{target} is already out of the battle", target=target)
+    require_target(turn, ATTACK, actor, target)
     in_range = require_in_range(turn, actor, target)
     line = position(turn, actor), position(turn, target)
     gap, reported = squares.gap(*line), reported_successes(turn, "attack")
     if action.damage is not None:
-        lost, flurried = action.damage, None
+        lost, flurried = action.damage if action.damage and about_to_hit(turn, actor, target) else 0, None
         turn.emit(Attacked(actor, target, reported, action.difficulty, lost > 0, lost, gap, *line, True), ATTACK)
     else:
         pool = turn.world.get(Unit, actor).pool if action.pool is None else action.pool
@@ -164,7 +176,9 @@ def attack(turn: Turn, action: Attack) -> None:
         turn.emit(in_range, RANGE)
     if flurried:
         turn.emit(flurried, TURN)
+    lost = about_to_hurt(turn, actor, target, lost)
     lose_morale(turn, target, lost, ATTACK)
+    was_hurt(turn, actor, target, lost)
 
 
 def _judge(turn: Turn, action: Attack, rolled: Rolled, line: tuple[Square, Square]) -> int:
@@ -176,8 +190,9 @@ def _judge(turn: Turn, action: Attack, rolled: Rolled, line: tuple[Square, Squar
         cover = cover_difficulty(turn, target) if gap and not turn.waives(COVER) else 0
         needed, terms = difficulty.worked(turn, actor, target, cover).within(0)
     over = rolled.successes - needed
-    lost = max(damage(turn, actor, target, over), 0) if over > 0 else 0
-    outcome = Attacked(actor, target, rolled.successes, needed, over > 0, lost, gap, *line, False)
+    hit = over > 0 and about_to_hit(turn, actor, target)
+    lost = max(damage(turn, actor, target, over), 0) if hit else 0
+    outcome = Attacked(actor, target, rolled.successes, needed, hit, lost, gap, *line, False)
     turn.emit(outcome.but(dice=rolled.dice, over=max(over, 0), terms=terms, working=rolled.working), ATTACK)
     if cover:
         ground = ground_under(turn, target)

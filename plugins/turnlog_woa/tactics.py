@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from turnlog import Action, ActorOut, Event, Look
-from turnlog.toolkit import squares
+from turnlog.toolkit import attack_figures, squares
 from turnlog_woa.attack import Attack, Attacked
 from turnlog_woa.book import Square, position, rules
 from turnlog_woa.missiles import reach
@@ -84,11 +84,9 @@ def dash_along(planner: Planner, way: list[Square]) -> Square | None:
 
 @rules.figures
 def figures(look: Look, events: Sequence[Event]) -> dict[str, int | Fraction]:
-    attacks = [event for event in events if isinstance(event, Attacked)]
     return {
         "rounds": order.round(look),
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "squares moved": sum(event.squares for event in events if isinstance(event, Moved | Dashed)),
         "dashes": sum(isinstance(event, Dashed) for event in events),
         "routs": sum(isinstance(event, ActorOut) and bool(event.cause) for event in events),

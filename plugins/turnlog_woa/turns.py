@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from turnlog import Action, Component, Count, Event, Look, Name, Turn, TurnEnded, TurnStarted, World
-from turnlog.toolkit import Initiative, TurnOrder
+from turnlog import Action, Component, Count, Event, Look, Name, Turn, World
+from turnlog.toolkit import Initiative, TurnBudget, TurnOrder
 from turnlog_woa.book import BASE, STAND_IN, Unit, oakthorne, rules
 from turnlog_woa.terrain import ground_under
 
@@ -52,6 +52,10 @@ class Tally(Component):
         return max(max(self.flurry, 1) - self.acted, 0)
 
 
+budget = TurnBudget(rules, TURN, Tally)
+rules.upgrade("action-spent", since=3)(lambda old: {**old, "sets": {"flurry": old["flurry"], "acted": old["acted"]}})
+
+
 @rules.action("flurry")
 class Flurry(Action):
     """Declare several actions for this turn, before the first of them. Each loses dice."""
@@ -81,13 +85,6 @@ class FootingRetained(Event):
     left: int
     athletics: int
     instability: int
-
-
-@rules.event("action-spent", quiet=True)
-class ActionSpent(Event):
-    actor: Name
-    flurry: int
-    acted: int
 
 
 @rules.event(
@@ -153,7 +150,7 @@ def spend_action(turn: Turn, actor: str, cost: int | None = None) -> None:
     if tally.flurry or order.started(turn):
         tally = tally.but(acted=tally.acted + actions)
     if tally != turn.world.get(Tally, actor):
-        turn.emit(ActionSpent(actor, tally.flurry, tally.acted), TURN)
+        budget.use(turn, actor, flurry=tally.flurry, acted=tally.acted)
 
 
 def _require_actions(turn: Turn, actor: str, tally: Tally, actions: int) -> None:
@@ -184,7 +181,7 @@ def flurry(turn: Turn, action: Flurry) -> None:
     in_time = not order.started(turn) or not (tally.flurry or tally.acted)
     turn.require(in_time, TURN, template, actor=actor, flurry=tally.flurry)
     if not order.started(turn) and tally.acted:
-        turn.emit(ActionSpent(actor, 0, 0), TURN)
+        budget.use(turn, actor, flurry=0, acted=0)
     turn.emit(FlurryDeclared(actor, action.actions), TURN)
 
 
@@ -197,7 +194,7 @@ def footing(turn: Turn, action: Footing) -> None:
     _require_actions(turn, actor, tally, 1)
     tally = Tally(max(tally.flurry, SHORTEST_FLURRY), tally.acted + 1)
     athletics = turn.world.get(Unit, actor).athletics
-    turn.emit(ActionSpent(actor, tally.flurry, tally.acted), TURN)
+    budget.use(turn, actor, flurry=tally.flurry, acted=tally.acted)
     turn.emit(FootingRetained(actor, tally.flurry, tally.left, athletics, instability(turn, actor)), FOOTING)
 
 
@@ -209,14 +206,3 @@ def flurry_declared(world: World, event: FlurryDeclared) -> None:
 @rules.evolve
 def footing_retained(world: World, event: FootingRetained) -> None:
     world.update(Tally, event.actor, footing=True)
-
-
-@rules.evolve
-def action_spent(world: World, event: ActionSpent) -> None:
-    world.update(Tally, event.actor, flurry=event.flurry, acted=event.acted)
-
-
-@rules.evolve
-def fresh_tally(world: World, event: TurnStarted | TurnEnded) -> None:
-    if world.find(Tally, event.actor):
-        world.put(Tally(), event.actor)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from turnlog import Action, Count, Dictated, Event, Look, Name, Terms, Turn, Unlisted, World
-from turnlog.toolkit import plane
+from turnlog import Action, Count, Dictated, Event, Look, Name, Terms, Turn, Unlisted, World, about_to_hit
+from turnlog.toolkit import plane, require_target
 from turnlog.toolkit.plane import Point
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import BASE, DamageType, Traits, raven, rules
@@ -132,9 +132,7 @@ def attack(turn: Turn, action: Attack) -> None:
     actor, target = action.actor, action.target
     require_may_declare(turn, actor)
     require_arrived(turn, target)
-    if actor == target:
-        turn.refuse(ATTACK, "{actor} cannot attack themselves", actor=actor)
-    turn.require(turn.in_play(target), ATTACK, "{target} is already out", target=target)
+    require_target(turn, ATTACK, actor, target)
     if action.extra:
         dots = getattr(turn.world.get(Traits, actor), action.extra)
         spent = sum(strike.extra == action.extra for strike in turn.world.get(Plan, actor).strikes)
@@ -215,7 +213,7 @@ def roll_attack(
         target,
         difficulty=needed,
         successes=net,
-        hit=net > 0,
+        hit=net > 0 and about_to_hit(turn, attacker, target),
         weapon=weapon,
         extra=strike.extra is not None,
         rolled=rolled,
@@ -228,8 +226,8 @@ def roll_attack(
         working=working,
     )
     turn.emit(event, ATTACK)
-    if net and (levels := _roll_damage(turn, attacker, strike, net) if strike.damage is None else strike.damage):
-        wound(turn, target, levels, strike.type)
+    if event.hit and (levels := _roll_damage(turn, attacker, strike, net) if strike.damage is None else strike.damage):
+        wound(turn, target, levels, strike.type, attacker)
 
 
 def _roll_damage(turn: Turn, attacker: str, strike: Strike, successes: int) -> int:

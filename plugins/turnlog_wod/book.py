@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from turnlog import Between, Component, Count, Derived, Options, Ruleset
 
 rules = Ruleset("wod", version=3, title="World of Darkness: movement under initiative")
+rules.in_plain_sight("levels", "needed", "rolled", "yards")
 
 BASE = "World of Darkness 20th-anniversary games (White Wolf), as fan references give them"
 
@@ -26,8 +27,6 @@ class Choices(Options):
 Form = Literal["humanoid", "crinos", "hispo", "lupus"]
 Yards = Annotated[Fraction, Between(0)]
 DamageType = Literal["bashing", "lethal", "aggravated"]
-
-rules.yields("kind", "type", "split", "ones-cancel-damage", "bashing-halved", "over-share", "willpower-spent", "share")
 
 
 @rules.stats

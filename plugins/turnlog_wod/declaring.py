@@ -12,7 +12,7 @@ class Lock(GmAction):
     """Close this turn's declarations."""
 
 
-@rules.action("end")
+@rules.action("end", when_down=True)
 class End(Action):
     """Have nothing more to declare this turn."""
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from turnlog import Component, Event, Look, Name, Turn, World
+from turnlog import Component, Event, Look, Name, Turn, World, about_to_hurt, was_hurt
 from turnlog.toolkit import Downfall
 from turnlog_wod.book import BASE, DamageType, Traits, rules
 
@@ -56,14 +56,15 @@ def can_soak(look: Look, target: str, type_: DamageType | None) -> bool:
     return type_ != "aggravated" and (type_ != "lethal" or look.world.get(Traits, target).kind == "vampire")
 
 
-def wound(turn: Turn, target: str, levels: int, type_: DamageType | None = None) -> None:
+def wound(turn: Turn, target: str, levels: int, type_: DamageType | None = None, source: str | None = None) -> None:
     if levels and type_ == "bashing" and turn.world.get(Traits, target).kind == "vampire":
         turn.emit(BashingHalved(target, levels, levels := levels // 2), HEALTH)
-    if not levels:
+    if not (levels := about_to_hurt(turn, source, target, levels, type_)):
         return
     reached = LEVELS.index(turn.world.get(Body, target).health) + levels
     turn.emit(Wounded(target, levels, LEVELS[min(reached, len(LEVELS) - 1)]), HEALTH)
     downfall.check(turn, target)
+    was_hurt(turn, source, target, levels, type_)
 
 
 @rules.evolve

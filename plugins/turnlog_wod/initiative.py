@@ -23,7 +23,7 @@ class Rank(Component):
     initiative: Annotated[int | None, "for this turn"] = None
 
 
-@rules.action("initiative", rolls={"initiative": 10})
+@rules.action("initiative", rolls={"initiative": 10}, when_down=True, group_total="initiative-rolled")
 class RollInitiative(Action):
     """Roll initiative, or report it with total=."""
 

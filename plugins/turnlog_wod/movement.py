@@ -21,7 +21,7 @@ from turnlog import (
     Unlisted,
     World,
 )
-from turnlog.toolkit import plane, squares
+from turnlog.toolkit import named_places, plane, squares
 from turnlog.toolkit.plane import ORIGIN, Point
 from turnlog_wod.book import raven, rules
 from turnlog_wod.declaring import require_may_declare
@@ -52,7 +52,13 @@ class Place(Component):
 COVER = Index(Place, lambda place: (place.at,) if place.cover else ())
 
 
-@rules.action("place", positional=("name",))
+@named_places(
+    rules,
+    SPACE,
+    Place,
+    "{name} is at {at}{cover?, and gives cover}.",
+    settled=lambda turn, line: line.but(at=plane.snapped(line.at)),
+)
 class AddPlace(GmAction):
     """Name a spot that actors can move to. Someone on a spot with cover cannot be shot."""
 
@@ -67,13 +73,6 @@ class Move(Action):
 
     to: Destination
     pace: Pace = "run"
-
-
-@rules.event("placed", "{name} is at {at}{cover?, and gives cover}.")
-class Placed(Event):
-    name: str
-    at: Point
-    cover: bool
 
 
 @rules.event("move-declared", "{actor} will {pace} to {to}.")
@@ -109,21 +108,9 @@ class MoveLapsed(Event):
 
 
 @rules.decide
-def place(turn: Turn, action: AddPlace) -> None:
-    turn.claim(action.name)
-    turn.emit(Placed(action.name, plane.snapped(action.at), action.cover), SPACE)
-
-
-@rules.decide
 def move(turn: Turn, action: Move) -> None:
     require_may_declare(turn, action.actor)
     turn.emit(MoveDeclared(action.actor, action.to, action.pace, turn.hold()), TURN)
-
-
-@rules.evolve
-def placed(world: World, event: Placed) -> None:
-    world.create(event.name, "place")
-    world.put(Place(event.at, event.cover), event.name)
 
 
 @rules.evolve

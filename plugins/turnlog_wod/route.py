@@ -13,8 +13,6 @@ from turnlog_wod.movement import Moved
 from turnlog_wod.plans import Leg
 from turnlog_wod.rate import RATE
 
-rules.yields("gave-chase")
-
 
 @rules.event("gave-chase", "{quarry} is already making for {to}, and {actor} follows.")
 class GaveChase(Event):

@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 from turnlog import Action, Event, Legal, Look, Next, View
-from turnlog.toolkit import plane
+from turnlog.toolkit import attack_figures, plane
 from turnlog_wod.arrival import is_present
 from turnlog_wod.attack import REACH, Attack, Attacked, reach, soak_dice, weapon_dice
 from turnlog_wod.book import Choices, Traits, rules
@@ -188,10 +188,8 @@ def _is_covered(view: View, target: str) -> bool:
 
 @rules.figures
 def figures(look: Look, events: Sequence[Event]) -> dict[str, int | Fraction]:
-    attacks = [event for event in events if isinstance(event, Attacked)]
     return {
         "turns": look.world.get(Clock).turn - 1,
-        "attacks": len(attacks),
-        "hits": sum(attack.hit for attack in attacks),
+        **attack_figures(events, Attacked),
         "shots foiled by cover": sum(isinstance(event, ShotTimed) and not event.exposed for event in events),
     }

@@ -105,7 +105,7 @@ def test_what_is_done_to_a_private_sheet_shows_no_numbers():
     lines = [
         "effect Bold on=Boss vigilance+=613 shift.tn=+431",
         "arm Boss Maul multiplier=347",
-        "set Boss health=+7919",
+        "set Boss health=7919",
     ]
     game = duel(*lines, "counter Boss Ki 853 max=857 refresh=long-rest", "recover long", "end-effect Bold")
     seen = [game.show(viewer="A"), game.script(viewer="A"), repr(game.state(3, viewer="A"))]

@@ -153,9 +153,11 @@ def test_a_stat_or_a_counter_changes_by_so_much(rules, scene):
     assert (stat(game, "A", name), stat(game, "A", "focus")) == (4, 3)
 
 
-def test_a_signed_value_sets_and_points_to_the_other_spelling():
-    game = play("d616", "add A health=49", "set A health=+10")
-    assert stat(game, "A", "health") == 10 and "49" in game.show(2) and "+=" in game.show(2)
+def test_a_plus_that_could_mean_add_is_refused_and_a_signed_stat_is_set():
+    game = play("d616", "add A health=49 melee=1", "set A melee=+3")
+    refused = game.declare("set A health=+10").refused
+    assert refused.rule == "core.set" and "health+=10" in refused.text
+    assert (stat(game, "A", "health"), stat(game, "A", "melee")) == (49, 3)
 
 
 @pytest.mark.parametrize("change", ["rank-=9", "size+=1", "speed+=1", "focus-=6", "health+=x", "at+=1", "side+=1"])

@@ -72,11 +72,8 @@ FAULTS = {
     "a hidden name slips out": (
         "secrets",
         [
-            ("Struck(action.actor, action.target,", "Struck(action.actor + 's', action.target + 's',"),
-            (
-                "event.target, health=world.get(Condition, event.target)",
-                "event.target[:-1], health=world.get(Condition, event.target[:-1])",
-            ),
+            ("    hit: bool\n", "    hit: bool\n    seen: str = ''\n"),
+            ("total >= needed), STRIKE)", "total >= needed, 'before ' + ', '.join(turn.actors())), STRIKE)"),
         ],
     ),
     "a secret is copied into the open": (

@@ -1,7 +1,7 @@
 import pytest
 
 from support import COVER, ROOT
-from turnlog import Action, Encounter, Event, Fields, Look, Name, Ruleset, RulesetError, Turn, TurnStarted
+from turnlog import Action, Encounter, Event, Fields, InputError, Look, Name, Ruleset, RulesetError, Turn, TurnStarted
 from turnlog_wod import Move
 
 tailwind = Ruleset("tailwind", needs=["wod"])
@@ -95,10 +95,13 @@ def claiming_move(replaces):
     return rules
 
 
-def test_two_claims_to_a_verb_are_an_error_that_names_both_unless_the_later_replaces_it():
-    with pytest.raises(RulesetError, match='wod and teleport both claim the verb "move"'):
-        Encounter("wod", claiming_move(False))
-    assert game(claiming_move(True)).declare("A: move").refused.text == "blinked"
+def test_a_later_verb_shadows_an_earlier_one_which_is_still_reached_unless_it_is_replaced():
+    shadowing, replacing = game(claiming_move(False)), game(claiming_move(True))
+    assert [each.declare("A: move").refused.text for each in (shadowing, replacing)] == ["blinked"] * 2
+    record = shadowing.declare("A: wod.move to=1,0")
+    assert (record.line, record.refused) == ("A: wod.move to=1,0", None) and shadowing.audit().ok
+    with pytest.raises(InputError, match="unknown verb"):
+        replacing.declare("A: wod.move to=1,0")
 
 
 def test_a_missing_base_is_named():

@@ -227,5 +227,5 @@ def test_a_player_sees_the_adoption_and_none_of_the_secrets_that_it_replays():
     game = toy("Bob: step 1\nadd Lurker side=blue hidden=yes\nBob: whisper swordfish\nLurker: step 2\n")
     adopt(game, replace={3: "Bob: step 2"})
     seen = game.show(viewer="Ann") + game.script(viewer="Ann") + game.page(viewer="Ann")
-    assert "a slip" in seen and "Lurker" not in seen and "swordfish" not in seen
+    assert "adopts a what-if" in seen and "Lurker" not in seen and "swordfish" not in seen
     assert game.state(viewer="Ann")["actors"]["Bob"]["at"] == 2

@@ -116,7 +116,9 @@ def test_a_change_of_side_that_was_rewound_shows_nothing():
 def test_a_hidden_groups_name_and_its_copies_are_hidden_too():
     game = toy('add Spy count=2 side=blue hidden=yes\nadd Twin like=Spy1\nroll d6 note="Spy checks"\n')
     assert "Spy" not in game.show(viewer="Ann") and "Twin" not in game.show(viewer="Ann")
-    assert "Spy flees" in toy('add Spy count=2 hidden=yes\nunhide Spy1\nroll d6 note="Spy flees"\n').show(viewer="Ann")
+    assert "Spy flees" in toy('add Spy count=2 hidden=yes\nunhide Spy1\nunhide Spy2\nroll d6 note="Spy flees"\n').show(
+        viewer="Ann"
+    )
 
 
 def test_a_thing_that_was_placed_in_secret_is_never_suggested():
@@ -128,3 +130,24 @@ def test_a_set_with_one_secret_field_still_shows_players_the_others():
     game = toy("set Bob password=swordfish health=2\n")
     assert game.state(viewer="Ann")["actors"]["Bob"]["health"] == 2
     assert "swordfish" not in f"{game.state(viewer='Ann')}{game.show(viewer='Ann')}"
+
+
+def test_a_hidden_name_that_is_an_everyday_word_withholds_nothing_that_others_do():
+    game = toy('add Wolf side=blue hidden=yes\nAnn: do cry wolf\nAnn: do wolf\nroll d6 note="wolf pelts"\n')
+    assert [record.line for record in game.records(4, viewer="Ann")] == [
+        'Ann: do "cry wolf"',
+        "Ann: do wolf",
+        "roll d6",
+    ]
+
+
+@pytest.mark.parametrize("line", ["set Ann health=2", "Ann: strike Bob adjust.needed=+1", "rewind 2"])
+def test_what_the_gm_writes_is_for_no_side_that_someone_is_hidden_from(line):
+    game = toy(f'add Spy side=blue hidden=yes\n{line} reason="the one in the rafters"\n')
+    told = {name: game.explain(4, viewer=name) + str(game.record(4, viewer=name).to_json()) for name in ("Ann", "Bob")}
+    assert "rafters" not in told["Ann"] and "rafters" in told["Bob"] and game.record(4, viewer="Ann").events
+
+
+def test_the_gms_overrides_on_a_hidden_actors_line_are_not_told():
+    game = toy("add Spy side=blue hidden=yes\nSpy: step 1 waive=core.out dice.damage=3\n")
+    assert not game.record(4, viewer="Ann").seen

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from support import SCRIPTS, script_id
 from turnlog import Encounter
+from turnlog.log.seen import worlds_seen
 from turnlog.log.viewers import viewer_named
 from turnlog.viewer.page import page_data
 from turnlog.visibility.redaction import redact
-from turnlog.visibility.views import worlds_seen
 
 
 def play(text):

@@ -6,7 +6,7 @@ import pytest
 
 import turnlog
 from support import ROOT, toy
-from turnlog import Encounter, InputError, Ruleset, RulesetError, ScriptError
+from turnlog import Encounter, InputError, Ruleset, ScriptError
 
 FIGHTS = ("d616", "fengshui", "wish", "woa", "wod")
 ZONES = ROOT / "tests/released/plugins/zones.py"
@@ -26,11 +26,9 @@ def test_any_two_games_share_a_log_and_the_second_rules_its_own_scene(first, sec
     assert Encounter.from_text(game.script()).world == game.world
 
 
-def test_a_released_plugin_plays_in_a_scene_and_turnlog_says_what_it_guessed():
+def test_a_released_plugin_plays_in_a_scene_and_keeps_all_but_what_names_something_there():
     text = "use d616\nuse zones\nseed 1\nadd A side=a\nadd B side=b\nscene Yard rules=zones\nzone Gate\n"
     game = Encounter.from_text(text + "set A zone=Gate stress=2\nend-scene\nscene Hall rules=zones", plugins=[ZONES])
-    guess = game.record(3).event("lasting-guessed")
-    assert (guess["kept"], guess["fresh"]) == (("stress",), ("zone",))
     assert (game.look().sheet("A")["stress"], game.look().sheet("A")["zone"]) == (2, None)
 
 
@@ -87,21 +85,15 @@ def claimant(name, *verbs):
     return rules
 
 
-def test_a_clash_within_one_game_lists_every_name_at_once():
-    with pytest.raises(RulesetError, match=r'(?s)"move".*"attack"'):
-        Encounter("wod", claimant("rude", "move", "attack"))
-
-
-def test_a_ruleset_keeps_a_verb_that_core_has_since_taken_and_core_is_still_reached():
+def test_a_ruleset_shadows_a_verb_of_the_cores_which_is_still_reached():
     game = Encounter("hexcrawl", claimant("old", "scene", "autoplay", "fight"), "d616")
     assert [game.declare(verb).refused.text for verb in ("scene", "fight")] == ["theirs", "theirs"]
     assert game.enter("autoplay")[0].refused.text == "theirs"
     assert game.declare("core.scene One").line == "core.scene One" and game.look().scene == "One"
 
 
-def test_games_that_share_no_name_are_one_until_the_log_has_a_scene():
+def test_a_second_game_rules_only_in_its_scenes():
     game = Encounter.from_text("use hexcrawl\nuse toy\nadd A\nadd B", plugins=[toy.rules])
+    assert game.declare("A: step 1").refused.rule == "core.scene"
+    game.declare("scene Duel rules=toy")
     assert game.declare("A: step 1").event("stepped")
-    game.declare("scene Duel with=B")
-    assert game.declare("A: step 2").refused.rule == "core.scene"
-    assert game.audit().ok and game.fork(4).world == game.world

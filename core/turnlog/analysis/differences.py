@@ -43,7 +43,7 @@ def differences(before: Record, after: Record) -> Iterator[Difference]:
 
 
 def _rulings(record: Record) -> tuple[Fact, ...]:
-    return tuple(fact for fact in record.events if (fact.ruleset, fact.name) != ("core", "adopted"))
+    return tuple(fact for fact in record.events if fact.ruleset != "core" or fact.name not in ("adopted", "modified"))
 
 
 def paired(before: tuple[Fact, ...], after: tuple[Fact, ...]) -> Iterator[tuple[Fact | None, Fact | None]]:

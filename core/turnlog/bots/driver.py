@@ -7,15 +7,18 @@ from random import Random
 
 import attrs
 
+from turnlog.bots.choices import Bot, Legal, View
 from turnlog.errors import InputError, PluginError
-from turnlog.kernel.arms import read_arm, swap_stats
+from turnlog.kernel.decision import apply
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Bot, Legal, View, who_is_next
-from turnlog.kernel.reducer import would_accept
+from turnlog.kernel.play import may_while_down, who_is_next
+from turnlog.kernel.trying import would_accept
 from turnlog.kernel.vocabulary import Outside
+from turnlog.registry.games import USING
 from turnlog.registry.specs import Next
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
+from turnlog.rules.arms import holding, read_arm
 from turnlog.rules.scenes import EndScene
 from turnlog.schema.data import Action, AnyAction
 from turnlog.schema.extras import NO_EXTRAS, Extras
@@ -53,7 +56,7 @@ class Driver:
         look, done, self.awaited = self.home.at(scene), set[str](), None
         scenes = look.world.shared.scenes
         already_open = set(scenes)
-        if not look.stack.last("routine"):
+        if not look.stack.routine:
             raise InputError(f"{look.stack.name or 'the game'} does not say who acts next, so bots cannot play it")
         if scene and is_walkover(look):
             return True
@@ -97,20 +100,19 @@ class Driver:
         if astray and latest(world) is not world:
             extras = extras.but(scene=world.scene)
         reason = self.declare(action, extras, chooser or self.bots[EVERYONE])
-        # What a bot cannot see may foil it through no fault of its own.
-        if reason and not (chooser and world.shared.secretive):
+        if reason and not (chooser and _seemed_allowed(look, action, extras)):
             whose = f"the bot for {action.actor} chose" if chooser else "the ruleset's routine gave"
             raise PluginError(f"{whose} {action}, which was refused: {reason}")
         return not reason
 
     def _armed_choice(self, look: Look, bot: Bot, actor: str) -> tuple[Action | None, Extras]:
         """A bot that knows nothing of arms plays as if it held its best, and strikes with the best that will serve."""
-        if not (look.stack.lends_using and look.world.find(Inventory, actor) and (arms := best_first(look, actor))):
+        if not (look.stack.armed_verb and look.world.find(Inventory, actor) and (arms := best_first(look, actor))):
             return self._choice(look, bot, actor), NO_EXTRAS
-        wanted = self._choice(holding(look, actor, arms[0]), bot, actor)
-        if wanted and look.stack.action_of[type(wanted)].name == "attack":
+        wanted = self._choice(_as_if_holding(look, actor, arms[0]), bot, actor)
+        if wanted and look.stack.action_of[type(wanted)] is look.stack.armed_verb:
             for arm in filter(None, takewhile(bool, arms)):
-                armed = wanted.but(**read_arm(look.stack, arm).fields), Extras(added={"using": arm.name})
+                armed = wanted.but(**read_arm(look.stack, arm).fields), Extras(added={USING.name: arm.name})
                 if would_accept(look, *armed):
                     return armed
         return wanted if wanted and look.allows(wanted) else self._choice(look, bot, actor), NO_EXTRAS
@@ -136,7 +138,7 @@ class Driver:
         spec = look.stack.action_of.get(type(action))
         if spec is None or action.actor != actor:
             raise PluginError(f"the bot for {actor} returned {action!r}; a bot returns an action of its own or None")
-        if not spec.when_down and look.is_down(actor):
+        if look.is_down(actor) and not may_while_down(look, action):
             return None
         checked: Action = spec.shape.coerce(action)
         return checked
@@ -159,10 +161,17 @@ def best_first(look: Look, actor: str) -> list[Arm | None]:
     return sorted([*arms, None], key=gain, reverse=True) if arms else []
 
 
-def holding(look: Look, actor: str, arm: Arm | None) -> Look:
+def _as_if_holding(look: Look, actor: str, arm: Arm | None) -> Look:
+    if arm is None or not (held := holding(look.stack, actor, arm)).stats:
+        return look
     world = look.world.temporary_copy()
-    swap_stats(world, actor, read_arm(look.stack, arm).stats if arm else {})
+    apply(look.stack, world, held)
     return Look(look.stack, world)
+
+
+def _seemed_allowed(look: Look, action: AnyAction, extras: Extras) -> bool:
+    """What a bot cannot see may foil it through no fault of its own."""
+    return would_accept(View(look.stack, look.world, action.actor or ""), action, extras)
 
 
 def is_walkover(look: Look) -> bool:

@@ -4,11 +4,11 @@ from random import Random
 
 import attrs
 
+from turnlog.bots.choices import Bot, Legal, View, default_bot
 from turnlog.bots.driver import EVERYONE, Driver
 from turnlog.dice.sources import PairedDice
 from turnlog.errors import TurnlogError
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Bot, Legal, View, default_bot
 from turnlog.kernel.reducer import decide
 from turnlog.kernel.trying import FIRST_TRIAL_ID
 from turnlog.schema.data import Action, AnyAction

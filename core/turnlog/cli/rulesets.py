@@ -18,7 +18,7 @@ from turnlog.cli.app import (
 )
 from turnlog.cli.output import Form, say, say_json
 from turnlog.errors import RulesetError
-from turnlog.rules import rules as CORE
+from turnlog.kernel import vocabulary as core
 from turnlog.schema.names import keyword
 from turnlog.text.prose import BLANK, Line
 
@@ -37,7 +37,7 @@ def rules(ruleset: str | None, as_json: bool, form: Form, plugins: Plugins) -> N
 
     catalog = Catalog(plugins)
     if ruleset is not None:
-        found = reference(CORE if keyword(ruleset) == "core" else catalog.load(ruleset))
+        found = reference(core.rules if keyword(ruleset) == "core" else catalog.load(ruleset))
         say_json(found) if as_json else say(reference_lines(found), form)
         return
     listed = [_listing(catalog, name) for name in catalog.names()]

@@ -98,7 +98,7 @@ def simulate(
     from turnlog import simulation
     from turnlog.simulation.report import study_lines
     from turnlog.simulation.spreadsheet import csv_file
-    from turnlog.simulation.variants import spelt_out
+    from turnlog.simulation.variants import explicit
 
     inputs = [script, *([against] if against else [])]
     total = runs or (0 if keep and not (csv or html or solve) else 1000)
@@ -112,7 +112,7 @@ def simulate(
         if path:
             check_report(path, force, opening, *inputs)
     values = _values_to_vary(vary)
-    variants = len(inputs) * math.prod(len(spelt_out(*each)) for each in values.items())
+    variants = len(inputs) * math.prod(len(explicit(*each)) for each in values.items())
     if variant > variants and not (solve or rank):
         raise InputError(f"there is no variant {variant} among {variants}")
     with ExitStack() as stack:

@@ -1,6 +1,6 @@
 """What deciding one action produces, and the one way in which an event changes the world."""
 
-from types import EllipsisType
+from functools import lru_cache
 from typing import NamedTuple
 
 from turnlog.dice.sources import REPORTED, Faces
@@ -11,12 +11,37 @@ from turnlog.registry.stack import Stack
 from turnlog.schema.data import AnyAction, Event
 from turnlog.schema.extras import Extras
 from turnlog.state.world import World, Write
-from turnlog.visibility.audience import GM_ONLY, Audience, audience_of, entities_in
-from turnlog.visibility.last_seen import unveil, veil
 
 
-class StoredRoll(NamedTuple):
-    """A roll, as a log stores it. With 0 sides it was reported as a result, which stands in place of the faces."""
+class Origin(NamedTuple):
+    """Whose doing an event is, and what the rules said of who is to know. `turnlog.visibility` does the rest."""
+
+    actor: str | None = None
+    secret_of: str | None = None
+    """The one actor whose secret it is, or "" for the GM."""
+    seen_by: tuple[str, ...] | None = None
+    """The only players who are told, although what it changes is no secret."""
+    side: str | None = None
+    """The only side that is told, because the others were told already."""
+    decoys: tuple[Event, ...] = ()
+    """What other sides are told in its place."""
+
+
+IN_THE_OPEN = Origin()
+GMS_SECRET = Origin(secret_of="")
+
+
+def origin_of(actor: str | None, is_secret: bool) -> Origin:
+    return Origin(actor, actor or "") if is_secret else _openly(actor)
+
+
+@lru_cache(maxsize=1024)
+def _openly(actor: str | None) -> Origin:
+    return Origin(actor)
+
+
+class Throw(NamedTuple):
+    """A roll. With 0 sides it was reported as a result, which stands in place of the faces."""
 
     name: str
     roller: str
@@ -27,7 +52,7 @@ class StoredRoll(NamedTuple):
     occurrence: int
     owner: int
     """The id of the earlier action that it belongs to, or 0."""
-    audience: Audience
+    secret_of: str | None
 
 
 Savepoint = tuple[int, int, int]
@@ -36,13 +61,12 @@ Savepoint = tuple[int, int, int]
 class Decision:
     """An action with its rolls, and its events or its refusal. `journal` holds what undoes it."""
 
-    # Most actions are allowed and hide nothing, so these start as class-level defaults.
+    # Most actions are allowed and plain, so these start as class-level defaults.
     refusal: Refused | None = None
-    audience: Audience = None
-    refusal_audience: Audience = None
-    for_gm = False
-    """The line itself is the GM's alone."""
-    confined: Audience = None
+    has_secrets = False
+    """Whether anything in it is not for everyone, beyond what hidden and private actors bring about."""
+    line_is_for_gm = False
+    confined_to: tuple[str, ...] | None = None
     """The only players who are told of the record."""
     evolved = 0
     """How many of the journal's writes were made by events. A replay would miss any other."""
@@ -58,8 +82,8 @@ class Decision:
     ) -> None:
         self.world, self.spec, self.action, self.extras = world, spec, action, extras
         self.number, self.id = number, action_id
-        self.events: list[tuple[Event, Rule, Audience]] = []
-        self.rolls: list[StoredRoll] = []
+        self.events: list[tuple[Event, Rule, Origin]] = []
+        self.rolls: list[Throw] = []
         self.journal: list[Write] = []
 
     def savepoint(self) -> Savepoint:
@@ -79,46 +103,21 @@ class Decision:
             self.rolls = []
         self.scene = next((event.scene for event, _, _ in reversed(self.events) if type(event) is core.InScene), "")
 
+    def refuse(self, refusal: Refused) -> None:
+        self.undo()
+        self.refusal = refusal
+        if self.world.scene:
+            self.enter(self.world.scene)
+
     def enter(self, scene: str) -> None:
         """Notes that the next events happen in another scene."""
         self.scene = scene
-        self.events.append((core.InScene(scene), core.SCENE, GM_ONLY))
+        self.events.append((core.InScene(scene), core.SCENE, IN_THE_OPEN))
 
 
-def apply(
-    stack: Stack, world: World, event: Event, audience: Audience | EllipsisType, privy: Audience = None
-) -> Audience:
-    """Changes the world by an event, live or in a replay, and returns its audience.
-
-    A replay gives the audience that was recorded. With `...` it is worked out, within those who are `privy`.
-    """
-    shared, cls = world.shared, type(event)
-    if audience is None and not shared.secretive:
-        for evolve in stack.evolvers.get(cls, ()):
-            evolve(world, event)
-        return None
-    outer = journal = shared.journal
-    if journal is None and (shared.secretive or audience is not None):
-        journal = shared.journal = []
-    mark = len(journal) if journal else 0
-    try:
-        for evolve in stack.evolvers.get(cls, ()):
-            if evolve(world, event) is not None and audience is ...:
-                name = stack.event_of[cls].name
-                raise TypeError(f"an evolve handler for {name} returned a value; it calls world.put or update")
-        gm_only = stack.event_of[cls].gm_only
-        if journal is None or not (gm_only or shared.secretive or privy or audience is not ...):
-            return None
-        if audience is ...:
-            audience = GM_ONLY if gm_only else audience_of(world, event, privy) if shared.secretive else privy
-        # What a GM-only event may show of its changes, their components decide.
-        whose_secret = None if audience is None or gm_only else audience[0]
-        if shared.secretive or whose_secret is not None:
-            shared.secretive = True
-            veil(journal[mark:], whose_secret)
-            for component in stack.event_of[cls].shows if audience is None else ():
-                for name in entities_in(world, event):
-                    unveil(world, component, name)
-        return audience
-    finally:
-        shared.journal = outer
+def apply(stack: Stack, world: World, event: Event) -> None:
+    """Changes the world by an event, in play and in a replay alike."""
+    for evolve in stack.evolvers.get(type(event), ()):
+        if evolve(world, event) is not None:
+            name = stack.event_of[type(event)].name
+            raise TypeError(f"an evolve handler for {name} returned a value; it calls world.put or update")

@@ -1,12 +1,12 @@
 """A read-only look at a game: what questions, calculations, bots and scenes are given."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
-from turnlog.errors import PluginError
+from turnlog.errors import InputError, PluginError
 from turnlog.kernel import vocabulary as core
-from turnlog.kernel.arms import read_as
 from turnlog.kernel.vitals import health_of, is_personal
 from turnlog.registry.calculations import Calculation
 from turnlog.registry.specs import Rule
@@ -38,9 +38,11 @@ from turnlog.state.rows import (
     template_named,
     whereabouts,
 )
+from turnlog.state.secrets import Concealed, LastSeen, concealment, has_unseen_changes, may_be_suggested
 from turnlog.state.world import Entity, World
-from turnlog.visibility.audience import concealment
-from turnlog.visibility.last_seen import is_veiled, may_be_suggested
+
+if TYPE_CHECKING:
+    from turnlog.kernel.trying import After
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 F = TypeVar("F", bound=Fields)
@@ -171,8 +173,7 @@ class Look:
 
     def armament(self, arm: Arm) -> Any:
         """An arm as this game's `rules.arms` class."""
-        assert self.stack.arm_shape is not None
-        return read_as(self.stack.arm_shape, self.stack.name, arm)
+        return arm.read_by(self.stack, _as_the_games_class)
 
     def template(self, name: str) -> dict[str, Any]:
         """What a template states, by the bare name of each field. Empty if there is none of that name."""
@@ -206,21 +207,23 @@ class Look:
 
     def is_hidden(self, name: str) -> bool:
         """Whether an entity is hidden from other sides. In a player's view, no one is."""
-        return self.world.shared.secretive and concealment(self.world, name) is not None
+        return concealment(self.world, name) is not None
 
     def is_secret_from(self, actor: str, other: str) -> bool:
         """Whether `other` is hidden from the actor, or has done something in secret that they have not seen."""
-        if not self.world.shared.secretive:
+        tables = self.world.home.tables
+        if Concealed not in tables and LastSeen not in tables:
             return False
         hidden = concealment(self.world, other)
-        return (hidden is not None and hidden.side != self.side(actor)) or is_veiled(self.world, other, actor)
+        return (hidden is not None and hidden.side != self.side(actor)) or has_unseen_changes(self.world, other, actor)
 
     def members_of(self, name: str) -> list[str]:
         """The actors whom an entity's sheet names, such as the members of an expedition."""
         found: list[str] = []
 
         def note(member: str, kinds: tuple[str, ...]) -> str:
-            found.extend([member] * (self.world.kind_of(member) == "actor"))
+            if self.world.kind_of(member) == "actor":
+                found.append(member)
             return member
 
         for line in self.stack.sheet(self.world.kind_of(name) or "").values():
@@ -230,7 +233,7 @@ class Look:
 
     def fight_rules(self) -> list[str]:
         """The games in use that a fight can be played under."""
-        return [name for name, game in self.stack.games.items() if game.contest and game.last("routine")]
+        return [name for name, game in self.stack.games.items() if game.contest and game.routine]
 
     @property
     def ended(self) -> bool:
@@ -262,7 +265,7 @@ class Look:
                 row = self.world.get(line.component, name) if line.of in ("actor", "") else None
                 if row := row or self.world.find(line.component, name):
                     value = getattr(row, line.field.attribute)
-                    if value != line.field.default or not (line.optional or (line.scene_bound and not is_own)):
+                    if value != line.field.default or not (line.optional or (not line.lasts and not is_own)):
                         values[field] = plain(value)
         kit = self.world.get(Inventory, name)
         extras: dict[str, Any] = {**{sheet_key(each.name): each.left for each in kit.counters}, **kit.notes}
@@ -290,17 +293,16 @@ class Look:
 
     def allows(self, action: AnyAction) -> bool:
         """Whether the action would be accepted now. It is tried on a copy, with throwaway dice."""
-        accepted: bool = self.stack.roles["tries"][0](self, action)
-        return accepted
+        return self.stack.book.procedure.allows(self, action)
 
     def after(
         self, action: AnyAction, dice: Sequence[int] | Mapping[str, Sequence[int]] | None = None, *, seed: int = 0
-    ) -> Any:
+    ) -> "After":
         """Tries an action on a copy, and gives an `After`: the `look` that follows, its `events`, and any refusal.
 
         `dice` are faces for the main roll, or for each roll by name. The rest come from `seed`, never the log's key.
         """
-        return self.stack.roles["looks_after"][0](self, action, dice, seed)
+        return self.stack.book.procedure.after(self, action, dice, seed)
 
     def resolve(self, typed: str, kinds: tuple[str, ...] = ("actor",)) -> str:
         """The entity that a typed name means, or a refusal under `core.name`."""
@@ -347,7 +349,9 @@ class Look:
                     terms.append((by, amended - value))
                 value = amended
         bearer = next((each for each in about(arguments) if self.world.kind_of(each) == "actor"), "")
-        for effect in self.effects(bearer) if calculation.adjustable else ():
+        if not calculation.adjustable:
+            return value
+        for effect in self.effects(bearer):
             if change := effect.shifts.get(calculation.name, 0) + effect.shifts.get(calculation.id, 0):
                 before, value = value, value + exact(change)
                 if terms is None:
@@ -398,3 +402,14 @@ def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:
 
 def _in_play(standings: dict[str, Standing]) -> dict[str, str]:
     return {name: standing.side for name, standing in standings.items() if not standing.out}
+
+
+def _as_the_games_class(stack: Stack, arm: Arm) -> Any:
+    """Values that only another game can read are left out."""
+    assert stack.arm_shape is not None
+    values = {}
+    for name, value in arm.values.items():
+        with suppress(InputError, KeyError):
+            field = stack.arm_shape.by_name[name.removeprefix(f"{stack.name}.")]
+            values[field.attribute] = field.coerce(value)
+    return stack.arm_shape.cls(**values)

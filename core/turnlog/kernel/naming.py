@@ -5,8 +5,8 @@ from turnlog.kernel.look import Look, Refused
 from turnlog.schema.names import fold, nearest
 from turnlog.state.characters import IN_GROUP
 from turnlog.state.rows import SCENE_ONLY, Standing, whereabouts
+from turnlog.state.secrets import may_be_suggested
 from turnlog.state.world import Entity, World
-from turnlog.visibility.last_seen import may_be_suggested
 
 
 def actors_named(look: Look, typed: str) -> list[str]:

@@ -17,7 +17,6 @@ PASTE = rules.rule(
     source="turnlog",
     waivable=False,
 )
-rules.yields("paste-differs", "paste-miscounted", "paste-unchecked", "paste-sorted")
 
 
 @rules.event(
@@ -104,14 +103,14 @@ class Paste:
         if sides and any(pool.sides != sides for pool in self.post.expression.root.pools()):
             raise self._wrong_dice(f"d{sides}")
 
-    def take(self, roller: str, count: int, sides: int, repeats: bool, lenient: bool) -> Faces:
+    def take(self, roller: str, count: int, sides: int, repeats: bool, non_strict: bool) -> Faces:
         """Dice are matched by their sides, so a post may list them in another order than the sheet."""
         if not self.used and count == self.post.expression.dice:
             self._waiting = list(self.post.all_at_once)
         taken = [die for die in self._waiting if die[1] == sides][:count]
         self._needed += [sides] * count
         self._repeats |= repeats
-        if len(taken) < count and not (lenient or (repeats and taken)):
+        if len(taken) < count and not (non_strict or (repeats and taken)):
             raise self._wrong_dice(_dice(self._needed))
         for die in taken:
             self._waiting.remove(die)

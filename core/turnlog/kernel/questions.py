@@ -11,7 +11,8 @@ from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.kernel.routing import names_in, require_in_place, route, spec_of
 from turnlog.registry.specs import QuestionSpec
-from turnlog.schema.data import Answer, Question, plain
+from turnlog.registry.stack import Stack
+from turnlog.schema.data import Answer, Event, Question, plain
 from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.schema.literals import write
 from turnlog.schema.markers import OtherFields
@@ -70,7 +71,7 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
     if look.viewer is not None:
         fields = {name: value for name, value in fields.items() if not how.shape.by_name[name].secret}
     values = plain(question) | fields
-    amended = [render(stack.event_of[type(event)].text, plain(event)) + f" [{rule.id}]" for event, rule in look.notes]
+    amended = [f"{_in_words(stack, event)} [{rule.id}]" for event, rule in look.notes]
     working = (*filter(None, (render(line, values) for line in how.working)), *amended)
     if not isinstance(result, Sheet):
         working += tuple(f"{name}'s numbers are private, so this takes them to be the usual ones" for name in private)
@@ -78,6 +79,11 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
     return Reply(
         spec.name, _typed(spec, question), shown, how.rule.id, render(how.text, values), working, None, world.scene
     )
+
+
+def _in_words(stack: Stack, event: Event) -> str:
+    spec, fields = stack.event_of[type(event)], plain(event)
+    return render(spec.text, fields) or " ".join(render(line, fields) for line in spec.working)
 
 
 def _typed(spec: QuestionSpec, question: Question) -> str:

@@ -15,8 +15,8 @@ Key = tuple[str, str]
 
 
 class Reports:
-    def __init__(self, extras: Extras, main_roll: str, lenient: bool, used: tuple[str, ...] = ()) -> None:
-        self.extras, self.lenient = extras, lenient or extras.lenient
+    def __init__(self, extras: Extras, main_roll: str, non_strict: bool, used: tuple[str, ...] = ()) -> None:
+        self.extras, self.non_strict = extras, non_strict or extras.non_strict
         self.choose_main_roll(main_roll)
         self.adjust = dict(extras.adjust)
         self.used = set(used)
@@ -42,7 +42,7 @@ class Reports:
         pasted: Faces = ()
         self.latest_paste.pop(name, None)
         if self.pastes and (paste := self._paste(name, roller)) and paste.faces_left:
-            pasted = paste.take(roller, count, sides, repeats, self.lenient or bool(self._queue(name, roller)[1]))
+            pasted = paste.take(roller, count, sides, repeats, self.non_strict or bool(self._queue(name, roller)[1]))
             self.latest_paste |= {name: paste} if pasted else {}
         return pasted + self._take_typed(name, roller, count - len(pasted), sides, repeats)
 
@@ -54,11 +54,11 @@ class Reports:
             return ()
         faces = tuple(queue[:count])
         if impossible := [face for face in faces if not 1 <= face <= sides]:
-            if self.lenient:
+            if self.non_strict:
                 return ()
             raise impossible_face(name, impossible[0], sides)
         taken = self._taken.get(key, (0, 0))[0]
-        if len(faces) < count and not (self.lenient or repeats):
+        if len(faces) < count and not (self.non_strict or repeats):
             raise _wrong_count(name, taken + count, sides, taken + len(faces))
         del queue[:count]
         self._taken[key] = (taken + len(faces), sides)
@@ -86,9 +86,9 @@ class Reports:
     def refuse_surplus(self) -> None:
         """A roll that cannot repeat was given more faces than it has dice."""
         for key, (taken, sides) in self._taken.items():
-            if self.queues[key] and key not in self._repeating and not self.lenient:
+            if self.queues[key] and key not in self._repeating and not self.non_strict:
                 raise _wrong_count(key[0], taken, sides, taken + len(self.queues[key]))
-        for paste in () if self.lenient else self.pastes.values():
+        for paste in () if self.non_strict else self.pastes.values():
             paste.refuse_surplus()
 
     def remainder(self) -> Extras:
@@ -102,8 +102,8 @@ class Reports:
             pastes=tuple((*key, paste.text) for key, paste in self.pastes.items() if not paste.used),
             reason=self.extras.reason if self.adjust else "",
             note="",
-            spelt_out=(),
-            lenient=False,
+            explicit=(),
+            non_strict=False,
             scene=None,
             ruleset="",
             bot="",

@@ -7,7 +7,7 @@ from turnlog import limits
 from turnlog.dice.matters import IN_ORDER, Matters
 from turnlog.dice.sources import CARRIED, REPORTED, CountedDice, Dice, Faces
 from turnlog.kernel import vocabulary as core
-from turnlog.kernel.decision import Decision, StoredRoll
+from turnlog.kernel.decision import GMS_SECRET, Decision, Origin, Throw
 from turnlog.kernel.look import Refused
 from turnlog.kernel.pasting import PASTE, Paste
 from turnlog.kernel.reports import Reports
@@ -15,7 +15,6 @@ from turnlog.registry.specs import Rule
 from turnlog.schema.data import Event
 from turnlog.schema.names import row_key
 from turnlog.state.world import World
-from turnlog.visibility.audience import Audience
 
 
 class Rolls:
@@ -31,9 +30,18 @@ class Rolls:
     def __init__(self, decision: Decision, dice: Dice) -> None:
         self.decision, self.dice, self.ticket = decision, dice, decision.id
         self._occurrences: dict[tuple[int, str, str], int] = {}
+        self.origins: dict[int, Origin] = {}
+        """Of each action that this record has resumed."""
 
     def roll(
-        self, name: str, roller: str, count: int, sides: int, repeats: bool, audience: Audience, matters: Matters | None
+        self,
+        name: str,
+        roller: str,
+        count: int,
+        sides: int,
+        repeats: bool,
+        secret_of: str | None,
+        matters: Matters | None,
     ) -> Faces:
         key = (self.ticket, name, roller)
         occurrence = self._occurrences.get(key, 0)
@@ -43,7 +51,7 @@ class Rolls:
             if paste := self._latest_paste(name):
                 paste.events_before = len(self.decision.events)
                 paste.order_matters |= count > 1 and (matters is None or matters.combine is IN_ORDER.combine)
-            self._record(name, roller, sides, reported, REPORTED, occurrence, audience)
+            self._record(name, roller, sides, reported, REPORTED, occurrence, secret_of)
             if len(reported) == count:
                 return reported
         address, start = (self.decision.id, self.ticket, name, roller, occurrence, sides), len(reported)
@@ -52,17 +60,17 @@ class Rolls:
         else:
             faces, carried = self.dice.throw(address, count)
         if carried > start:
-            self._record(name, roller, sides, faces[start:carried], CARRIED, occurrence, audience)
+            self._record(name, roller, sides, faces[start:carried], CARRIED, occurrence, secret_of)
             start = carried
         if start < count:
-            self._record(name, roller, sides, faces[start:], self.dice.source, occurrence, audience)
+            self._record(name, roller, sides, faces[start:], self.dice.source, occurrence, secret_of)
         return reported + faces[len(reported) :]
 
-    def result(self, field: str, name: str, roller: str, audience: Audience, adds: int | None) -> int | None:
+    def result(self, field: str, name: str, roller: str, secret_of: str | None, adds: int | None) -> int | None:
         """The `total` or `successes` that was reported in place of a roll, once."""
         result = self.current.take_result(field, name, roller, adds) if self.current else None
         if result is not None:
-            self._record(name, roller, 0, (result,), REPORTED, int(field == "successes"), audience)
+            self._record(name, roller, 0, (result,), REPORTED, int(field == "successes"), secret_of)
         return result
 
     def came_to(self, name: str, field: str, number: int) -> None:
@@ -77,33 +85,31 @@ class Rolls:
             self.resumed = {}
         if ticket not in self.resumed:
             row = world.find(core.Holding, row_key(ticket))
-            self.resumed[ticket] = Reports(row.extras, row.main_roll, lenient=True, used=row.used) if row else None
+            self.resumed[ticket] = Reports(row.extras, row.main_roll, non_strict=True, used=row.used) if row else None
         return self.resumed[ticket]
 
-    def accounts(self, secret_rolls: frozenset[str]) -> Iterator[tuple[Event, Rule, bool]]:
-        """Events that hold what later records need or say what nothing used, and whether each is the GM's alone."""
+    def accounts(self, own: Origin, secret_rolls: frozenset[str]) -> Iterator[tuple[Event, Rule, Origin]]:
+        """Events that hold what later records need, or say what nothing used."""
         resumed, decision = dict(self.resumed or {}), self.decision
         if resumed:
-            yield core.Resumed(tuple(resumed)), core.DICE, False
+            yield core.Resumed(tuple(resumed)), core.DICE, own
         for ticket, reports in (resumed | {decision.id: self.own}).items():
             if reports is None:
                 continue
+            # An action that was given up and not resumed may have been anyone's secret.
+            origin = own if reports is self.own else self.origins.get(ticket, GMS_SECRET)
             reports.refuse_surplus()
             for paste in (each for each in reports.pastes.values() if each.used):
                 for event in list(paste.findings([event for event, _, _ in decision.events])):
-                    yield event, PASTE, paste.roll in secret_rolls or self._was_secret(reports)
+                    yield event, PASTE, GMS_SECRET if paste.roll in secret_rolls else origin
             if ticket in self.holding:
                 if remainder := reports.remainder().stored():
-                    yield core.Held(ticket, reports.main_roll, remainder, tuple(sorted(reports.used))), core.DICE, False
+                    yield core.Held(ticket, reports.main_roll, remainder, tuple(sorted(reports.used))), core.DICE, own
                 continue
             if reports is self.own:
                 self._refuse_idle_waivers(reports)
             for event, rule, roll in reports.unused():
-                yield event, rule, roll in secret_rolls or self._was_secret(reports)
-
-    def _was_secret(self, reports: Reports) -> bool:
-        """An earlier action may have been, and this record does not know."""
-        return reports is not self.own and self.decision.world.shared.secretive
+                yield event, rule, GMS_SECRET if roll in secret_rolls else origin
 
     def _latest_paste(self, name: str) -> Paste | None:
         return next(
@@ -123,17 +129,17 @@ class Rolls:
     def _reported(self, name: str, roller: str, count: int, sides: int, repeats: bool) -> Faces:
         faces = self.current.take(name, roller, count, sides, repeats) if self.current else ()
         if self.own is not self.current and self.own is not None and len(faces) < count:
-            self.own.lenient = True
+            self.own.non_strict = True
             faces += self.own.take(name, roller, count - len(faces), sides, True)
         return faces
 
     def _record(
-        self, name: str, roller: str, sides: int, faces: Faces, source: int, occurrence: int, audience: Audience
+        self, name: str, roller: str, sides: int, faces: Faces, source: int, occurrence: int, secret_of: str | None
     ) -> None:
         decision = self.decision
         owner = 0 if self.ticket == decision.id else self.ticket
         decision.rolls.append(
-            StoredRoll(name, roller, sides, faces, source, len(decision.events), occurrence, owner, audience)
+            Throw(name, roller, sides, faces, source, len(decision.events), occurrence, owner, secret_of)
         )
 
 

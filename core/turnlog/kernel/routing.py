@@ -61,6 +61,21 @@ def route(stack: Stack, world: World, what: AnyAction | Question, extras: Extras
     return max(able, key=lambda place: [_holds(place[1], name) for name in names])
 
 
+def address(stack: Stack, world: World, action: AnyAction, extras: Extras) -> tuple[Stack, World, ActionSpec, Extras]:
+    """The game and the scene that an action is for, and its verb there.
+
+    If the bare verb would be read as another ruleset's, the extras say whose it is, so that the line prints as meant.
+    """
+    typed_in = stack
+    if world.shared.scenes or len(stack.games) > 1:
+        typed_in = stack_for(stack, candidates(world, action.actor, extras.scene)[0])
+        stack, world = route(stack, world, action, extras)
+    spec = (not extras.ruleset and stack.action_of.get(type(action))) or spec_of(stack, action, extras.ruleset)
+    if not extras.ruleset and not (stack.verbs.get(spec.name) is spec is typed_in.verbs.get(spec.name)):
+        extras = extras.but(ruleset=spec.owner)
+    return stack, world, spec, extras
+
+
 def require_in_place(stack: Stack, world: World, spec: Spec, extras: Extras) -> None:
     """Refuses a line that names no open scene, or whose verb belongs to a game that does not rule there."""
     if extras.scene:

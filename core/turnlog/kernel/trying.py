@@ -4,17 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from turnlog.dice.sources import Dice, KeyedDice, seed_key
-from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look
 from turnlog.kernel.reducer import decide
 from turnlog.kernel.refusal import Refusal
-from turnlog.registry.ruleset import fills
 from turnlog.schema.data import AnyAction, Event
 from turnlog.schema.extras import NO_EXTRAS, Extras
-from turnlog.visibility.audience import is_decoy
 
 Reported = Sequence[int] | Mapping[str, Sequence[int]]
+
+THROWAWAY_DICE = KeyedDice(bytes(32))
 
 FIRST_TRIAL_ID = 10**12
 """Past the id of any real action, so that a tried one that waits for a reaction is taken for no other."""
@@ -39,7 +38,10 @@ def tried(look: Look, action: AnyAction, extras: Extras, dice: Dice) -> tuple[Lo
     return following, decision
 
 
-@fills(core.rules, "looks_after")
+def would_accept(look: Look, action: AnyAction, extras: Extras = NO_EXTRAS) -> bool:
+    return decide(look.stack, look.world.temporary_copy(), action, extras, THROWAWAY_DICE, 0, 0).refusal is None
+
+
 def after(look: Look, action: AnyAction, dice: Reported | None, seed: int) -> After:
     by_roll = dice if isinstance(dice, Mapping) else {"": dice} if dice else {}
     reported = tuple((name, "", tuple(faces)) for name, faces in by_roll.items())
@@ -50,6 +52,6 @@ def after(look: Look, action: AnyAction, dice: Reported | None, seed: int) -> Af
 
 
 def told_events(look: Look, decision: Decision) -> tuple[Event, ...]:
-    """Those that really happened, without the engine's bookkeeping."""
+    """Its events, without the engine's bookkeeping."""
     specs = look.stack.event_of
-    return tuple(event for event, _, seen_by in decision.events if not (specs[type(event)].quiet or is_decoy(seen_by)))
+    return tuple(event for event, _, _ in decision.events if not specs[type(event)].quiet)

@@ -1,6 +1,6 @@
 """One action being decided: what a ruleset's handlers emit, roll and refuse through."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -8,36 +8,22 @@ from typing import Any, NoReturn
 from turnlog import limits
 from turnlog.dice.expressions import parse_expression
 from turnlog.dice.matters import SUM, Matters
-from turnlog.dice.sources import Faces
+from turnlog.dice.sources import Dice, Faces
 from turnlog.errors import InputError, PluginError
 from turnlog.kernel import vocabulary as core
-from turnlog.kernel.arms import read_arm, swap_stats
-from turnlog.kernel.decision import Decision, apply
+from turnlog.kernel.decision import GMS_SECRET, IN_THE_OPEN, Decision, Origin, apply, origin_of
 from turnlog.kernel.look import F, Look, Refused, about, exact
 from turnlog.kernel.rolls import Rolls, too_many_dice
 from turnlog.registry.calculations import Calculation
 from turnlog.registry.checks import several
-from turnlog.registry.specs import Checked, Handler, Rule, SheetField
+from turnlog.registry.specs import Checked, Handler, Rule
 from turnlog.registry.stack import Stack
-from turnlog.schema.data import AnyAction, Event, Window
+from turnlog.schema.data import AnyAction, Event, Window, plain
 from turnlog.schema.extras import Extras
 from turnlog.schema.shape import shape_of
-from turnlog.state.characters import Inventory, Private, private_sides
 from turnlog.state.rows import stack_for
+from turnlog.state.secrets import hidden_in, may_be_suggested
 from turnlog.state.world import World
-from turnlog.visibility.audience import (
-    AMONG,
-    DECOY,
-    GM_ONLY,
-    OUTLINE,
-    PRIVATE,
-    Audience,
-    audience_of,
-    entities_in,
-    only,
-    special,
-)
-from turnlog.visibility.last_seen import may_be_suggested
 
 
 class Turn(Look):
@@ -46,16 +32,14 @@ class Turn(Look):
     It is the public face of a `Decision`, which collects what happens, and of `Rolls`, which keeps the dice.
     """
 
-    _privy: Audience = None
-    """Who may see what is emitted now."""
-    _unseen: Audience = None
-    """The side that knows of the actor, if they are hidden from the rest."""
     _depth = 0
     _noted: tuple[Event, ...] = ()
 
-    def __init__(self, stack: Stack, world: World, decision: Decision, rolls: Rolls) -> None:
-        self.stack, self.world, self.decision, self.rolls = stack, world, decision, rolls
+    def __init__(self, stack: Stack, world: World, decision: Decision, dice: Dice) -> None:
+        self.stack, self.world, self.decision, self.rolls = stack, world, decision, Rolls(decision, dice)
         self.actor: str | None = decision.action.actor
+        self.origin = IN_THE_OPEN
+        """Whose doing is what is emitted and rolled now."""
         self._adjusting = bool(decision.extras.adjust)
 
     @property
@@ -71,82 +55,74 @@ class Turn(Look):
     def number(self) -> int:
         return self.decision.number
 
-    @property
-    def is_secret(self) -> bool:
-        """Whether what is emitted now is kept from some players."""
-        return self._privy is not None or self._unseen is not None
-
     def emit(self, event: Event, rule: Rule, *, seen_by: Iterable[str] | None = None) -> None:
         """Records an event under the rule that produced it. It takes effect at once.
 
         With `seen_by`, no other player is told of it, although what it changes is no secret.
         """
-        self._emit(event, rule, None if seen_by is None else special(AMONG, seen_by))
+        stack, world, decision, origin = self.stack, self.world, self.decision, self.origin
+        if type(event) not in stack.event_of:
+            raise _undeclared(event, "event")
+        if seen_by is not None:
+            origin, decision.has_secrets = origin._replace(seen_by=tuple(seen_by)), True
+        if world.shared.meter:
+            world.shared.meter()
+        if world.scene != decision.scene:
+            decision.enter(world.scene)
+        writes = len(decision.journal)
+        apply(stack, world, event)
+        decision.evolved += len(decision.journal) - writes
+        decision.events.append((event, rule, origin))
+        if listeners := stack.listeners.get(type(event)):
+            self.nested(listeners, event)
 
     def announce(self, events: Sequence[Event], rule: Rule, seeming: Callable[[], Sequence[Event]]) -> None:
         """Emits that a turn begins. While the turn is a hidden actor's, other players are told `seeming()` instead.
 
         That is what would begin if the hidden were not there. They are not told again when it really does.
         """
-        narrowed: Audience = None
-        if self.world.shared.secretive:
-            hidden, pending = audience_of(self.world, events[-1]), self.world.find(core.DecoyTurn)
-            if hidden and not pending and (decoys := seeming()):
-                self.emit(core.DecoyShown(repr(list(decoys)), hidden[1]), rule)
-                self.decision.events += [(decoy, rule, special(DECOY, [hidden[1]])) for decoy in decoys]
-            elif pending and not hidden:
-                self.emit(core.DecoyShown(None, None), rule)
-                if pending.told == repr(list(events)):
-                    narrowed = (None, pending.side) if pending.side else GM_ONLY
+        hidden, shown = hidden_in(self.world, events[-1]), self.world.find(core.DecoyTurn)
+        only_side = None
+        if hidden and not shown and (decoys := tuple(seeming())):
+            with self.coming_from(Origin(decoys=decoys)):
+                self.emit(core.DecoyShown(_values_of(decoys), hidden[0].side), rule)
+        elif shown and not hidden:
+            self.emit(core.DecoyShown(None, None), rule)
+            if shown.told == _values_of(events):
+                only_side, self.decision.has_secrets = shown.side or "", True
         for event in events:
-            self._emit(event, rule, narrowed)
-
-    def _emit(self, event: Event, rule: Rule, narrowed: Audience) -> None:
-        stack, world, decision, cls = self.stack, self.world, self.decision, type(event)
-        if cls not in stack.event_of:
-            raise _undeclared(event, "event")
-        if world.shared.meter:
-            world.shared.meter()
-        if world.scene != decision.scene:
-            decision.enter(world.scene)
-        mark = len(decision.journal)
-        audience = apply(stack, world, event, ..., self._privy)
-        decision.evolved += len(decision.journal) - mark
-        if audience is None and (narrowed or self._unseen):
-            audience = narrowed or self._by_someone_hidden(event)
-        if audience is None and Private in world.tables:
-            audience = self._about_someone_private(event)
-        decision.events.append((event, rule, audience))
-        if cls in stack.listeners:
-            self.nested(stack.listeners[cls], event)
+            place = len(self.decision.events) + (self.world.scene != self.decision.scene)
+            self.emit(event, rule)
+            if only_side is not None:
+                self.decision.events[place] = (event, rule, Origin(side=only_side))
 
     def emit_for_gm(self, event: Event, rule: Rule) -> None:
         """Like `emit`, but no player sees the event or what it changes."""
-        with self.told_to(GM_ONLY):
+        with self.coming_from(GMS_SECRET):
             self.emit(event, rule)
 
     def conceal(self) -> None:
         """Keeps this record, and whatever it emits from here on, for the GM alone."""
-        self._privy, self.decision.for_gm, self.world.shared.secretive = GM_ONLY, True, True
+        self.origin = GMS_SECRET
+        self.decision.line_is_for_gm = self.decision.has_secrets = True
 
     def confine(self, viewers: Iterable[str]) -> None:
         """No other player is told of this record, although what it changes is no secret."""
-        self.decision.confined, self.world.shared.secretive = special(AMONG, viewers), True
+        self.decision.confined_to, self.decision.has_secrets = tuple(viewers), True
 
     def hide(self, name: str, side: str) -> None:
         """Hides an entity that is about to be made from all but one side, until `unhide`."""
         self.emit(core.Hidden(name, side), core.ROSTER)
 
     @contextmanager
-    def told_to(self, audience: Audience, actor: str | None = None) -> Iterator[None]:
-        """Within the block, only this audience sees what is emitted and rolled, as `actor`'s doing."""
-        outer = self._privy, self._unseen
-        self._privy, self._unseen = audience, audience_of(self.world, actor) if actor else None
-        self.world.shared.secretive |= audience is not None
+    def coming_from(self, origin: Origin) -> Iterator[None]:
+        """Within the block, what is emitted and rolled has this origin."""
+        outer, self.origin = self.origin, origin
+        self.decision.has_secrets |= origin.secret_of is not None
         try:
             yield
         finally:
-            self._privy, self._unseen = outer
+            self.origin = outer
 
     @contextmanager
     def within(self, scene: str) -> Iterator[None]:
@@ -206,7 +182,7 @@ class Turn(Look):
         if name not in self.stack.rolls:
             raise LookupError(f'the roll "{name}" is not declared; list it in an action\'s rolls=, or in rules.roll()')
         roller = by or self.actor or ""
-        return self.rolls.roll(name, roller, count, sides, repeats, self._audience_of(roller), matters)
+        return self.rolls.roll(name, roller, count, sides, repeats, self.origin.secret_of, matters)
 
     def require_rollable(self, count: int) -> None:
         """Refuses now a number of dice that could not be rolled later."""
@@ -226,9 +202,8 @@ class Turn(Look):
         parsed = parse_expression(expression)
         if (reported := self.reported_total(name, by=by, adds=parsed.modifier)) is not None:
             low, high = parsed.bounds()
-            return reported, f"{reported}, as reported" + f", which {expression} cannot make" * (
-                not low <= reported <= high
-            )
+            remark = "" if low <= reported <= high else f", which {expression} cannot make"
+            return reported, f"{reported}, as reported{remark}"
         try:
             total, working = parsed.roll(
                 lambda count, sides, matters: self.roll(name, count, sides, by=by, matters=matters)
@@ -280,29 +255,12 @@ class Turn(Look):
         reports = rolls.held(self.world, ticket)
         rolls.ticket, rolls.current, self.actor = ticket, reports, actor
         self._adjusting = self._adjusting or bool(reports and reports.adjust)
+        origin = rolls.origins[ticket] = origin_of(actor, bool(reports and reports.extras.secret))
         try:
-            with self.told_to(only(actor) if reports and reports.extras.secret else None, actor):
-                using = reports and self.stack.lends_using and reports.extras.added.get("using")
-                arm = using and actor and self.world.get(Inventory, actor).arm(using)
-                with self.standing_in(actor or "", read_arm(self.stack, arm).stats if arm else {}):
-                    yield
+            with self.coming_from(origin), self.stack.book.procedure.while_resumed(self):
+                yield
         finally:
             rolls.ticket, rolls.current, self.actor, self._adjusting = outer
-
-    @contextmanager
-    def standing_in(self, actor: str, stats: Mapping[SheetField, Any]) -> Iterator[None]:
-        """Within the block, these values stand in for the actor's stats. No event records it, as it does not last."""
-        own = self._swap(actor, stats)
-        try:
-            yield
-        finally:
-            self._swap(actor, own)
-
-    def _swap(self, actor: str, stats: Mapping[SheetField, Any]) -> dict[SheetField, Any]:
-        mark = len(self.decision.journal)
-        replaced = swap_stats(self.world, actor, stats)
-        self.decision.evolved += len(self.decision.journal) - mark
-        return replaced
 
     def release(self, ticket: int) -> None:
         """Gives up a held action without resuming it, so that what it reported is accounted for."""
@@ -315,16 +273,16 @@ class Turn(Look):
         """
         if type(window) not in self.stack.window_of:
             raise _undeclared(window, "window")
-        self.stack.roles["opens_window"][0](self, window, rule, several(awaiting), until_first)
+        self.stack.book.procedure.open_window(self, window, rule, several(awaiting), until_first)
 
     def spend_action(self, actor: str, cost: int | None = None) -> None:
         """Spends the actor's action in whichever ruleset keeps the turns."""
-        if spend := self.stack.last("spends_action"):
+        if spend := self.stack.spends_action:
             spend(self, actor, cost)
 
     def make_check(self, actor: str, skill: str | None, difficulty: int | None, roll: str) -> Checked:
         """The usual check of the ruleset that keeps the turns. None stands for its usual skill or difficulty."""
-        check = self.stack.last("makes_check")
+        check = self.stack.makes_check
         if check is None:
             raise InputError("this needs a check, and no ruleset in use offers one; its author adds @rules.makes_check")
         checked: Checked = check(self, actor, skill, difficulty, roll)
@@ -340,7 +298,8 @@ class Turn(Look):
 
     def attempt(self, actor: str | None, handler: Handler, *arguments: Any) -> bool:
         """Runs `handler(turn, *arguments)` for an actor. If the rules refuse it, it is undone and the turn goes on."""
-        savepoint, outer, self.actor = self.decision.savepoint(), self.actor, actor
+        savepoint, outer = self.decision.savepoint(), (self.actor, self.origin)
+        self.actor, self.origin = actor, self.origin._replace(actor=actor)
         try:
             self.nested([handler], *arguments)
         except Refused as refused:
@@ -349,18 +308,20 @@ class Turn(Look):
             self.decision.undo(savepoint)
             return False
         finally:
-            self.actor = outer
+            self.actor, self.origin = outer
         return True
 
-    def nested(self, handlers: Iterable[Handler], *arguments: Any) -> None:
-        """Runs handlers that may set off others, up to a limit."""
+    def nested(self, handlers: Iterable[Handler], *arguments: Any) -> list[Any]:
+        """Runs handlers that may set off others, up to a limit, and returns what they do."""
         if self._depth >= limits.NESTING:
             template = "reactions and listeners are nested past the limit of {limit}"
             raise Refused(core.LIMIT, template, {"limit": limits.NESTING})
         self._depth += 1
         try:
+            results = []
             for handler in handlers:
-                handler(self, *arguments)
+                results.append(handler(self, *arguments))
+            return results
         finally:
             self._depth -= 1
 
@@ -385,38 +346,19 @@ class Turn(Look):
             self._noted += (event,)
             (self.emit_for_gm if secret else self.emit)(event, rule)
 
-    def _by_someone_hidden(self, event: Event) -> Audience:
-        """What a hidden actor does to someone is told without its arithmetic. Their bare figures are not told."""
-        if self._unseen is None or isinstance(event, core.EncounterEnded):
-            return None
-        names_something = any(isinstance(value, str | tuple) and value for value in vars(event).values())
-        return special(OUTLINE, [self._unseen[1]]) if names_something else self._unseen
-
-    def _about_someone_private(self, event: Event) -> Audience:
-        """Whoever acts counts as named, because their numbers are in what they do to others."""
-        spec = self.stack.event_of[type(event)]
-        names = entities_in(self.world, event)
-        sides = private_sides(self.world, (*names, self.actor if names and spec.owner != "core" else None))
-        if not sides or spec.quiet or isinstance(event, core.TurnStarted | core.TurnEnded):
-            return None
-        privy = sides if len(sides) == 1 else []
-        return special(PRIVATE, privy) if spec.private != "" else (None, privy[0]) if privy else GM_ONLY
-
     def _may_suggest(self, name: str) -> bool:
         return may_be_suggested(self.world, name, self.side(self.actor) if self.actor else None)
 
     def _result(self, field: str, name: str, by: str | None, adds: int | None) -> int | None:
         roller = by or self.actor or ""
-        return self.rolls.result(field, name, roller, self._audience_of(roller), adds)
-
-    def _audience_of(self, roller: str) -> Audience:
-        audience = audience_of(self.world, roller, self._privy) if self.world.shared.secretive else None
-        if audience is None and Private in self.world.tables and self.world.find(Private, roller):
-            return None, self.side(roller)
-        return audience
+        return self.rolls.result(field, name, roller, self.origin.secret_of, adds)
 
 
 def _undeclared(value: object, what: str) -> TypeError:
     if isinstance(value, type):
         return TypeError(f"the class {value.__name__} is given in place of {value.__name__}(...)")
     return TypeError(f"no ruleset in use declares {type(value).__name__} with @rules.{what}")
+
+
+def _values_of(events: Sequence[Event]) -> tuple[Any, ...]:
+    return tuple(tuple(plain(event).values()) for event in events)

@@ -39,4 +39,5 @@ def is_personal(stack: Stack, line: SheetField) -> bool:
         for game in stack.games.values()
     )
     is_number = "N" in re.split(r"[|,:]", line.field.kind.form)
-    return is_health or (is_number and line.name not in ("at", "height", "maneuvers"))
+    owner = next(each for each in stack.book.rulesets if each.name == line.owner)
+    return is_health or (is_number and line.name not in owner.plain_stats)

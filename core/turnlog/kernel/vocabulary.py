@@ -9,13 +9,14 @@ from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Rule
 from turnlog.schema.data import Action, Component, Event, GmAction
 from turnlog.schema.extras import Extras
-from turnlog.schema.markers import Name, Unlisted
+from turnlog.schema.markers import Name, Reason, Unlisted
 from turnlog.schema.names import row_key
-from turnlog.state.rows import FightState, Helpless, Standing
+from turnlog.state.rows import Clock, FightState, Helpless, Standing
+from turnlog.state.secrets import hide
 from turnlog.state.world import World
-from turnlog.visibility.audience import hide
 
-rules = Ruleset("core", title="What every ruleset shares")
+rules = Ruleset("core", 2, title="What every ruleset shares")
+rules.in_plain_sight("at", "damage", "difficulty", "from", "hit", "round", "successes", "to", "total")
 
 
 def _rule(name: str, text: str, refusal: str = "", waivable: bool = False) -> Rule:
@@ -64,8 +65,13 @@ ARM = _rule(
 )
 EFFECT = _rule(
     "effect",
-    """An effect shifts calculations about its bearer, and changes their stats, until it ends. Rounds are counted from
+    """An effect shifts calculations about its bearer, and adds to their stats, until it ends. Rounds are counted from
     the turn in which it began. An effect of the same name replaces it.""",
+)
+MODIFIER = _rule(
+    "modifier",
+    """A stat stands at its base value, or at that of an arm in use, plus what each effect adds, within the stat's
+    limits. A correction is to the base.""",
 )
 HEALTH = _rule(
     "health", "The GM may hurt or heal anyone, in the game's own units. Healing stops at full health.", waivable=True
@@ -78,7 +84,6 @@ LIMIT = _rule(
 
 rules.state(lasts=True)(Standing)
 rules.state(lasts=True)(Helpless)
-rules.yields("down", "actor-down", "actor-up", "shifted", "wielded", "died", "hidden", "in-scene", "seemed")
 
 
 class Holding(Component):
@@ -98,6 +103,12 @@ class TurnStarted(Event):
     """It is not worth a sentence, as when everyone's turn starts at once."""
     when: str = ""
     """The moment in the game's own words, if that is not "Round N"."""
+
+
+@rules.evolve
+def turn_started(world: World, event: TurnStarted) -> None:
+    if world.get(Clock).round != event.round:
+        world.put(Clock(event.round))
 
 
 @rules.chapter
@@ -137,7 +148,14 @@ class ActorUp(Event):
 
 @rules.evolve
 def down_or_up(world: World, event: ActorDown | ActorUp) -> None:
-    world.put(Helpless(True), event.actor) if isinstance(event, ActorDown) else world.drop(Helpless, event.actor)
+    _set_down(world, event.actor, isinstance(event, ActorDown))
+
+
+def _set_down(world: World, actor: str, down: bool) -> None:
+    if down:
+        world.put(Helpless(True), actor)
+    else:
+        world.drop(Helpless, actor)
 
 
 @rules.event(
@@ -150,14 +168,6 @@ class Shifted(Event):
     change: Fraction
     before: Fraction
     after: Fraction
-
-
-@rules.event("wielded", "{actor} uses {arm}{unread?, but {rules} makes nothing of its {unread:list}}.")
-class Wielded(Event):
-    actor: Name
-    arm: str
-    unread: tuple[str, ...]
-    rules: Unlisted[str]
 
 
 @rules.event("died", "{actor}, who was down, is dead.")
@@ -173,7 +183,7 @@ class EncounterEnded(Event):
 @rules.event("waived", "The GM sets {waived} aside: {reason?{reason}|no reason given}.")
 class Waived(Event):
     waived: str
-    reason: str
+    reason: Reason
 
 
 @rules.event("amended", "{by} changes {calculation}{about? for {about}} from {before} to {after}.", private="")
@@ -197,7 +207,7 @@ class Adjusted(Event):
     change: Fraction
     before: Fraction
     after: Fraction
-    reason: str
+    reason: Reason
 
 
 @rules.event("adjust-unused", "Nothing used {calculation}, so its adjustment of {change:+} changed nothing.")
@@ -237,16 +247,16 @@ class Hidden(Event):
 
 
 class DecoyTurn(Component):
-    """The turn that players were told had begun, and the side that knows better."""
+    """While a hidden actor has the turn, other sides are shown the next visible actor's: these events' values."""
 
     gm_only = True
-    told: str
+    told: tuple[Any, ...]
     side: str | None
 
 
 @rules.event("seemed", quiet=True, gm_only=True)
 class DecoyShown(Event):
-    told: str | None
+    told: tuple[Any, ...] | None
     side: str | None
 
 
@@ -256,8 +266,11 @@ def hidden(world: World, event: Hidden) -> None:
 
 
 @rules.evolve
-def seemed(world: World, event: DecoyShown) -> None:
-    world.drop(DecoyTurn) if event.told is None else world.put(DecoyTurn(event.told, event.side))
+def decoy_shown(world: World, event: DecoyShown) -> None:
+    if event.told is None:
+        world.drop(DecoyTurn)
+    else:
+        world.put(DecoyTurn(event.told, event.side))
 
 
 @rules.event("held", quiet=True, gm_only=True)
@@ -275,7 +288,7 @@ class Resumed(Event):
 
 @rules.evolve
 def held(world: World, event: Held) -> None:
-    world.put(Holding(event.main_roll, Extras(**event.extras), event.used), row_key(event.ticket))
+    world.put(Holding(event.main_roll, Extras.restored(event.extras), event.used), row_key(event.ticket))
 
 
 @rules.evolve
@@ -287,7 +300,7 @@ def resumed(world: World, event: Resumed) -> None:
 @rules.evolve
 def actor_out(world: World, event: ActorOut) -> None:
     world.update(Standing, event.actor, out=True)
-    world.put(Helpless(True), event.actor) if event.alive else world.drop(Helpless, event.actor)
+    _set_down(world, event.actor, event.alive)
 
 
 @rules.evolve
@@ -300,7 +313,7 @@ def encounter_ended(world: World, event: EncounterEnded) -> None:
     world.update(FightState, ended=True, winner=event.winner)
 
 
-@rules.action("pass")
+@rules.action("pass", when_down=True)
 class Pass(Action):
     """Decline to react in the open window."""
 

@@ -17,7 +17,7 @@ def write_line(verb: VerbEntry, fields: Mapping[str, Any], extras: Extras) -> st
         name: value
         for name, value in fields.items()
         if styles[name] != "file"
-        and (name not in verb.defaults or value != verb.defaults[name] or name in extras.spelt_out)
+        and (name not in verb.defaults or value != verb.defaults[name] or name in extras.explicit)
     }
     typed = f"{extras.ruleset}.{verb.name}" if extras.ruleset else verb.name
     words = [f"{_actor(shown.pop('actor'))}: {typed}" if styles.get("actor") == "actor" else typed]
@@ -29,11 +29,11 @@ def write_line(verb: VerbEntry, fields: Mapping[str, Any], extras: Extras) -> st
     for name, value in shown.items():
         if styles[name] == "fields":
             for key, item in value.items():
-                sign = "+" * (f"+{key}" in extras.spelt_out)
+                sign = "+" * (f"+{key}" in extras.explicit)
                 words.append(f"{write(key)}={sign}{quote(item) if item in _NONES else write(item)}")
         else:
             full = f"{verb.ruleset}.{name}"
-            words.append(f"{full if full in extras.spelt_out else name}={_value(verb, name, value)}")
+            words.append(f"{full if full in extras.explicit else name}={_value(verb, name, value)}")
     return " ".join(words if extras is NO_EXTRAS else words + extras.words())
 
 

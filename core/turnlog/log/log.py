@@ -15,11 +15,12 @@ from turnlog.errors import DamagedLogError, InputError
 from turnlog.log import frames
 from turnlog.log.frames import LINK, PREAMBLE, Bytes
 from turnlog.log.keys import Key
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.log.schema import Schema
 from turnlog.log.wire import MALFORMED, pack, unpack
+from turnlog.visibility.audience import Viewer
 
-FORMAT = 1
+FORMAT = 2
 
 _BATCH = 2048
 

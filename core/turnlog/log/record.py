@@ -1,6 +1,5 @@
 """A record as it is read back, with or without its plugin, by the GM or by one player."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
@@ -9,9 +8,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from turnlog.caching import cached
-from turnlog.dice.sources import SOURCES
+from turnlog.dice.sources import SOURCES, Faces
 from turnlog.errors import DamagedLogError
-from turnlog.kernel.decision import StoredRoll
 from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.log.lines import write_line
 from turnlog.log.schema import EventEntry, Schema, VerbEntry
@@ -21,48 +19,12 @@ from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.schema.kinds import Kind
 from turnlog.schema.names import script_name
 from turnlog.schema.shape import shape_of
-from turnlog.visibility.audience import OUTLINE, PRIVATE, Audience, cut_short, is_decoy, may_see
+from turnlog.visibility.audience import OUTLINE, PRIVATE, Audience, Viewer, cut_short, is_decoy, may_see
 
 ASK_THE_GM = Refusal("", "ask the GM", {})
 WITHHELD = "(something you did not see)"
 
 _PLAIN = Kind()
-_PLAIN_TO_SEE = frozenset(
-    (
-        *("total", "tn", "ac", "dc", "difficulty", "needed", "successes", "rolled", "damage", "levels", "hit"),
-        *(
-            "to",
-            "from",
-            "at",
-            "spaces",
-            "feet",
-            "yards",
-            "round",
-            "shot",
-            "trouble",
-            "edge",
-            "target",
-            "attacker",
-            "actor",
-        ),
-    )
-)
-"""The fields that an event about a private actor keeps: results, target numbers and distances."""
-
-
-class Viewer(NamedTuple):
-    """`changes` holds each record that put them on a side, so that joining one does not open its past secrets."""
-
-    name: str
-    side: str | None
-    changes: tuple[tuple[int, str | None], ...] = ()
-
-    def at(self, n: int) -> "Viewer":
-        """As they stood after record n. Before they joined the game, they read as their first side did."""
-        if not self.changes:
-            return self
-        place = bisect_right(self.changes, n, key=lambda change: change[0])
-        return Viewer(self.name, self.changes[max(place - 1, 0)][1])
 
 
 class Stored(NamedTuple):
@@ -76,6 +38,21 @@ class Stored(NamedTuple):
     refusal: tuple[int, str | None, dict[str, Any], Audience] | None
     audience: Audience
     id: int | None
+    remarks: Audience = None
+
+
+class StoredRoll(NamedTuple):
+    """A `Throw`, with its audience."""
+
+    name: str
+    roller: str
+    sides: int
+    faces: Faces
+    source: int
+    events_before: int
+    occurrence: int
+    owner: int
+    audience: Audience
 
 
 @attrs.frozen(slots=False)
@@ -171,11 +148,13 @@ class Record:
         if not self.stored.extras or not self.declaration_seen:
             return NO_EXTRAS
         with self.decoding():
-            extras, fields = NO_EXTRAS.but(**self.stored.extras), shape_of(Extras, False).by_name
-            if not all(fields[script_name(name)].kind.valid(value) for name, value in self.stored.extras.items()):
+            extras, fields = Extras.restored(self.stored.extras), shape_of(Extras, False).by_name
+            if not all(fields[script_name(name)].kind.valid(value) for name, value in extras.given().items()):
                 raise ValueError
         if self.viewer is None:
             return extras
+        if not extras.by_player and not self._sees(self.stored.remarks):
+            extras = extras.but(reason="", note="")
         secret_rolls = self.schema.secret_rolls
         if len(self.rolls) < len(self.stored.rolls) or self.verb.main_roll in secret_rolls:
             extras = extras.without_dice()
@@ -232,6 +211,7 @@ class Record:
         told = (audience for index, _, audience, _ in stored.events if not self.schema.events[index].quiet)
         audiences = (
             stored.audience,
+            stored.remarks,
             stored.refusal and stored.refusal[-1],
             *told,
             *(roll[-1] for roll in stored.rolls),
@@ -339,6 +319,8 @@ class Record:
 
     def _fact(self, place: int, entry: EventEntry, rule: str, values: tuple[Any, ...], audience: Audience) -> Fact:
         fields = self._without(dict(zip(entry.fields, values, strict=True)), entry.secrets)
+        if entry.remarks and not self._sees(self.stored.remarks):
+            fields |= dict.fromkeys(entry.remarks, "")
         text, working = entry.text, entry.working
         if self.viewer and entry.secrets:
             text = entry.public or ("" if _prints(text, entry.secrets) else text)
@@ -346,12 +328,12 @@ class Record:
         if self.viewer and (cut := cut_short(audience, self.viewer.side)):
             text, working = (entry.private if cut == PRIVATE else None) or entry.public or text, ()
             if cut == PRIVATE and not entry.private:
-                fields = {name: _masked(name, value) for name, value in fields.items()}
+                fields = {name: value if name in entry.plain else _masked(value) for name, value in fields.items()}
             told = set(sentences.fields_read(sentences.parse(text), fields))
             fields = {
                 name: value
                 for name, value in fields.items()
-                if name in told or (cut == PRIVATE and name in _PLAIN_TO_SEE)
+                if name in told or (cut == PRIVATE and name in entry.plain)
             }
         steps = partial(self._worded, working, fields) if working else ()
         listed = (
@@ -371,14 +353,10 @@ def _prints(template: str, fields: tuple[str, ...]) -> bool:
     return any(name in fields for name in sentences.fields_in(sentences.parse(template)))
 
 
-def _masked(name: str, value: Any) -> Any:
-    """Any other number may be one from the sheet."""
-    if name in _PLAIN_TO_SEE or not value or isinstance(value, str | bool):
+def _masked(value: Any) -> Any:
+    """Any number may be one from the sheet."""
+    if not value or isinstance(value, str | bool):
         return value
-    return (
-        "?"
-        if isinstance(value, int | Fraction)
-        else value
-        if all(isinstance(each, str) for each in value) and not isinstance(value, dict)
-        else ()
-    )
+    if isinstance(value, int | Fraction):
+        return "?"
+    return value if isinstance(value, tuple) and all(isinstance(each, str) for each in value) else ()

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 
-from turnlog.errors import DamagedLogError, RulesetError, TurnlogError
-from turnlog.kernel.decision import apply
+import attrs
+
+from turnlog.errors import DamagedLogError, TurnlogError
 from turnlog.kernel.vocabulary import InScene
-from turnlog.log.codec import Builder, event_builder
 from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.log.schema import EventEntry, Schema
+from turnlog.log.schema import Schema
+from turnlog.log.upcast import Builder, upcaster
 from turnlog.log.wire import unpack
+from turnlog.registry.specs import EventSpec
 from turnlog.registry.stack import Stack
-from turnlog.schema.data import Event
+from turnlog.schema.data import Event, plain
+from turnlog.schema.markers import UNLISTED
 from turnlog.state.rows import stack_for
 from turnlog.state.world import World
 from turnlog.visibility.audience import Audience, is_decoy
+from turnlog.visibility.last_seen import apply_and_remember
 
 _REMEMBERED = 16
 
@@ -57,19 +61,37 @@ class Replayer:
         self._fold(world, record.n, iter([record.payload]), record.schema, events)
         return world
 
-    def events(self, record: Record) -> list[tuple[Event, Audience]]:
-        """A record's events as the rulesets' own classes."""
-        schema = record.schema
+    def events(self, record: Record) -> list[tuple[int, Event, Audience]]:
+        """A record's events as the rulesets' own classes, each after its place in the record."""
+        reader, found = upcaster(self.stack, record.schema), []
         with record.decoding():
-            stored = [
-                (event_builder(self.stack, schema, schema.events[each[0]]), each) for each in record.stored.events
-            ]
-            return [(build(*values), audience) for build, (_, _, audience, values) in stored if build]
+            for place, (index, _, audience, values) in enumerate(record.stored.events):
+                if build := reader.events[index][1]:
+                    found.append((place, reader.with_todays_stats(self.stack, build(*values)), audience))
+        return found
+
+    def in_todays_shapes(self, record: Record) -> Record:
+        """A copy whose events have today's names and values, to compare with a ruling of today's."""
+        today = {place: event for place, event, _ in self.events(record)}
+        twin, facts = Record(record.n, record.payload, record.schema), []
+        for fact in record.events:
+            if event := today.get(fact.place):
+                spec, stored = (
+                    self.stack.event_of[type(event)],
+                    record.schema.events[record.stored.events[fact.place][0]],
+                )
+                # A field that is newer than the record holds only its default, which says nothing of the ruling.
+                said = (f for f in spec.shape.fields if f.required or f.name in stored.fields)
+                values = plain(event)
+                fields = {field.name: values[field.name] for field in said if UNLISTED not in field.markers}
+                facts.append(attrs.evolve(fact, name=spec.name, fields=fields))
+        twin.events = tuple(facts)
+        return twin
 
     def events_in(self, record: Record, scene: str) -> Iterator[tuple[int, Event, Audience]]:
         """Those of a record's events that happened in one scene, each after its place in the record."""
         here = ""
-        for place, (event, audience) in enumerate(self.events(record)):
+        for place, event, audience in self.events(record):
             here = event.scene if type(event) is InScene else here
             if here == scene:
                 yield place, event, audience
@@ -77,9 +99,9 @@ class Replayer:
     def _fold(
         self, world: World, first: int, payloads: Iterator[bytes], schema: Schema, stop: int | None = None
     ) -> None:
-        builders = self._builders.get(schema)
+        reader, builders = upcaster(self.stack, schema), self._builders.get(schema)
         if builders is None:
-            builders = self._builders[schema] = [self._builder(schema, entry) for entry in schema.events]
+            builders = self._builders[schema] = [self._builder(*each) for each in reader.events]
         n, several_games = first, len(self.stack.games) > 1
         try:
             for payload in payloads:
@@ -91,34 +113,26 @@ class Replayer:
                             here = world.at(event.scene)
                             stack = stack_for(stack, here)
                         elif audience is None or not is_decoy(audience):
-                            apply(stack, here, event, audience)
+                            apply_and_remember(
+                                stack, here, reader.with_todays_stats(stack, event) if reader.stats else event, audience
+                            )
                 n += 1
         except TurnlogError:
             raise
         except Exception as error:
             raise self._whose_fault(error, n) from error
 
-    def _builder(self, schema: Schema, entry: EventEntry) -> Builder | None:
+    def _builder(self, spec: EventSpec | None, build: Builder | None) -> Builder | None:
         """None for an event that changes nothing."""
-        build = event_builder(self.stack, schema, entry)
-        if build is None:
-
-            def unknown(*values: object) -> Event:
-                raise RulesetError(
-                    f"the log has the event {entry.name}, which the ruleset {entry.ruleset} no longer has"
-                )
-
-            return unknown
-        spec = self.stack.book.event(entry.name, entry.ruleset)
-        assert spec is not None
-        evolved = any(spec.shape.cls in game.evolvers for game in self.stack.every)
-        return build if evolved or spec.shows or spec.shape.cls is InScene else None
+        if spec is None or spec.shows or spec.shape.cls is InScene:
+            return build
+        return build if any(spec.shape.cls in game.evolvers for game in self.stack.games.values()) else None
 
     def _whose_fault(self, error: Exception, n: int) -> TurnlogError:
         try:
             events = self.events(self.log.record(n))
         except DamagedLogError as damaged:
             return damaged
-        if all(self.stack.event_of[type(event)].shape.valid(event) for event, _ in events):
+        if all(self.stack.event_of[type(event)].shape.valid(event) for _, event, _ in events):
             return self.stack.book.blame(error, f"replaying record {n}")
         return DamagedLogError(f"record {n} is damaged: its contents are malformed")

@@ -10,13 +10,14 @@ from typing import Any, TypeVar, get_type_hints
 import attrs
 
 from turnlog.caching import cached
+from turnlog.log.history import FORMAT_1_PLAIN_FIELDS
 from turnlog.log.wire import pack, unpack
 from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import ActionSpec, EventSpec
 from turnlog.schema.compound import Several
 from turnlog.schema.data import plain
-from turnlog.schema.markers import UNLISTED, Loaded, OtherFields
+from turnlog.schema.markers import GM_REMARK, UNLISTED, Loaded, OtherFields
 from turnlog.schema.shape import Field, kind_of
 
 T = TypeVar("T")
@@ -70,6 +71,10 @@ class EventEntry:
     quiet: bool
     unlisted: tuple[str, ...]
     private: str | None = None
+    plain: tuple[str, ...] = FORMAT_1_PLAIN_FIELDS
+    """The fields that anyone can tell of a private actor."""
+    remarks: tuple[str, ...] = ()
+    """The fields that hold what the GM wrote."""
 
 
 @attrs.frozen(eq=False)
@@ -108,7 +113,7 @@ class Schema:
                 RuleEntry(r.id, r.text, r.source, r.refusal, r.options, r.secret) for r in book.rules.values()
             ),
             "verbs": tuple(_verb(spec, book) for spec in book.verbs),
-            "events": tuple(map(_event, book.event_of.values())),
+            "events": tuple(_event(spec, book) for spec in book.event_of.values()),
         }
         options = book.option_values()
         secret_rolls = tuple(sorted(book.secret_rolls))
@@ -159,7 +164,8 @@ def _style(spec: ActionSpec, field: Field) -> str:
     return "values" if spread else "value"
 
 
-def _event(spec: EventSpec) -> EventEntry:
+def _event(spec: EventSpec, book: Rulebook) -> EventEntry:
+    plain_fields = {name for each in book.rulesets if each.name in ("core", spec.owner) for name in each.plain_fields}
     secrets = tuple(field.name for field in spec.shape.secrets)
     unlisted = tuple(field.name for field in spec.shape.fields if UNLISTED in field.markers)
     return EventEntry(
@@ -173,6 +179,8 @@ def _event(spec: EventSpec) -> EventEntry:
         spec.quiet,
         unlisted,
         spec.private,
+        tuple(field.name for field in spec.shape.fields if field.name in plain_fields or field.kind.refers),
+        tuple(field.name for field in spec.shape.fields if GM_REMARK in field.markers),
     )
 
 
@@ -182,7 +190,7 @@ def _is_package(folder: Path) -> bool:
 
 @cache
 def _fingerprint(ruleset: Ruleset) -> str:
-    codes = [getattr(handler, "__code__", None) for handlers in ruleset.handlers.values() for _, handler in handlers]
+    codes = [getattr(handler, "__code__", None) for handler in ruleset.code]
     files = {Path(code.co_filename) for code in codes if code}
     packages = {folder for file in files for folder in takewhile(_is_package, file.parents)}
     sources = {file for file in files if file.is_file()} | {

@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 from turnlog.errors import InputError
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Stored, Viewer
+from turnlog.log.record import Record, Stored
 from turnlog.log.wire import unpack
 from turnlog.schema.names import fold, nearest, shorten
+from turnlog.visibility.audience import Viewer
 
 _TELLING = {"actor-added", "corrected", "hidden", "scene-joined", "sheet-brought-back"}
 _casts: "WeakKeyDictionary[Log, _Cast]" = WeakKeyDictionary()

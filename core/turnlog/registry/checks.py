@@ -18,6 +18,7 @@ PARAMETERS = {
     "before": ("turn", "action"),
     "listen": ("turn", "event"),
     "standing_order": ("look", "window", "actor"),
+    "at": ("turn", "moment"),
     "closes": ("turn", "window", "answers"),
     "answer": ("look", "question"),
     "readout": ("look", "name"),
@@ -87,9 +88,9 @@ def positional_fields(shape: Shape, chosen: Sequence[str] | None, skip: str = ""
     return names
 
 
-def lasting_fields(shape: Shape, lasts: bool | Sequence[str] | None) -> tuple[str, ...] | None:
-    if lasts is None or isinstance(lasts, bool):
-        return None if lasts is None else shape.names * lasts
+def lasting_fields(shape: Shape, lasts: bool | Sequence[str]) -> tuple[str, ...]:
+    if isinstance(lasts, bool):
+        return shape.names if lasts else ()
     names = tuple(map(script_name, several(lasts)))
     for name in set(names) - set(shape.names):
         raise RulesetError(f"{shape.cls.__name__}: lasts has an {unknown('field', name, shape.names)}")
@@ -127,13 +128,13 @@ def takes(handler: Handler, parameters: Sequence[str]) -> bool:
     return True
 
 
-def check_handler(role: str, handler: Handler) -> None:
-    if role not in PARAMETERS:
+def check_handler(decorator: str, handler: Handler) -> None:
+    if decorator not in PARAMETERS:
         return
-    if not takes(handler, PARAMETERS[role]):
-        raise RulesetError(f"{handler.__name__}: a {role} handler takes ({', '.join(PARAMETERS[role])})")
-    if role not in ("legal", "scene", "spreads") and inspect.isgeneratorfunction(handler):
-        raise RulesetError(f"{handler.__name__}: a {role} handler cannot yield; events go through turn.emit")
+    if not takes(handler, PARAMETERS[decorator]):
+        raise RulesetError(f"{handler.__name__}: a {decorator} handler takes ({', '.join(PARAMETERS[decorator])})")
+    if decorator not in ("legal", "scene", "spreads") and inspect.isgeneratorfunction(handler):
+        raise RulesetError(f"{handler.__name__}: a {decorator} handler cannot yield; events go through turn.emit")
 
 
 def checked_kind(of: object, decorator: str) -> None:

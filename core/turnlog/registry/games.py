@@ -15,21 +15,22 @@ Named = TypeVar("Named", ActionSpec, EventSpec, QuestionSpec, WindowSpec, SheetF
 
 
 USING = Field("using", "using", Text(), False, None, ("the arm whose values stand in",))
-"""The field that the core adds to any game's `attack`."""
+"""The field that the core adds to a game's armed verb."""
+
+_NEVER_SHADOWED = ("side", "out")
+"""The fields of a sheet that the core's own rules rest on."""
 
 
 class GameNames:
-    """The names of the core, one game and its add-ons. `clashes` lists each that two of them claim.
+    """The names that the core, one game and its add-ons declare.
 
-    `yielded` holds what gave way to a later claim, and is still reached as RULESET.NAME.
+    A later ruleset's name shadows an earlier one's. `shadowed` holds those, which RULESET.NAME still reaches.
     """
 
     def __init__(self, rulesets: Sequence[Ruleset]) -> None:
         self.rulesets = tuple(rulesets)
         self.name = rulesets[1].name if len(rulesets) > 1 else ""
-        self.clashes: list[str] = []
-        self.yielded: list[object] = []
-        self._yielding = {(each.name, name) for each in rulesets for name in each.yielding}
+        self.shadowed: list[object] = []
         self.verbs = self._merged("verb", (spec for each in rulesets for spec in each.actions))
         self.events = self._merged("event", (spec for each in rulesets for spec in each.events))
         self.questions = self._merged("question", (spec for each in rulesets for spec in each.questions))
@@ -41,22 +42,14 @@ class GameNames:
         }
         self.added_fields = self._added_fields()
 
-    def require_no_clash(self) -> None:
-        if self.clashes:
-            can_replace = any("the verb" in clash or "the question" in clash for clash in self.clashes)
-            advice = ", so they cannot be used together (an add-on's author can say replaces=True)" * can_replace
-            raise RulesetError(f"the rulesets {'; '.join(self.clashes)}{advice}")
-
     def _merged(self, what: str, declared: Iterable[Named]) -> dict[str, Named]:
         merged: dict[str, Named] = {}
         for spec in declared:
-            other = merged.get(spec.name)
-            if other is None or getattr(spec, "replaces", False) or is_same(other, spec):
-                pass
-            elif (other.owner, other.name) in self._yielding and other.owner != spec.owner:
-                self.yielded.append(other)
-            else:
-                self.clashes.append(f'{other.owner} and {spec.owner} both claim the {what} "{spec.name}"')
+            earlier = merged.get(spec.name)
+            if earlier and not getattr(spec, "replaces", False) and not is_same(earlier, spec):
+                if not _can_shadow(spec, earlier):
+                    raise _clash(earlier.owner, spec.owner, f'the {what} "{spec.name}"')
+                self.shadowed.append(earlier)
             merged[spec.name] = spec
         return merged
 
@@ -68,17 +61,31 @@ class GameNames:
                 if verb not in self.verbs:
                     raise RulesetError(f"the ruleset {each.name} extends an {unknown('verb', verb, self.verbs)}")
                 for field in shape.fields:
-                    base = self.verbs[verb]
-                    in_verb = field.name in base.shape.by_name and (base.owner, field.name) not in self._yielding
-                    if other := owners.get((verb, field.name), base.owner if in_verb else None):
-                        self.clashes.append(f'{other} and {each.name} both claim the field "{field.name}" of {verb}')
+                    if other := owners.get((verb, field.name)):
+                        raise _clash(other, each.name, f'the field "{field.name}" of {verb}')
                     added[verb][field.name], owners[verb, field.name] = field, each.name
+        check_fields = [field for each in self.rulesets for shape in each.check_fields for field in shape.fields]
         for spec in self.verbs.values():
-            shapes = [shape for each in self.rulesets for shape in each.check_fields if spec.checks]
-            extra = [field for shape in shapes for field in shape.fields] + [USING] * (spec.name == "attack")
-            for field in (field for field in extra if field.name not in spec.shape.by_name):
-                added[spec.name].setdefault(field.name, field)
+            for field in (*(check_fields if spec.checks else ()), *((USING,) if spec.armed else ())):
+                if field.name not in spec.shape.by_name:
+                    added[spec.name].setdefault(field.name, field)
         return dict(added)
+
+
+def _can_shadow(later: Named, earlier: Named) -> bool:
+    """Two windows of one name could not be told apart in a log, nor two kinds of entity in the world."""
+    is_fixed = (
+        isinstance(earlier, SheetField)
+        and earlier.of != ""
+        and (earlier.of != "actor" or earlier.name in _NEVER_SHADOWED)
+    )
+    return later.owner != earlier.owner and not is_fixed and not isinstance(earlier, WindowSpec)
+
+
+def _clash(first: str, second: str, what: str) -> RulesetError:
+    if first == second:
+        return RulesetError(f"the ruleset {first} declares {what} twice")
+    return RulesetError(f"the rulesets {first} and {second} both claim {what}")
 
 
 def is_same(first: object, second: object) -> bool:
@@ -94,7 +101,7 @@ def into_games(rulesets: Sequence[Ruleset]) -> list[list[Ruleset]]:
     for place, each in enumerate(rulesets):
         _check_order(each, rulesets[:place])
         bases = [game for game in games if _builds_on(each, game)]
-        has_turns = "routine" in each.handlers or "spends_action" in each.handlers
+        has_turns = each.hooks.routine or each.hooks.spends_action
         if bases:
             bases[-1].append(each)
         elif has_turns or not games:
@@ -108,7 +115,7 @@ def _builds_on(ruleset: Ruleset, game: Sequence[Ruleset]) -> bool:
     if named := {*ruleset.needs, *(name.partition(".")[0] for name, _, _ in ruleset.amendments)} - {ruleset.name}:
         return any(each.name in named for each in game)
     if ruleset.needs_turns:
-        return any("spends_action" in each.handlers for each in game)
+        return any(each.hooks.spends_action for each in game)
     borrowed = set(_borrowed_names(ruleset))
     return any(spec.name in borrowed for each in game for spec in _words(each))
 
@@ -116,7 +123,7 @@ def _builds_on(ruleset: Ruleset, game: Sequence[Ruleset]) -> bool:
 def _borrowed_names(ruleset: Ruleset) -> Iterator[str]:
     """The verbs, events and questions of other rulesets that it extends, handles or replaces."""
     own = {spec.name for spec in _words(ruleset)}
-    subjects = (subject for handlers in ruleset.handlers.values() for subject, _ in handlers)
+    subjects = (subject for subject, _ in (*ruleset.hooks.before, *ruleset.hooks.listen))
     named = [*(verb for verb, _ in ruleset.extensions), *(each for each in subjects if isinstance(each, str))]
     yield from (name for name in named if name not in own)
     yield from (spec.name for spec in _words(ruleset) if getattr(spec, "replaces", False))
@@ -133,5 +140,5 @@ def _check_order(ruleset: Ruleset, earlier: Sequence[Ruleset]) -> None:
     for base in ruleset.needs:
         if base not in names:
             raise RulesetError(f'the ruleset {ruleset.name} needs {base}: put "use {base}" before it')
-    if ruleset.needs_turns and not any("spends_action" in other.handlers for other in earlier):
+    if ruleset.needs_turns and not any(other.hooks.spends_action for other in earlier):
         raise RulesetError(f"the ruleset {ruleset.name} is an add-on: use a ruleset that has turns before it")

@@ -8,9 +8,10 @@ from typing import Any
 
 from turnlog.errors import InputError, PluginError, RulesetError
 from turnlog.registry.checks import takes
-from turnlog.registry.games import GameNames, Named, into_games
+from turnlog.registry.games import GameNames, into_games
+from turnlog.registry.procedure import Procedure
 from turnlog.registry.ruleset import Ruleset
-from turnlog.registry.specs import ActionSpec, EventSpec, Handler, Rule
+from turnlog.registry.specs import ActionSpec, EventSpec, Handler, Rule, Stored
 from turnlog.schema.names import keyword, unknown
 from turnlog.schema.shape import Field, Shape
 
@@ -18,13 +19,11 @@ from turnlog.schema.shape import Field, Shape
 class Rulebook:
     """`rulesets` starts with the engine's own. `options` maps RULESET.OPTION to a value or its text."""
 
-    def __init__(self, rulesets: Sequence[Ruleset], options: Mapping[str, Any]) -> None:
-        self.rulesets = tuple(rulesets)
+    def __init__(self, rulesets: Sequence[Ruleset], options: Mapping[str, Any], procedure: Procedure) -> None:
+        self.rulesets, self.procedure = tuple(rulesets), procedure
         self.used = self.rulesets[1:]
         """The rulesets that `use` lines named."""
         self.games = [GameNames([rulesets[0], *game]) for game in into_games(self.used) or [[]]]
-        for game in self.games:
-            game.require_no_clash()
         self.rules = {rule.id: rule for each in rulesets for rule in each.rules.values()}
         self.verbs = list(dict.fromkeys(spec for each in rulesets for spec in each.actions if self._stands(spec)))
         self.event_of: dict[type, EventSpec] = {spec.shape.cls: spec for each in rulesets for spec in each.events}
@@ -35,15 +34,10 @@ class Rulebook:
         self.options = self._options(options)
         self._check_complete()
 
-    def verb(self, name: str, owner: str) -> ActionSpec | None:
-        """What a log's verb is today, even if it has since moved to another ruleset."""
-        named = [spec for spec in self.verbs if spec.name == name]
-        return next((spec for spec in named if spec.owner == owner), self.games[0].verbs.get(name) or _last(named))
-
     def event(self, name: str, owner: str) -> EventSpec | None:
-        """What a log's event is today, even if it has since moved to another ruleset."""
-        named = [spec for each in self.rulesets for spec in each.events if spec.name == name]
-        return next((spec for spec in named if spec.owner == owner), _last(named))
+        return next(
+            (spec for each in self.rulesets if each.name == owner for spec in each.events if spec.name == name), None
+        )
 
     def added_fields(self, spec: ActionSpec) -> dict[str, Field]:
         """The fields that any game adds to a verb."""
@@ -52,17 +46,35 @@ class Rulebook:
 
     def _stands(self, spec: ActionSpec) -> bool:
         """False for a verb that another has replaced."""
-        return any(game.verbs.get(spec.name) is spec or spec in game.yielded for game in self.games)
+        return any(game.verbs.get(spec.name) is spec or spec in game.shadowed for game in self.games)
 
     def _check_complete(self) -> None:
-        events = {spec.name for spec in self.event_of.values()}
         for each in self.rulesets:
-            for event in {event for event, _, _ in each.upgrades} - events:
-                raise RulesetError(f"the ruleset {each.name} upgrades an {unknown('event', event, events)}")
+            for upgrade in each.upgrades:
+                known = self._names_of(upgrade.of)
+                known |= {later.name for later in each.upgrades if later.since > upgrade.since}
+                if upgrade.new_name and upgrade.new_name not in known:
+                    raise RulesetError(
+                        f"the ruleset {each.name} upgrades an {unknown(upgrade.of, upgrade.new_name, known)}"
+                    )
         options = self.option_values()
         for rule in self.rules.values():
             for option in set(rule.options) - options.keys():
                 raise RulesetError(f"the rule {rule.id} has an {unknown('option', option, options)}")
+
+    def _names_of(self, kind: Stored) -> set[str]:
+        names: set[str] = set()
+        for each in self.rulesets:
+            options = each.option_shape.fields if each.option_shape else ()
+            declared: dict[Stored, Sequence[Any]] = {
+                "event": each.events,
+                "verb": each.actions,
+                "window": each.windows,
+                "stat": each.sheet,
+                "option": options,
+            }
+            names.update(spec.name for spec in declared[kind])
+        return names
 
     def option_values(self) -> dict[str, Any]:
         return {
@@ -74,13 +86,7 @@ class Rulebook:
 
     def blame(self, error: BaseException, doing: str, suspect: str = "") -> PluginError:
         """Names the ruleset whose handler raised, and where."""
-        owners = {
-            handler.__code__: each.name
-            for each in self.used
-            for handlers in each.handlers.values()
-            for _, handler in handlers
-            if hasattr(handler, "__code__")
-        }
+        owners = {getattr(handler, "__code__", None): each.name for each in self.used for handler in each.code}
         frames = list(traceback.walk_tb(error.__traceback__))
         culprits = [owners[frame.f_code] for frame, _ in frames if frame.f_code in owners]
         outside = [each for each in frames if not each[0].f_globals.get("__name__", "").startswith("turnlog.")]
@@ -119,7 +125,3 @@ class Rulebook:
             field = fields[name]
             values[name.partition(".")[0]][field.attribute] = field.kind.restore(field.coerce(value))
         return {shape.cls: shape.cls(**values[name]) for name, shape in shapes.items()}
-
-
-def _last(specs: Sequence[Named]) -> Named | None:
-    return specs[-1] if specs else None

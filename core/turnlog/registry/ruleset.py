@@ -6,31 +6,29 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from turnlog.errors import RulesetError
 from turnlog.registry import checks as check
 from turnlog.registry import specs
 from turnlog.registry.calculations import Calculation
-from turnlog.registry.hooks import H, Roles
+from turnlog.registry.hooks import H, Registrar
 from turnlog.registry.specs import Handler, Rule
 from turnlog.schema import data
 from turnlog.schema.extras import RESERVED
 from turnlog.schema.markers import OPTIONAL, Terms
-from turnlog.schema.names import script_name
+from turnlog.schema.names import script_name, unknown
 from turnlog.schema.shape import Field, Shape, kind_of
 
 API_VERSION = 1
 
-_ALWAYS_ALLOWED = ("end", "pass", "wait", "initiative")
-"""Even someone who is down must be able to let their turn go by."""
 
 T = TypeVar("T", bound=type)
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Ruleset(Roles):
+class Ruleset(Registrar):
     """One game's rules, or an add-on to another's. Its methods are decorators, except `rule`, `roll` and `setup`.
 
     `needs` names rulesets that must be used before it; `needs_turns` asks for any one that has turns.
@@ -55,14 +53,14 @@ class Ruleset(Roles):
         self.version, self.title, self.needs_turns, self.contest = version, title, needs_turns, contest
         self.needs = check.several(needs)
         self.package = ""
-        self.module: str = sys._getframe(1).f_globals.get("__name__", "")
         self.setups: list[str] = []
         self.health_spec: specs.HealthSpec | None = None
         self.arm_shape: Shape | None = None
         self.check_fields: list[Shape] = []
         self.files: list[Path] = []
         self.players_fields: dict[str, bool] = {}
-        self.yielding: set[str] = set()
+        self.plain_fields: set[str] = set()
+        self.plain_stats: set[str] = set()
         self.carried: list[type[data.Component]] = []
         self.rules: dict[str, Rule] = {}
         self.actions: list[specs.ActionSpec] = []
@@ -78,7 +76,7 @@ class Ruleset(Roles):
         self.option_shape: Shape | None = None
         self.calculations: list[Calculation[..., Any]] = []
         self.amendments: list[tuple[str, Rule, Handler]] = []
-        self.upgrades: list[tuple[str, int, Handler]] = []
+        self.upgrades: list[specs.Upgrade] = []
 
     def rule(
         self,
@@ -129,9 +127,10 @@ class Ruleset(Roles):
         """Fields that are the GM's although they are required, or name someone."""
         self.players_fields |= dict.fromkeys(map(script_name, fields), False)
 
-    def yields(self, *names: str) -> None:
-        """Verbs, events, questions and fields that are new since a release. An add-on that has one keeps its own."""
-        self.yielding.update(names)
+    def in_plain_sight(self, *fields: str, on_sheet: Sequence[str] = ()) -> None:
+        """What anyone can tell of a private actor: these numbers of its events, and these of their sheet."""
+        self.plain_fields.update(map(script_name, fields))
+        self.plain_stats.update(map(script_name, check.several(on_sheet)))
 
     def action(
         self,
@@ -146,12 +145,16 @@ class Ruleset(Roles):
         secret: bool = False,
         when_down: bool = False,
         checks: bool = False,
+        armed: bool | None = None,
+        group_total: str = "",
     ) -> Callable[[T], T]:
         """Gives an Action or GmAction class its verb. `rolls` maps names to sides, with the main roll first.
 
         `positional` lists the fields that are written without their names; by default, the required ones.
         `anytime` allows it during a reaction window, `when_out` to an actor who is out, and `when_down` to a
         helpless one. `checks` says that it calls `make_check`, so it takes the fields that the game's checks do.
+        An `armed` verb takes `using=ARM`; by default, that is the one named attack. With `group_total`, the name of an
+        event that has a `total`, the first of a group rolls and the rest take that total.
         """
         name = check.checked_name(verb, "a verb")
         named = dict(rolls) if isinstance(rolls, Mapping) else dict.fromkeys(check.several(rolls))
@@ -162,10 +165,24 @@ class Ruleset(Roles):
             shape = check.checked_shape(cls, data.AnyAction, RESERVED)
             actor = by if issubclass(cls, data.Action) else None
             order = check.positional_fields(shape, positional, "actor" if actor else "")
-            flags = (anytime, when_out, replaces, secret, when_down or when_out or name in _ALWAYS_ALLOWED, checks)
-            self.actions.append(
-                specs.ActionSpec(name, self.name, shape, check.summary(cls), order, actor, named, *flags)
+            spec = specs.ActionSpec(
+                name,
+                self.name,
+                shape,
+                check.summary(cls),
+                order,
+                actor,
+                named,
+                anytime=anytime,
+                when_out=when_out,
+                replaces=replaces,
+                secret=secret,
+                when_down=when_down or when_out,
+                checks=checks,
+                armed=name == "attack" if armed is None else armed,
+                group_total=group_total,
             )
+            self.actions.append(spec)
             return cls
 
         return register
@@ -182,12 +199,14 @@ class Ruleset(Roles):
         shows: Sequence[type[data.Component]] = (),
         private: str | None = None,
         audited: bool = False,
+        always_told: bool = False,
     ) -> Callable[[T], T]:
         """Gives an Event class its stored name, its sentence, and the lines of arithmetic that `explain` adds.
 
         Players read `public` in place of a sentence that prints a Secret field. A `quiet` event is bookkeeping.
         `shows` lists what it gives away about those whom it names, such as a position that a secret move had changed.
         Other sides read `private` if it names a private actor; "" tells them nothing. An audit lists `audited` ones.
+        If it is `always_told`, those from whom it would be kept read its `public` sentence.
         """
         stored = check.checked_name(name, "an event")
 
@@ -198,7 +217,18 @@ class Ruleset(Roles):
             check.check_templates(cls.__name__, [public], [field.name for field in shape.fields if not field.secret])
             self.events.append(
                 specs.EventSpec(
-                    stored, self.name, shape, text, steps, public, quiet, gm_only, tuple(shows), private, audited
+                    stored,
+                    self.name,
+                    shape,
+                    text,
+                    steps,
+                    public,
+                    quiet,
+                    gm_only,
+                    tuple(shows),
+                    private,
+                    audited,
+                    always_told,
                 )
             )
             return cls
@@ -229,7 +259,7 @@ class Ruleset(Roles):
             shape = check.checked_shape(returned, data.Answer)
             steps, asked = check.lines(working), check.checked_shape(question, data.Question)
             check.check_templates(handler.__name__, [text, *steps], shape.names + asked.names)
-            self.answers[question] = specs.AnswerSpec(self._role("answer", handler), shape, rule, text, steps)
+            self.answers[question] = specs.AnswerSpec(self._checked(handler, "answer"), shape, rule, text, steps)
             return handler
 
         return register
@@ -253,12 +283,13 @@ class Ruleset(Roles):
 
     def stats(self, cls: T) -> T:
         """A Component that every actor has. `add` and `set` take its fields, and `like=` copies them."""
-        return self._sheet(cls, "actor", True, None)
+        return self._sheet(cls, "actor", True, True)
 
-    def state(self, of: str = "actor", *, lasts: bool | Sequence[str] | None = None) -> Callable[[T], T]:
+    def state(self, of: str = "actor", *, lasts: bool | Sequence[str] = True) -> Callable[[T], T]:
         """A Component of entities of a kind, which `state` shows and `set` corrects. With `of=""`, of the world.
 
         `lasts` says whether an actor takes it from one scene to the next, or names the fields that they do.
+        A field that names something never lasts, because what it names stays in its scene.
         """
         check.checked_kind(of, "state")
         return lambda cls: self._sheet(cls, of, False, lasts)
@@ -275,7 +306,7 @@ class Ruleset(Roles):
         def register(handler: H) -> H:
             kind = kind_of(check.annotations(handler).get("return", Any), typed=False)
             field = Field(handler.__name__, script_name(handler.__name__), kind, False, None, (check.summary(handler),))
-            self.sheet.append(specs.SheetField(field, of, self.name, None, readout=self._role("readout", handler)))
+            self.sheet.append(specs.SheetField(field, of, self.name, None, readout=self._checked(handler, "readout")))
             return handler
 
         return register
@@ -327,7 +358,7 @@ class Ruleset(Roles):
         def register(terms: Callable[Concatenate[Any, P], Terms]) -> Calculation[P, int]:
             named = check.checked_name(name, "a calculation")
             calculation: Calculation[P, int] = Calculation(
-                self.name, named, rule, self._role("calculation", terms), False, summed=True
+                self.name, named, rule, self._checked(terms, "calculation"), False, summed=True
             )
             self.calculations.append(calculation)
             return calculation
@@ -345,7 +376,7 @@ class Ruleset(Roles):
         def register(compute: Callable[Concatenate[Any, P], R]) -> Calculation[P, R]:
             named = check.checked_name(name, "a calculation")
             calculation: Calculation[P, R] = Calculation(
-                self.name, named, rule, self._role("calculation", compute), secret
+                self.name, named, rule, self._checked(compute, "calculation"), secret
             )
             self.calculations.append(calculation)
             return calculation
@@ -356,70 +387,82 @@ class Ruleset(Roles):
         """`handler(look, value, *its parameters)` returns the new value of a calculation such as "wod.rate"."""
 
         def register(handler: H) -> H:
-            self.amendments.append((calculation, rule, self._role("amend", handler)))
+            self.amendments.append((calculation, rule, self._checked(handler, "amend")))
             return handler
 
         return register
 
-    def upgrade(self, event: str, *, since: int) -> Callable[[H], H]:
-        """`handler(fields) -> fields` brings an event stored before version `since` to that version's shape."""
-        if not 1 < since <= self.version:
-            raise RulesetError(f"an upgrade of {event} has since={since}, and {self.name} is version {self.version}")
+    def upgrade(self, name: str, *, since: int, of: specs.Stored = "event") -> Callable[[H], H]:
+        """Brings what was stored before version `since` to that version's shape.
+
+        For an event, a verb or a window it is `handler(fields) -> fields`. For a stat or an option it is
+        `handler(value) -> value`, with None for an option that the log is older than.
+        """
+        self._check_upgrade(name, since, of)
 
         def register(handler: H) -> H:
-            self.upgrades.append((event, since, self._role("upgrade", handler)))
+            self.upgrades.append(specs.Upgrade(of, name, since, name, self._checked(handler, "upgrade")))
             return handler
 
         return register
 
-    def _sheet(self, cls: T, of: str, is_stat: bool, lasts: bool | Sequence[str] | None) -> T:
+    def rename(self, old: str, new: str | None, *, since: int, of: specs.Stored = "event") -> None:
+        """Says what something that old logs hold is called from version `since` on. With None, it is left out."""
+        self._check_upgrade(old, since, of)
+        self.upgrades.append(specs.Upgrade(of, old, since, new))
+
+    def _check_upgrade(self, name: str, since: int, of: str) -> None:
+        if of not in get_args(specs.Stored):
+            raise RulesetError(f"an upgrade of {name} is of an {unknown('kind', of, get_args(specs.Stored))}")
+        if not 1 < since <= self.version:
+            raise RulesetError(f"an upgrade of {name} has since={since}, and {self.name} is version {self.version}")
+
+    def _sheet(self, cls: T, of: str, is_stat: bool, lasts: bool | Sequence[str]) -> T:
         shape = check.checked_shape(cls, data.Component, RESERVED)
         if of in ("actor", ""):
             check.with_defaults(shape)
         kept = check.lasting_fields(shape, lasts)
         for field in shape.fields:
-            lasting = None if kept is None else field.name in kept
+            lasting = field.name in kept and not field.kind.refers
             optional = OPTIONAL in field.markers
             self.sheet.append(specs.SheetField(field, of, self.name, shape.cls, is_stat, None, lasting, optional))
         return cls
 
+    @property
+    def module(self) -> str:
+        """The name of a module that has it at the top level, or "" if it was made inside a function."""
+        names = (getattr(each, "__module__", "") for each in (*self.code, *(s.shape.cls for s in self.actions)))
+        modules = (sys.modules[name] for name in (*dict.fromkeys(names), *sys.modules) if name in sys.modules)
+        return next((each.__name__ for each in modules if any(self is held for held in vars(each).values())), "")
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled by reference, like a function, so that a simulation's workers can be handed one."""
-        return _declared_in, (self.module, self.name)
+        if not (module := self.module):
+            raise RulesetError(
+                f"the ruleset {self.name} is not at the top level of a module, so workers cannot load it"
+            )
+        return declared_in, (module, self.name)
 
     def __repr__(self) -> str:
         return f"Ruleset({self.name!r}, version={self.version})"
 
 
-def _declared_in(module: str, name: str) -> Ruleset:
+def declared_in(module: str, name: str) -> Ruleset:
     for value in vars(import_module(module)).values():
         if isinstance(value, Ruleset) and value.name == name:
             return value
     raise RulesetError(f"the ruleset {name} is not at the top level of {module}, so workers cannot load it")
 
 
-def fills(ruleset: Ruleset, role: str) -> Callable[[H], H]:
-    """Registers a handler under a role that only the core and the toolkit fill. `Stack` says what each is for."""
+def special_case(ruleset: Ruleset, name: str) -> Callable[[T], T]:
+    """Declares a quiet subclass of a core event. A game's handlers for the parent get it too, and the core's do not.
 
-    def register(handler: H) -> H:
-        subjects = check.subjects(handler, data.Event) if role.startswith(("evolve", "listen")) else (None,)
-        ruleset.handlers[role] += [(subject, handler) for subject in subjects]
-        return handler
-
-    return register
-
-
-def stand_in(ruleset: Ruleset, name: str) -> Callable[[T], T]:
-    """Declares a quiet subclass of a core event, which a game's handlers take for the event itself.
-
-    It is how a game hears of someone who comes or goes between scenes, in words that it already knows.
+    So a game that sets up whoever is added also sets up whoever enters its scene, with no code for scenes.
     """
 
     def register(cls: T) -> T:
         shape = check.checked_shape(cls, data.Event)
-        ruleset.events.append(
-            specs.EventSpec(name, ruleset.name, shape, "", (), "", True, False, stands_for=cls.__base__)
-        )
+        ruleset.events.append(specs.EventSpec(name, ruleset.name, shape, quiet=True, parent=cls.__base__))
         return cls
 
     return register

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
@@ -12,7 +12,6 @@ from turnlog.schema.markers import FROM_SHEET, Terms
 from turnlog.schema.shape import Field, Shape
 
 Handler = Callable[..., Any]
-_PLACINGS = frozenset({"at", "position", "pos", "place", "location", "zone", "square", "hex", "x", "y", "initiative"})
 
 
 @attrs.frozen(eq=False)
@@ -42,8 +41,10 @@ class ActionSpec:
     when_out: bool
     replaces: bool
     secret: bool
-    when_down: bool = False
-    checks: bool = False
+    when_down: bool
+    checks: bool
+    armed: bool
+    group_total: str
 
     @cached_property
     def from_sheet(self) -> tuple[Field, ...]:
@@ -71,16 +72,17 @@ class EventSpec:
     name: str
     owner: str
     shape: Shape
-    text: str
-    working: tuple[str, ...]
-    public: str
-    quiet: bool
-    gm_only: bool
+    text: str = ""
+    working: tuple[str, ...] = ()
+    public: str = ""
+    quiet: bool = False
+    gm_only: bool = False
     shows: tuple[type[Component], ...] = ()
     private: str | None = None
     audited: bool = False
-    stands_for: type | None = None
-    """Another event, whose handlers in the scene's game take this one too."""
+    always_told: bool = False
+    parent: type | None = None
+    """The event that this is a special case of."""
 
 
 @attrs.frozen(eq=False)
@@ -121,21 +123,14 @@ class SheetField:
     component: type[Component] | None
     is_stat: bool = False
     readout: Handler | None = None
-    lasts: bool | None = None
-    """Whether an actor keeps it from one scene to the next. None if its ruleset does not say."""
+    lasts: bool = True
+    """Whether an actor keeps it from one scene to the next."""
     optional: bool = False
     """It is on the sheet only while it differs from its default."""
 
     @property
     def name(self) -> str:
         return self.field.name
-
-    @property
-    def scene_bound(self) -> bool:
-        """Where a ruleset does not say, whatever looks like a position or an initiative stays in its scene."""
-        if self.lasts is not None:
-            return not self.lasts
-        return self.name in _PLACINGS or self.field.kind.refers or self.field.kind.form.startswith("X,Y")
 
 
 @attrs.frozen(eq=False)
@@ -148,6 +143,19 @@ class HealthSpec:
     types: tuple[str, ...]
     mortal: bool
     exact: bool
+
+
+Stored = Literal["event", "verb", "window", "stat", "option"]
+
+
+class Upgrade(NamedTuple):
+    """One change to something that logs store. With no `new_name`, it is left out from then on."""
+
+    of: Stored
+    name: str
+    since: int
+    new_name: str | None
+    convert: Handler | None = None
 
 
 class NamedFace(NamedTuple):

@@ -1,20 +1,35 @@
-"""The ruleset under every other: what all games share."""
+"""The ruleset under every other: what all games share. Each module declares its own part of it."""
 
-from turnlog.kernel import trying
-from turnlog.kernel.vocabulary import rules
-from turnlog.rules import counters, effects, fights, health, queues, roster, rulings, scenes, templates, windows
+from turnlog.rules import (
+    arms,
+    corrections,
+    counters,
+    effects,
+    fights,
+    health,
+    modifiers,
+    queues,
+    roster,
+    rulings,
+    scenes,
+    templates,
+    transfer,
+    windows,
+)
 
 __all__ = [
+    "arms",
+    "corrections",
     "counters",
     "effects",
     "fights",
     "health",
+    "modifiers",
     "queues",
     "roster",
-    "rules",
     "rulings",
     "scenes",
     "templates",
-    "trying",
+    "transfer",
     "windows",
 ]

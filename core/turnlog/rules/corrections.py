@@ -8,23 +8,23 @@ from turnlog.errors import InputError
 from turnlog.kernel.look import Look, exact
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import CORRECTION, ActorOut, ActorReturned, rules
+from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
-from turnlog.registry.ruleset import fills, stand_in
+from turnlog.registry.ruleset import special_case
 from turnlog.registry.specs import Rule
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.rules.counters import set_left
+from turnlog.rules.modifiers import Bases, base_values, explain_stats, recompute
 from turnlog.schema.data import Event, GmAction
 from turnlog.schema.literals import write
-from turnlog.schema.markers import Count, OtherFields, Refers
+from turnlog.schema.markers import Count, OtherFields, Reason, Refers, StatValues, Unlisted
 from turnlog.schema.names import script_name
 from turnlog.schema.shape import Field, kind_of
 from turnlog.state.characters import Inventory
 from turnlog.state.rows import Helpless, Standing, register_side
+from turnlog.state.secrets import concealment, hide
 from turnlog.state.world import World
-from turnlog.visibility.audience import concealment, hide
-
-rules.yields("altered", "set-not-added")
 
 
 @rules.action("set", anytime=True)
@@ -32,15 +32,17 @@ class Set(GmAction):
     """Correct anyone's stats, state or counters. FIELD+=N and FIELD-=N change one by so much. Say why with reason=."""
 
     name: Annotated[str, Refers()]
-    values: Annotated[Mapping[str, Any], OtherFields("*")]
+    values: Annotated[StatValues, OtherFields("*")]
 
 
 @rules.event("corrected", "The GM sets {name}'s {changes}{reason?: {reason}}.", private="")
 class Corrected(Event):
     name: str
-    values: Mapping[str, Any]
+    values: StatValues
     changes: str
-    reason: str
+    reason: Reason
+    of_base: Unlisted[bool] = True
+    """The values are bases, which modifiers then act on. Otherwise they are what the stats come to stand at."""
 
 
 @rules.event("openly-corrected", quiet=True, gm_only=True)
@@ -48,24 +50,21 @@ class OpenlyCorrected(Event):
     """The part of a concealed `set` that players still see the result of."""
 
     name: str
-    values: Mapping[str, Any]
+    values: StatValues
 
 
-@stand_in(rules, "altered")
+@special_case(rules, "altered")
 class Altered(Corrected):
-    """To a game, a change by a wound, a cure or an effect is a correction, and has the same consequences."""
+    """To a game, a change by a wound or a cure is a correction, and has the same consequences."""
+
+    of_base: Unlisted[bool] = False
 
 
-@rules.event(
-    "set-not-added",
-    "{field}=+{value} sets it to {value}. To add {value} to the {before} that it was, write {field}+={value}.",
-    private="",
-)
-class SetNotAdded(Event):
-    name: str
-    field: str
-    value: Any
-    before: Any
+@special_case(rules, "modifiers-changed")
+class ModifiersChanged(Corrected):
+    """Tells a game where some stats stand, now that a modifier has come or gone. It writes nothing itself."""
+
+    of_base: Unlisted[bool] = False
 
 
 def alter(turn: Turn, name: str, values: sheets.Values, rule: Rule) -> None:
@@ -91,7 +90,9 @@ def correct(turn: Turn, action: Set) -> None:
     name, stack, kind = action.name, turn.stack, turn.world.kind_of(action.name) or ""
     if not action.values:
         raise InputError("set needs at least one FIELD=VALUE")
-    before = turn.sheet(name)
+    modified = sheets.read(turn.world, name, sheets.by_line(stack, kind, turn.world.get(Bases, name).stats))
+    before = turn.sheet(name) | sheets.by_name(stack, base_values(turn.world, name, modified))
+    _require_plain_meaning(turn, action, before)
     typed = _with_changes_made(turn, name, action.values, before)
     on_kit = _kit_values(turn, name, typed)
     values = sheets.checked(turn, kind, {field: value for field, value in typed.items() if field not in on_kit})
@@ -106,16 +107,23 @@ def correct(turn: Turn, action: Set) -> None:
     )
     out = values.pop(standing["out"]) if "out" in standing else None
     if (shown := sheets.public(values)) != values:
-        if shown and not turn.is_secret:
+        if shown and turn.origin.secret_of is None:
             turn.emit(OpenlyCorrected(name, sheets.by_name(stack, shown)), CORRECTION)
         turn.conceal()
     turn.emit(Corrected(name, sheets.by_name(stack, values) | on_kit, changes, turn.extras.reason), CORRECTION)
-    for field, value in action.values.items():
-        if f"+{field}" in turn.extras.spelt_out and before.get(field):
-            turn.emit(SetNotAdded(name, field, value, before[field]), CORRECTION)
+    explain_stats(turn, name, set(map(qualified, values)), told=True)
     if out is not None and out == turn.in_play(name):
         alive = any(line.component is Helpless and value for line, value in values.items())
         turn.emit(ActorOut(name, alive=alive) if out else ActorReturned(name), CORRECTION)
+
+
+def _require_plain_meaning(turn: Turn, action: Set, sheet: Mapping[str, Any]) -> None:
+    """A stat is often written with its sign, as a bonus is. On health or a counter, a plus may have meant "add"."""
+    for field, value in action.values.items():
+        line = turn.stack.sheet("actor").find(field)
+        if f"+{field}" in turn.extras.explicit and sheet.get(field) and not (line and line.is_stat):
+            template = "{field} is {before}; write {field}+={value} to add to that, or {field}={value} to replace it"
+            turn.refuse(CORRECTION, template, field=field, value=value, before=sheet[field])
 
 
 def _with_changes_made(look: Look, name: str, typed: Mapping[str, Any], sheet: Mapping[str, Any]) -> dict[str, Any]:
@@ -146,17 +154,19 @@ def _kit_values(look: Look, name: str, typed: Mapping[str, Any]) -> dict[str, An
     return values
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def corrected(world: World, event: Corrected | OpenlyCorrected | Altered, stack: Stack) -> None:
     kind = world.kind_of(event.name) or ""
     values = sheets.by_line(stack, kind, event.values)
     sheets.fill(world, event.name, values)
     if kind != "actor":
         return
+    if isinstance(event, Corrected) and event.of_base and (bases := world.find(Bases, event.name)):
+        recompute(stack, world, event.name, bases.stats.keys() & map(qualified, values), corrected=True)
     sheets.note_stated(
         world, event.name, [line for line in values if not (line.is_stat and isinstance(event, Altered))]
     )
-    for field, value in event.values.items() if world.find(Inventory, event.name) else ():
+    for field, value in event.values.items():
         set_left(world, event.name, field, value)
         if field in (notes := world.get(Inventory, event.name).notes):
             world.update(Inventory, event.name, notes={**notes, field: value})

@@ -1,28 +1,19 @@
-"""Counters and arms, and the rests that refresh them."""
+"""Counters, and the rests that refresh them."""
 
-from collections.abc import Container, Mapping
-from contextlib import nullcontext
+from collections.abc import Container
 from typing import Annotated, Any, Literal
 
-import attrs
-
-from turnlog.kernel.arms import check_arm_value
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.naming import actors_named
 from turnlog.kernel.turn import Turn
-from turnlog.kernel.vocabulary import ARM, COUNTER, TurnStarted, rules
-from turnlog.registry.ruleset import fills
+from turnlog.kernel.vocabulary import COUNTER, TurnStarted, rules
 from turnlog.schema.data import Action, Event, GmAction
-from turnlog.schema.markers import Between, Count, Name, NewName, OtherFields, Refers, Unlisted
-from turnlog.schema.names import keyword, nearest
-from turnlog.state.characters import Arm, CounterRow, Inventory, Refresh, inventory_key, sheet_key
+from turnlog.schema.markers import Between, Count, Name, NewName, Refers, Unlisted
+from turnlog.schema.names import nearest
+from turnlog.state.characters import CounterRow, Inventory, Refresh, inventory_key, sheet_key
 from turnlog.state.world import World
-from turnlog.visibility.audience import GM_ONLY
 
 rules.players_choose("spend.amount")
-rules.yields("counter", "counter-set", "spend", "counter-spent", "counter-refreshed", "arm", "armed", "kit-given")
-rules.players_choose("spend.amount")
-rules.yields("recover", "rest-taken")
 rules.carry(Inventory)
 
 Holder = Annotated[str, Refers("actor", "template")]
@@ -49,16 +40,6 @@ class Spend(Action):
 
     counter: str
     amount: Annotated[int, Between(1)] = 1
-
-
-@rules.action("arm", positional=("holder", "name"), anytime=True)
-class GiveArm(GmAction):
-    """Name an attack. With using=NAME, its values stand in for the attack's fields and the owner's stats."""
-
-    holder: Holder
-    name: NewName
-    costs: Annotated[Mapping[str, Count], "what each use spends, as COUNTER:N"] = attrs.field(factory=dict)
-    values: Annotated[Mapping[str, Any], OtherFields()] = attrs.field(factory=dict)
 
 
 @rules.action("recover")
@@ -102,15 +83,6 @@ class CounterRefreshed(Event):
     left: int
 
 
-@rules.event("armed", "{actor} has {name}{values? ({values})}{costs?, which costs {costs}}.", private="")
-class Armed(Event):
-    actor: str
-    name: str
-    values: Mapping[str, Any]
-    costs: Mapping[str, int]
-    template: Unlisted[bool] = False
-
-
 @rules.event("kit-given", quiet=True, gm_only=True)
 class InventoryGiven(Event):
     key: str
@@ -143,9 +115,9 @@ def set_counter(turn: Turn, action: SetCounter) -> None:
     if action.max is not None and action.amount > action.max:
         turn.refuse(COUNTER, "{amount} is more than the max of {most}", amount=action.amount, most=action.max)
     template = inventory_of(turn, action.holder)[1]
-    with turn.told_to(GM_ONLY) if template else nullcontext():
-        turn.decision.for_gm |= template
-        turn.emit(CounterSet(action.holder, action.name, action.amount, action.max, action.refresh, template), COUNTER)
+    if template:
+        turn.conceal()
+    turn.emit(CounterSet(action.holder, action.name, action.amount, action.max, action.refresh, template), COUNTER)
 
 
 @rules.decide
@@ -167,27 +139,6 @@ def known_counter(look: Look, holder: str, kit: Inventory, name: str) -> Counter
     raise Refused(
         COUNTER, template, {"actor": holder, "name": name, "nearest": nearest(name, (c.name for c in kit.counters))}
     )
-
-
-@rules.decide
-def give_arm(turn: Turn, action: GiveArm) -> None:
-    kit, template = inventory_of(turn, action.holder)
-    values = {keyword(name): value for name, value in action.values.items()}
-    for name, value in values.items():
-        check_arm_value(turn.stack, name, value)
-    costs = {known_counter(turn, action.holder, kit, name).name: amount for name, amount in action.costs.items()}
-    with turn.told_to(GM_ONLY) if template else nullcontext():
-        turn.decision.for_gm |= template
-        turn.emit(Armed(action.holder, action.name, values, costs, template), ARM)
-
-
-@fills(rules, "wields")
-def wield(turn: Turn, actor: str, typed: str) -> Arm:
-    """The arm that a line names, paid for."""
-    arm = turn.arm(actor, typed)
-    for counter, amount in arm.costs.items():
-        spend_counter(turn, actor, counter, amount)
-    return arm
 
 
 def refresh_counters(turn: Turn, actor: str, kinds: Container[str | None]) -> None:
@@ -217,11 +168,11 @@ def refresh_each_turn(turn: Turn, event: TurnStarted) -> None:
         refresh_counters(turn, event.actor, ("turn",))
 
 
-def _row(world: World, event: CounterSet | Armed) -> tuple[World, str]:
-    return (world.home, inventory_key(event.actor)) if event.template else (world, event.actor)
+def inventory_row(world: World, holder: str, is_template: bool) -> tuple[World, str]:
+    return (world.home, inventory_key(holder)) if is_template else (world, holder)
 
 
-def _with(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
+def replacing(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
     """In place of the one of its name, or else at the end."""
     replaced = tuple(new if sheet_key(each.name) == sheet_key(new.name) else each for each in items)
     return replaced if new in replaced else (*items, new)
@@ -229,9 +180,9 @@ def _with(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
 
 @rules.evolve
 def counter_set(world: World, event: CounterSet) -> None:
-    world, key = _row(world, event)
+    world, key = inventory_row(world, event.actor, event.template)
     counter = CounterRow(event.counter, event.left, event.left if event.most is None else event.most, event.refresh)
-    world.update(Inventory, key, counters=_with(world.get(Inventory, key).counters, counter))
+    world.update(Inventory, key, counters=replacing(world.get(Inventory, key).counters, counter))
 
 
 @rules.evolve
@@ -242,13 +193,7 @@ def counter_changed(world: World, event: CounterSpent | CounterRefreshed) -> Non
 def set_left(world: World, actor: str, name: str, left: int) -> None:
     kit = world.get(Inventory, actor)
     if counter := kit.counter(name):
-        world.update(Inventory, actor, counters=_with(kit.counters, counter.but(left=left)))
-
-
-@rules.evolve
-def armed(world: World, event: Armed) -> None:
-    world, key = _row(world, event)
-    world.update(Inventory, key, arms=_with(world.get(Inventory, key).arms, Arm(event.name, event.values, event.costs)))
+        world.update(Inventory, actor, counters=replacing(kit.counters, counter.but(left=left)))
 
 
 @rules.evolve

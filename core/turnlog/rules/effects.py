@@ -12,23 +12,24 @@ from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.play import who_is_next
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import EFFECT, ActorOut, EncounterEnded, TurnEnded, TurnStarted, rules
+from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
-from turnlog.registry.ruleset import fills
 from turnlog.registry.specs import Rule, SheetField
 from turnlog.registry.stack import Stack, checked_shift
 from turnlog.rules import sheets
-from turnlog.rules.corrections import alter
+from turnlog.rules.corrections import ModifiersChanged
 from turnlog.rules.counters import refresh_counters
+from turnlog.rules.modifiers import recompute
 from turnlog.rules.roster import ActorRemoved
 from turnlog.schema.data import Event, GmAction
 from turnlog.schema.literals import write
-from turnlog.schema.markers import Between, Name, NewName, OtherFields, Unlisted
+from turnlog.schema.markers import STAT_NAMES, Between, Name, NewName, OtherFields, Unlisted
 from turnlog.schema.names import fold, keyword, unknown
 from turnlog.schema.shape import shape_of
 from turnlog.state.characters import HANGING_ON, TIMED_BY, Effect, Effects, Inventory, Until
+from turnlog.state.rows import Clock
 from turnlog.state.world import World
 
-rules.yields("effect", "end-effect", "effect-started", "effect-ended", "effect-timed")
 rules.carry(Effects)
 rules.roll("save")
 
@@ -46,7 +47,7 @@ class StartEffect(GmAction):
     parent: Annotated[str | None, "an effect on `by` or on the bearer, with which it ends"] = None
     save: Annotated[str | None, "a check that the bearer makes as each of their turns ends, to be rid of it"] = None
     dc: Annotated[int | None, "of that check"] = None
-    changes: Annotated[Mapping[str, Fraction], OtherFields()] = attrs.field(factory=dict)
+    changes: Annotated[Mapping[str, Fraction], OtherFields(), STAT_NAMES] = attrs.field(factory=dict)
 
 
 @rules.action("end-effect", positional=("name",), anytime=True)
@@ -99,7 +100,7 @@ def declare_effect(turn: Turn, action: StartEffect) -> None:
         raise InputError("an effect lasts until= something or for rounds=, and not both")
     if action.dc is not None and action.save is None:
         raise InputError("dc= is for the check that ends an effect, so it needs save=")
-    if action.save and not (turn.stack.last("makes_save") or turn.stack.last("makes_check")):
+    if action.save and not (turn.stack.makes_save):
         raise InputError("save= needs a game that has checks")
     shifts, changes = _read_changes(turn.stack, action.changes)
     for bearer in dict.fromkeys(action.on):
@@ -132,14 +133,13 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
     elif effect.of is None and effect.rounds:
         upcoming = None if turn.open_window_row() else who_is_next(turn)
         timekeeper = next(iter(upcoming.actors), None) if upcoming else None
-        effect = effect.but(of=timekeeper, counted=_round_now(turn))
+        effect = effect.but(of=timekeeper, counted=turn.world.get(Clock).round or None)
     for name, change in effect.shifts.items():
         checked_shift(turn.stack, name, Fraction(change), "shift")
-    before = sheets.read(turn.world, bearer, sheets.by_line(turn.stack, "actor", effect.changes))
-    after = {
-        line: _changed(turn, bearer, line, value, effect.changes[qualified(line)]) for line, value in before.items()
-    }
-    effect = effect.but(changes={qualified(line): Fraction(after[line] - before[line]) for line in after})
+    changes = sheets.by_line(turn.stack, "actor", effect.changes)
+    for line, value in sheets.read(turn.world, bearer, changes).items():
+        _require_changeable(turn, bearer, line, value, changes[line])
+    effect = effect.but(changes={qualified(line): Fraction(change) for line, change in changes.items()})
     does = [
         f"{name.rpartition('.')[2]} {_signed(change)}" for name, change in {**effect.shifts, **effect.changes}.items()
     ]
@@ -147,7 +147,7 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
         EffectStarted(effect.name, bearer, effect.by, tuple(does), _lasting(effect), effect, effect.name.islower()),
         rule,
     )
-    alter(turn, bearer, after, rule)
+    _tell_the_game(turn, bearer, effect, rule)
 
 
 def end_effect(
@@ -157,7 +157,7 @@ def end_effect(
     while effect := next((each for each in _named(turn, bearer, name) if not only or each.by == only.by), None):
         remains = len(_named(turn, bearer, name)) > 1
         turn.emit(EffectEnded(effect.name, bearer, why, effect.by, effect.name.islower(), remains), rule)
-        _undo_changes(turn, bearer, effect, rule)
+        _tell_the_game(turn, bearer, effect, rule)
         if not remains:
             _end_children(turn, bearer, effect.name)
         if only or not remains:
@@ -168,28 +168,10 @@ def _named(look: Look, bearer: str, name: str) -> list[Effect]:
     return [each for each in look.effects(bearer) if fold(each.name) == fold(name)]
 
 
-def _undo_changes(turn: Turn, bearer: str, effect: Effect, rule: Rule) -> None:
-    """What a stat's limit keeps from being undone is left to another effect on that stat, to undo when it ends."""
-    undone = {}
-    for line, value in sheets.read(turn.world, bearer, sheets.by_line(turn.stack, "actor", effect.changes)).items():
-        if value is not None:
-            stat = qualified(line)
-            undone[line] = _changed(turn, bearer, line, value, -effect.changes[stat])
-            owed = undone[line] - value + effect.changes[stat]
-            if owed and (heir := next((each for each in turn.effects(bearer) if stat in each.changes), None)):
-                turn.emit(
-                    EffectTimed(bearer, heir.but(changes={**heir.changes, stat: heir.changes[stat] + owed})), EFFECT
-                )
-    alter(turn, bearer, undone, rule)
-
-
-def _round_now(look: Look) -> int | None:
-    """As the game's own "ask turn" has it. None before a fight has begun."""
-    spec = look.stack.questions.get("turn")
-    if spec is None or spec.owner not in look.stack.owners or spec.shape.fields:
-        return None
-    answer = vars(look.stack.book.answers[spec.shape.cls].handler(look, spec.shape.cls()))
-    return answer.get("round", answer.get("sequence")) or None
+def _tell_the_game(turn: Turn, bearer: str, effect: Effect, rule: Rule) -> None:
+    """A stat that rises or falls may have consequences, as when it is someone's health."""
+    if standing := sheets.read(turn.world, bearer, sheets.by_line(turn.stack, "actor", effect.changes)):
+        turn.emit(ModifiersChanged(bearer, sheets.by_name(turn.stack, standing), "", ""), rule)
 
 
 def end_with_the_scene(turn: Turn, actor: str) -> None:
@@ -199,7 +181,7 @@ def end_with_the_scene(turn: Turn, actor: str) -> None:
             end_effect(turn, actor, effect.name, "the scene is over", only=effect)
             continue
         lines = sheets.by_line(turn.stack, "actor", effect.changes)
-        lasting = {qualified(line): change for line, change in lines.items() if not line.scene_bound}
+        lasting = {qualified(line): change for line, change in lines.items() if line.lasts}
         if (carried := effect.but(of=None, counted=None, changes=lasting)) != effect:
             turn.emit(EffectTimed(actor, carried), EFFECT)
 
@@ -236,9 +218,11 @@ def turn_ended(turn: Turn, event: TurnEnded) -> None:
     for bearer, effect in _timed_by(turn, event.actor):
         if effect.until == "end" and effect.begun:
             end_effect(turn, bearer, effect.name, only=effect)
-    for effect in turn.effects(event.actor) if turn.in_play(event.actor) else ():
-        check = turn.stack.last("makes_save") or turn.stack.last("makes_check")
-        if effect.save and check and check(turn, event.actor, effect.save, effect.dc, "save").success:
+    check = turn.stack.makes_save
+    if check is None or not turn.in_play(event.actor):
+        return
+    for effect in turn.effects(event.actor):
+        if effect.save and check(turn, event.actor, effect.save, effect.dc, "save").success:
             end_effect(turn, event.actor, effect.name, "they shake it off", only=effect)
 
 
@@ -269,7 +253,6 @@ def fight_over(turn: Turn, event: EncounterEnded) -> None:
                     end_effect(turn, actor, effect.name, "the fight is over", only=effect)
 
 
-@fills(rules, "leaves_scene")
 def leave_scene(turn: Turn, actor: str) -> None:
     end_with_the_scene(turn, actor)
     refresh_counters(turn, actor, ("turn", "scene"))
@@ -288,7 +271,9 @@ def _end_children(turn: Turn, bearer: str, name: str) -> None:
     for world in turn.world.everywhere():
         with turn.within(world.scene):
             for other in world.lookup(HANGING_ON, (bearer, fold(name))):
-                for child in turn.effects(other) if turn.scene_of(other) == turn.scene else ():
+                if turn.scene_of(other) != turn.scene:
+                    continue
+                for child in turn.effects(other):
                     if child.parent and (child.parent[0], fold(child.parent[1])) == (bearer, fold(name)):
                         turn.nested([partial(end_effect, only=child)], other, child.name, f"{name} has ended")
 
@@ -324,18 +309,13 @@ def _read_changes(stack: Stack, typed: Mapping[str, Fraction]) -> tuple[dict[str
     return shifts, changes
 
 
-def _changed(look: Look, bearer: str, line: SheetField, value: Any, change: Fraction) -> int | Fraction:
-    """A change stops at the least or the most that the stat can be, and only that much is undone later."""
+def _require_changeable(look: Look, bearer: str, line: SheetField, value: Any, change: Fraction) -> None:
     if value is None:
         look.refuse(
             EFFECT, "{bearer} has no {stat} of their own to change; set one first", bearer=bearer, stat=line.name
         )
-    bounds = line.field.marker(Between) or Between()
-    changed: int | Fraction = value + change
-    changed = changed if bounds.low is None else max(changed, bounds.low)
-    changed = changed if bounds.high is None else min(changed, bounds.high)
-    number: int | Fraction = line.field.coerce(int(changed) if changed.denominator == 1 else changed)
-    return number
+    if change.denominator != 1:
+        line.field.coerce(value + change)
 
 
 def _signed(change: Fraction) -> str:
@@ -355,23 +335,29 @@ def _lasting(effect: Effect) -> str:
     return ", or ".join(way for way in ways if isinstance(way, str))
 
 
-@rules.evolve
-def started(world: World, event: EffectStarted) -> None:
-    world.put(Effects((*world.get(Effects, event.on).active, event.effect)), event.on)
+@evolves_sheet(rules)
+def started(world: World, event: EffectStarted, stack: Stack) -> None:
+    _replace(stack, world, event.on, (*world.get(Effects, event.on).active, event.effect))
 
 
-@rules.evolve
-def ended(world: World, event: EffectEnded) -> None:
-    rest = tuple(each for each in world.get(Effects, event.on).active if (each.name, each.by) != (event.name, event.by))
-    world.put(Effects(rest), event.on) if rest else world.drop(Effects, event.on)
+@evolves_sheet(rules)
+def ended(world: World, event: EffectEnded, stack: Stack) -> None:
+    active = world.get(Effects, event.on).active
+    _replace(stack, world, event.on, tuple(each for each in active if (each.name, each.by) != (event.name, event.by)))
 
 
-@rules.evolve
-def timed(world: World, event: EffectTimed) -> None:
-    if row := world.find(Effects, event.on):
-        world.put(
-            Effects(
-                tuple(event.effect if (e.name, e.by) == (event.effect.name, event.effect.by) else e for e in row.active)
-            ),
-            event.on,
-        )
+@evolves_sheet(rules)
+def timed(world: World, event: EffectTimed, stack: Stack) -> None:
+    new, active = event.effect, world.get(Effects, event.on).active
+    _replace(stack, world, event.on, tuple(new if (e.name, e.by) == (new.name, new.by) else e for e in active))
+
+
+def _replace(stack: Stack, world: World, bearer: str, active: tuple[Effect, ...]) -> None:
+    before = world.get(Effects, bearer).active
+    if active:
+        world.put(Effects(active), bearer)
+    else:
+        world.drop(Effects, bearer)
+    was, now = ({(e.name, *change) for e in effects for change in e.changes.items()} for effects in (before, active))
+    if was != now:
+        recompute(stack, world, bearer, sorted({stat for _, stat, _ in was ^ now}))

@@ -18,8 +18,6 @@ from turnlog.schema.names import fold
 from turnlog.state.rows import Away, scene_named
 from turnlog.state.world import World
 
-rules.yields("deployed", "passing-through")
-
 
 class Foes(Data):
     """Who a party meets: so many copies of a template, known together by `name`."""
@@ -74,14 +72,14 @@ def open_fight(
     scenes.begin(turn, name, game)
     with turn.within(name):
         respelt = sheets.by_line(game, "actor", {qualified(line): value for line, value in model.stats.items()})
-        model, deploy = model._replace(stats=respelt), game.last("deploys")
+        model, deploy = model._replace(stats=respelt), game.deploys
         stated = {line.name: value for line, value in model.stats.items() if line.owner in game.owners}
         meeting = Meeting(tuple(members), creatures, foes.feet, caught, stated)
         plan = deploy(turn, meeting) if deploy else Deployment({}, "")
         scenes.announce(turn, members, ours)
         for member in members:
             take_in(turn, member, ours, _placing(turn, plan, member))
-        stats = {line: value for line, value in model.stats.items() if not (deploy and line.scene_bound)}
+        stats = {line: value for line, value in model.stats.items() if not (deploy and not line.lasts)}
         for creature in creatures:
             copy = model._replace(side=theirs, stats=stats | _placing(turn, plan, creature))
             add_actors(turn, [creature], foes.like, copy, together=True)

@@ -8,21 +8,21 @@ from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vitals import health_line, health_of
 from turnlog.kernel.vocabulary import HEALTH, rules
+from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
-from turnlog.registry.ruleset import fills
 from turnlog.registry.specs import HealthSpec, Rule, SheetField
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.rules.corrections import alter
+from turnlog.rules.moments import about_to_hurt, was_hurt
 from turnlog.rules.roster import ActorAdded
 from turnlog.schema.data import Event, GmAction
-from turnlog.schema.markers import Count, Dictated, Name, Unlisted
+from turnlog.schema.markers import Count, Dictated, Name, Reason, Unlisted
 from turnlog.schema.names import keyword, unknown
 from turnlog.state.characters import Private, StartingHealth
 from turnlog.state.rows import whereabouts
 from turnlog.state.world import World
 
-rules.yields("hurt", "heal", "was-hurt", "healed", "looks")
 rules.carry(StartingHealth)
 
 _WORDS = ((1, "unhurt"), (Fraction(1, 2), "hurt"), (Fraction(1, 4), "badly hurt"), (0, "barely standing"))
@@ -54,11 +54,11 @@ class Heal(GmAction):
     "{field?, and their {field} goes from {before} to {after}}.",
     private="{target} is hurt for {amount}.",
 )
-class WasHurt(Event):
+class HurtByGm(Event):
     target: Name
     amount: int
     type: str | None
-    reason: str
+    reason: Reason
     field: str = ""
     before: Any = None
     after: Any = None
@@ -92,7 +92,7 @@ def _health_for(turn: Turn, action: Hurt | Heal) -> HealthSpec:
     if action.rules:
         games = [game for game in games if keyword(action.rules) in game.owners]
     elif stack.health or turn.scene:
-        games = [stack] * bool(stack.health)
+        games = [stack] if stack.health else []
     if len(games) > 1:
         raise InputError(
             f"each game keeps its own health, so say which: rules={' or rules='.join(g.name for g in games)}"
@@ -114,13 +114,15 @@ def hurt(turn: Turn, action: Hurt) -> None:
             unknown("type", kind, health.types) if health.types else f"{health.owner} has no types of damage"
         )
     if health.hurts:
-        turn.emit(WasHurt(target, action.amount, kind, turn.extras.reason), HEALTH)
+        turn.emit(HurtByGm(target, action.amount, kind, turn.extras.reason), HEALTH)
         health.hurts(turn, target, action.amount, kind)
         return
+    amount = about_to_hurt(turn, None, target, action.amount, kind)
     line, (left, full) = health_line(turn.stack, health), health_of(turn, target, health)
-    before, after = _value(health, line, left, full), _value(health, line, left - action.amount, full)
-    turn.emit(WasHurt(target, action.amount, kind, turn.extras.reason, line.name, before, after), HEALTH)
+    before, after = _value(health, line, left, full), _value(health, line, left - amount, full)
+    turn.emit(HurtByGm(target, amount, kind, turn.extras.reason, line.name, before, after), HEALTH)
     alter(turn, target, {line: after}, HEALTH)
+    was_hurt(turn, None, target, amount, kind)
 
 
 @rules.decide
@@ -152,9 +154,10 @@ def _value(health: HealthSpec, line: SheetField, left: int, full: int) -> Any:
     return number if kind.valid(number) else 0
 
 
-@fills(rules, "reviews")
 def review_looks(turn: Turn) -> None:
     """Tells the other sides when a private actor has come to look better or worse."""
+    if Private not in turn.world.tables:
+        return
     touched = {(world.scene, key): world for world, component, key, _ in turn.decision.journal if component}
     for (_, actor), world in touched.items():
         if (private := world.find(Private, actor)) and whereabouts(world, actor) is world:
@@ -175,7 +178,7 @@ def looks(world: World, event: Looks) -> None:
     world.update(Private, event.actor, word=event.word)
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def note_starting_health(world: World, event: ActorAdded, stack: Stack) -> None:
     lines = [health_line(stack, g.health) for g in stack.games.values() if g.health and not g.health.wounds]
     if lines:

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Aside, rules
-from turnlog.registry.ruleset import fills
 from turnlog.schema.data import Component, Event
-from turnlog.schema.markers import Name
+from turnlog.schema.markers import FreeText, Name
 from turnlog.state.world import World
 
 MOST_LINES = 20
@@ -18,7 +17,6 @@ QUEUE = rules.rule(
     source="turnlog",
     waivable=False,
 )
-rules.yields("queue", "withdraw", "queued", "queue-withdrawn", "queue-stopped", "queue-advanced")
 
 
 class Waiting(Component):
@@ -26,9 +24,9 @@ class Waiting(Component):
 
     gm_only = True
 
-    lines: tuple[str, ...]
+    lines: tuple[FreeText, ...]
     scene: str
-    seat: str
+    seat: FreeText
     by_player: bool
 
 
@@ -36,7 +34,7 @@ class Waiting(Component):
 class QueueLines(Aside):
     """Leave lines for your turn, each in quotes: queue "move to=3,4" "attack Wolf" "end"."""
 
-    lines: tuple[str, ...]
+    lines: tuple[FreeText, ...]
 
 
 @rules.action("withdraw", anytime=True, secret=True, when_out=True)
@@ -49,23 +47,23 @@ class Withdraw(Aside):
 @rules.event("queued", "{actor} leaves these for their turn: {lines}.")
 class Queued(Event):
     actor: Name
-    lines: tuple[str, ...]
+    lines: tuple[FreeText, ...]
     scene: str
-    seat: str
+    seat: FreeText
     by_player: bool
 
 
 @rules.event("queue-withdrawn", "{actor} {lines?takes back: {lines}|has nothing queued}.")
 class QueueWithdrawn(Event):
     actor: Name
-    lines: tuple[str, ...]
+    lines: tuple[FreeText, ...]
 
 
 @rules.event("queue-stopped", "{actor}'s queue stops: {reason} These were not played: {lines}.")
 class QueueStopped(Event):
     actor: Name
-    lines: tuple[str, ...]
-    reason: str
+    lines: tuple[FreeText, ...]
+    reason: FreeText
 
 
 @rules.event("queue-advanced", quiet=True, gm_only=True)
@@ -83,20 +81,12 @@ def queue(turn: Turn, action: QueueLines) -> None:
 @rules.decide
 def withdraw(turn: Turn, action: Withdraw) -> None:
     lines = queued_lines(turn.world, action.actor)
-    if lines and turn.world.home.get(Waiting, action.actor).by_player:
-        # Were a player's own lines withheld for holding a hidden name, they could find that name by guessing.
-        turn.world.shared.spoken += lines
     turn.emit(
         QueueStopped(action.actor, lines, turn.extras.reason)
         if action.stopped
         else QueueWithdrawn(action.actor, lines),
         QUEUE,
     )
-
-
-@fills(rules, "advances_queue")
-def advance(turn: Turn, actor: str) -> None:
-    turn.emit(QueueAdvanced(actor), QUEUE)
 
 
 def queued_lines(world: World, actor: str) -> tuple[str, ...]:

@@ -2,30 +2,42 @@
 
 import string
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import attrs
 
 from turnlog import limits
+from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Look
 from turnlog.kernel.questions import Sheet
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vitals import is_personal
 from turnlog.kernel.vocabulary import ROSTER, ActorDown, ActorOut, ActorReturned, DecoyTurn, rules
-from turnlog.registry.ruleset import fills, stand_in
+from turnlog.registry.hooks import evolves_sheet
+from turnlog.registry.ruleset import special_case
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.rules.corrections import Corrected, OpenlyCorrected
 from turnlog.rules.counters import InventoryGiven, require_free_on_the_sheet
+from turnlog.rules.modifiers import workings
 from turnlog.rules.templates import Model, model_of
 from turnlog.schema.data import Event, GmAction, Question
-from turnlog.schema.markers import Between, Count, Name, NewName, OtherFields, Refers, TemplateName
+from turnlog.schema.markers import (
+    STAT_NAMES,
+    Between,
+    Count,
+    Name,
+    NewName,
+    OtherFields,
+    Refers,
+    StatValues,
+    TemplateName,
+)
 from turnlog.state.characters import Grouped, Inventory, Private, class_key
 from turnlog.state.rows import SCENE_ONLY, Away, Helpless, Standing, register_side
+from turnlog.state.secrets import concealment, hide, show
 from turnlog.state.world import World
-from turnlog.visibility.audience import concealment, hide, show
 
-rules.yields("actor-struck-off", "party-removed", "marked", "private", "counters", "notes")
 rules.carry(Grouped)
 rules.carry(Private)
 
@@ -41,7 +53,7 @@ class Add(GmAction):
         int | None, Between(1, limits.ADDED_AT_ONCE), "add NAME1 to NAMEn, a group that NAME: then speaks for"
     ] = None
     hidden: Annotated[bool | None, "hide them from other sides until unhide"] = None
-    stats: Annotated[Mapping[str, Any], OtherFields("actor")] = attrs.field(factory=dict)
+    stats: Annotated[StatValues, OtherFields("actor")] = attrs.field(factory=dict)
     private: Annotated[bool | None, "other sides see none of their numbers, and their health only as a word"] = None
     counters: Annotated[Mapping[str, Count], "as NAME:N"] = attrs.field(factory=dict)
     notes: Annotated[Mapping[str, str], "text to keep on the sheet, as NAME:TEXT"] = attrs.field(factory=dict)
@@ -71,7 +83,7 @@ class ActorAdded(Event):
     side: str
     alone: bool
     hidden: bool
-    given: Mapping[str, Any]
+    given: StatValues
 
 
 @rules.event("sheet-filled", quiet=True, gm_only=True)
@@ -82,8 +94,8 @@ class SheetFilled(Event):
     group: str
     side: str
     hidden: bool
-    given: tuple[str, ...]
-    values: Mapping[str, Any]
+    given: Annotated[tuple[str, ...], STAT_NAMES]
+    values: StatValues
 
 
 @rules.event("actor-removed", "{actor} leaves the game.")
@@ -91,7 +103,7 @@ class ActorRemoved(Event):
     actor: str
 
 
-@stand_in(rules, "actor-struck-off")
+@special_case(rules, "actor-struck-off")
 class StruckOff(ActorRemoved):
     """Tells the world outside scenes of someone who was removed in one."""
 
@@ -123,6 +135,8 @@ class AskActor(Question):
 
 @rules.answer(ROSTER, "{name}: {values}.")
 def actor_sheet(look: Look, question: AskActor) -> Sheet:
+    if not look.is_private(question.name) and look.notes is not None:
+        look.notes += [(event, core.MODIFIER) for event in workings(look, question.name)]
     return Sheet(look.sheet(question.name))
 
 
@@ -130,7 +144,7 @@ def actor_sheet(look: Look, question: AskActor) -> Sheet:
 def add(turn: Turn, action: Add) -> None:
     model, own = model_of(turn, action.like), sheets.checked(turn, "actor", action.stats)
     if any(map(sheets.is_secret, own)):
-        turn.decision.for_gm = turn.world.shared.secretive = True
+        turn.decision.line_is_for_gm = turn.decision.has_secrets = True
     for name in (*action.counters, *action.notes):
         require_free_on_the_sheet(turn, name)
     model = model.overridden(action.side, action.hidden, action.private, own, action.counters, action.notes)
@@ -143,7 +157,7 @@ def add_actors(turn: Turn, names: Sequence[str], group: str, model: Model, toget
     """Adds actors. Where a game has one to a space, several who are given one position fill the nearest free ones."""
     stack, side = turn.stack, turn.side_named(model.side or group)
     values, at = sheets.with_defaults(stack, model.stats), stack.sheet("actor").get("at")
-    spread = stack.last("spreads") if len(names) > 1 and at and model.stats.get(at) else None
+    spread = stack.spreads if len(names) > 1 and at and model.stats.get(at) else None
     stated, shown = tuple(sheets.by_name(stack, model.stats)), sheets.by_name(stack, sheets.public(model.stats))
     stored, spaces = sheets.by_name(stack, values), None
     for name in names:
@@ -195,7 +209,7 @@ def strike_off(turn: Turn, event: ActorRemoved) -> None:
             turn.emit(StruckOff(event.actor), ROSTER)
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def filled(world: World, event: SheetFilled, stack: Stack) -> None:
     if world.scene:
         world.home.create(event.actor, SCENE_ONLY)
@@ -230,12 +244,12 @@ def party_removed(world: World, event: PartyRemoved) -> None:
     world.delete(event.name)
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def marked(world: World, event: Marked, stack: Stack) -> None:
     if event.together:
         world.update(Grouped, event.actor, together=True)
     if event.private:
-        lines = [line for line in stack.sheet("actor").values() if is_personal(stack, line) and not line.scene_bound]
+        lines = [line for line in stack.sheet("actor").values() if is_personal(stack, line) and line.lasts]
         blanks = tuple(
             (class_key(line.component), line.field.attribute, line.field.default) for line in lines if line.component
         )

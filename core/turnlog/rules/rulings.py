@@ -6,10 +6,7 @@ from turnlog.dice.expressions import parse_expression
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import DICE, DO, REWIND, ROLL, Outside, rules
 from turnlog.schema.data import Action, Event, GmAction
-from turnlog.schema.markers import Count, Name, Reads, Words
-from turnlog.visibility.audience import hidden_in
-
-rules.yields("adopted")
+from turnlog.schema.markers import Count, FreeText, Name, Reads, Reason, Words
 
 
 def read_dice(text: str) -> str:
@@ -44,7 +41,7 @@ def roll(turn: Turn, action: RollDice) -> None:
     low, high = expression.bounds()
     if reported is not None and not low <= reported <= high:
         turn.refuse(DICE, "{dice} cannot come to {total}", dice=action.expression, total=reported)
-    if 0 < given < expression.dice and not (turn.extras.lenient or turn.extras.pastes):
+    if 0 < given < expression.dice and not (turn.extras.non_strict or turn.extras.pastes):
         template = "{dice} needs {needed:face/faces}, and {given:was/were} reported"
         turn.refuse(DICE, template, dice=action.expression, needed=expression.dice, given=given)
     total, working = turn.roll_expression("roll", action.expression) if reported is None else (reported, "")
@@ -62,7 +59,7 @@ class Do(Action):
 @rules.event("did", "{actor} does this: {what}.")
 class Did(Event):
     actor: Name
-    what: str
+    what: FreeText
 
 
 @rules.decide
@@ -78,17 +75,15 @@ class Rewind(Outside):
     to: int
 
 
-@rules.event("rewound", "The GM rewinds to before record {to}: {reason?{reason}|no reason given}.")
+@rules.event(
+    "rewound",
+    "The GM rewinds to before record {to}: {reason?{reason}|no reason given}.",
+    public="Play goes back to before record {to}.",
+    always_told=True,
+)
 class Rewound(Event):
     to: int
-    reason: str
-
-
-@rules.event("rewind-announced", "Play goes back to before record {to}.")
-class RewindAnnounced(Event):
-    """What players are told of a rewind whose reason is a secret."""
-
-    to: int
+    reason: Reason
 
 
 @rules.event(
@@ -108,8 +103,5 @@ def rewind(turn: Turn, action: Rewind) -> None:
         )
         turn.refuse(REWIND, template, to=action.to, last=max(turn.number - 1, 0))
     turn.emit(Rewound(action.to, turn.extras.reason), REWIND)
-    if turn.is_secret or any(hidden_in(turn.world, turn.extras.reason)):
-        with turn.told_to(None):
-            turn.emit(RewindAnnounced(action.to), REWIND)
     if turn.extras.adopts is not None:
         turn.emit(Adopted(turn.extras.adopts), REWIND)

@@ -5,22 +5,20 @@ from typing import Annotated
 
 from turnlog.kernel.look import Look
 from turnlog.kernel.naming import actors_named
-from turnlog.kernel.reducer import settle
 from turnlog.kernel.routing import known_scene
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import SCENE, Outside, rules
 from turnlog.registry.namespace import qualified
 from turnlog.registry.stack import Stack
+from turnlog.rules.effects import leave_scene
+from turnlog.rules.ending import pass_on
 from turnlog.rules.transfer import bring_back, take_in
 from turnlog.schema.data import Event, GmAction
-from turnlog.schema.markers import NewName, Unlisted
+from turnlog.schema.markers import STAT_NAMES, NewName, Unlisted
 from turnlog.schema.names import fold, keyword, row_key
 from turnlog.state.rows import Away, Campaign, Scene, scene_named
+from turnlog.state.secrets import concealment
 from turnlog.state.world import Entity, World
-from turnlog.visibility.audience import Audience, audience_of
-
-rules.yields("scene", "join", "end-scene", "scene-opened", "scene-joined", "scene-closed")
-rules.yields("lasting-guessed", "left-behind", "scene-struck")
 
 
 @rules.action("scene", positional=("name",))
@@ -52,7 +50,7 @@ class EndScene(Outside):
 class SceneOpened(Event):
     name: str
     rules: str
-    fresh: Unlisted[tuple[str, ...]]
+    fresh: Unlisted[Annotated[tuple[str, ...], STAT_NAMES]]
 
 
 @rules.event("scene-joined", "{actors:list} {several?are|is} in it{side?, as the side {side}}.")
@@ -60,17 +58,6 @@ class SceneJoined(Event):
     actors: tuple[str, ...]
     side: str | None
     several: Unlisted[bool]
-
-
-@rules.event(
-    "lasting-guessed",
-    "{rules} does not say what lasts from scene to scene. turnlog keeps the stats{kept? and {kept:list}}, "
-    "and starts {fresh?{fresh:list} and }all that is not on the sheet afresh.",
-)
-class LastingGuessed(Event):
-    rules: str
-    kept: tuple[str, ...]
-    fresh: tuple[str, ...]
 
 
 @rules.event("left-behind", "{actors:list} {several?leave|leaves} the game.")
@@ -121,11 +108,11 @@ def end_scene(turn: Turn, action: EndScene) -> None:
     passing = [actor for actor in actors if turn.world.get(Away, actor).passing]
     with turn.within(scene.world.scene):
         for actor in (actor for actor in actors if actor not in passing):
-            turn.stack.roles["leaves_scene"][0](turn, actor)
+            leave_scene(turn, actor)
     for actor in actors:
         if actor not in passing:
             bring_back(turn, actor)
-    for group in _by_audience(turn, passing):
+    for group in _hidden_apart(turn, passing):
         turn.emit(LeftBehind(group, len(group) > 1), SCENE)
     if any(
         not turn.in_play(actor) and not turn.scene_of(actor) and actor not in actors
@@ -153,12 +140,7 @@ def begin(turn: Turn, name: str, game: Stack) -> None:
     if taken := scene_named(turn.world, name):
         turn.refuse(SCENE, "the scene {name} is already open", name=taken.name)
     lines = [line for line in game.sheets["actor"].values() if line.component]
-    turn.emit(SceneOpened(name, game.name, tuple(qualified(line) for line in lines if line.scene_bound)), SCENE)
-    guessed = [line for line in lines if line.lasts is None and line.owner in game.owners]
-    kept = tuple(line.name for line in guessed if not line.scene_bound and not line.is_stat)
-    fresh = tuple(line.name for line in guessed if line.scene_bound)
-    if kept or fresh:
-        turn.emit(LastingGuessed(game.name, kept, fresh), SCENE)
+    turn.emit(SceneOpened(name, game.name, tuple(qualified(line) for line in lines if not line.lasts)), SCENE)
 
 
 def admit_all(turn: Turn, actors: Sequence[str]) -> None:
@@ -168,7 +150,7 @@ def admit_all(turn: Turn, actors: Sequence[str]) -> None:
 
 
 def announce(turn: Turn, actors: Sequence[str], side: str | None) -> None:
-    for group in _by_audience(turn, actors):
+    for group in _hidden_apart(turn, actors):
         turn.emit(SceneJoined(group, side, len(group) > 1), SCENE)
 
 
@@ -176,14 +158,15 @@ def go_on_outside(turn: Turn) -> None:
     """A fight outside scenes passes the turn on from someone who has left it."""
     with turn.within(""):
         if turn.actors() and not turn.ended:
-            settle(turn)
+            pass_on(turn)
 
 
-def _by_audience(look: Look, actors: Sequence[str]) -> list[tuple[str, ...]]:
+def _hidden_apart(look: Look, actors: Sequence[str]) -> list[tuple[str, ...]]:
     """The hidden are named apart, so that players are still told of the rest."""
-    groups: dict[Audience, list[str]] = {}
+    groups: dict[str | None, list[str]] = {}
     for actor in actors:
-        groups.setdefault(audience_of(look.world, actor), []).append(actor)
+        hidden = concealment(look.world, actor)
+        groups.setdefault(hidden.side if hidden else None, []).append(actor)
     return list(map(tuple, groups.values()))
 
 

@@ -41,7 +41,7 @@ def require_one_meaning(stack: Stack, kind: str, name: str) -> None:
     """A stat follows an actor into every game's scenes, so where two games have one of a name, it must say whose."""
     lines = [line for line in stack.sheet(kind).values() if line.name == name and line.component]
     rivals = [line for each in stack.book.used for line in lines if line.owner == each.name]
-    if len(rivals) > 1 and any(line.is_stat and not line.scene_bound for line in rivals):
+    if len(rivals) > 1 and any(line.is_stat and line.lasts for line in rivals):
         owners = " and ".join(line.owner for line in rivals)
         spellings = " or ".join(f"{qualified(line)}=" for line in rivals)
         raise InputError(f'{owners} read "{name}" differently; write {spellings}')

@@ -1,26 +1,25 @@
 """Templates: sheets that are not in play, for `like=` to copy."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import attrs
 
 from turnlog.kernel import vocabulary as core
-from turnlog.kernel.look import Look, exact
+from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Outside, rules
 from turnlog.registry.namespace import qualified
 from turnlog.rules import sheets
 from turnlog.rules.counters import InventoryGiven, require_free_on_the_sheet
+from turnlog.rules.modifiers import base_values
 from turnlog.schema.data import Event
-from turnlog.schema.markers import Count, NewName, OtherFields, TemplateName, Unlisted
+from turnlog.schema.markers import Count, NewName, OtherFields, StatValues, TemplateName, Unlisted
 from turnlog.schema.names import fold, row_key
-from turnlog.state.characters import CounterRow, Effects, Inventory, Private, inventory_key, sheet_key
-from turnlog.state.rows import Campaign, Standing, Template, template_named, whereabouts
+from turnlog.state.characters import CounterRow, Inventory, Private, inventory_key, sheet_key
+from turnlog.state.rows import Standing, Template, template_named, whereabouts
+from turnlog.state.secrets import concealment
 from turnlog.state.world import World
-from turnlog.visibility.audience import concealment
-
-rules.yields("template", "template-made")
 
 
 @rules.action("template", anytime=True, secret=True)
@@ -34,13 +33,13 @@ class MakeTemplate(Outside):
     private: Annotated[bool | None, "its copies are private"] = None
     counters: Annotated[Mapping[str, Count], "as NAME:N"] = attrs.field(factory=dict)
     notes: Annotated[Mapping[str, str], "text to keep on the sheet, as NAME:TEXT"] = attrs.field(factory=dict)
-    stats: Annotated[Mapping[str, Any], OtherFields("actor")] = attrs.field(factory=dict)
+    stats: Annotated[StatValues, OtherFields("actor")] = attrs.field(factory=dict)
 
 
 @rules.event("template-made", "{name} is a template{given? ({given})}.")
 class TemplateMade(Event):
     name: str
-    given: Mapping[str, Any]
+    given: StatValues
     template: Unlisted[Template]
 
 
@@ -84,12 +83,8 @@ def model_of(look: Look, name: str | None) -> Model:
         return Model(template.side, template.hidden, stats, template.private, kit)
     world = whereabouts(look.world, name)
     travels, kit = world is not look.world, world.get(Inventory, name)
-    stated = sheets.stated(look.stack, world, name)
-    stats = {line: value for line, value in stated.items() if line.is_stat and not (travels and line.scene_bound)}
-    for effect in world.get(Effects, name).active:
-        stats |= {
-            line: exact(stats[line] - change) for line in stats if (change := effect.changes.get(qualified(line)))
-        }
+    stated = base_values(world, name, sheets.stated(look.stack, world, name))
+    stats = {line: value for line, value in stated.items() if line.is_stat and not (travels and not line.lasts)}
     kit = kit.but(counters=tuple(each.but(left=each.most) for each in kit.counters))
     hidden, private = concealment(world, name) is not None, world.find(Private, name) is not None
     return Model(world.get(Standing, name).side, hidden, stats, private, kit)
@@ -112,4 +107,3 @@ def make_template(turn: Turn, action: MakeTemplate) -> None:
 @rules.evolve
 def template_made(world: World, event: TemplateMade) -> None:
     world.home.put(event.template, row_key(fold(event.name)))
-    world.home.update(Campaign)

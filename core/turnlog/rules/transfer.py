@@ -1,25 +1,22 @@
 """Taking an actor's sheet into a scene, and bringing it back."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import SCENE, ActorOut, ActorReturned, rules
+from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
-from turnlog.registry.ruleset import fills, stand_in
+from turnlog.registry.ruleset import special_case
 from turnlog.registry.specs import SheetField
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
+from turnlog.rules.modifiers import recompute, strip
 from turnlog.rules.roster import ActorAdded
 from turnlog.schema.data import Component, Event
-from turnlog.state.characters import Given
+from turnlog.schema.markers import StatValues
+from turnlog.state.characters import Effects, Given
 from turnlog.state.rows import SCENE_ONLY, Away, Standing, register_side, scene_named, stack_for
+from turnlog.state.secrets import concealment, hide
 from turnlog.state.world import Entity, World
-from turnlog.visibility.audience import concealment, hide
-from turnlog.visibility.last_seen import carry_veil
-
-rules.yields("sheet-taken-in", "sheet-brought-back", "actor-entered", "actor-rejoined", "actor-fell-elsewhere")
 
 
 @rules.carry
@@ -34,7 +31,7 @@ class Played(Component):
 class TakenIn(Event):
     actor: str
     side: str
-    values: Mapping[str, Any]
+    values: StatValues
     """Where they are put."""
     steps_out: bool
     """The world outside has turns of its own, which go on without them."""
@@ -45,17 +42,17 @@ class BroughtBack(Event):
     actor: str
 
 
-@stand_in(rules, "actor-entered")
+@special_case(rules, "actor-entered")
 class Entered(ActorAdded):
     """To a scene's game, someone who comes in is someone who is added."""
 
 
-@stand_in(rules, "actor-rejoined")
+@special_case(rules, "actor-rejoined")
 class Rejoined(ActorReturned):
     """Tells the world outside of someone who is in play there again."""
 
 
-@stand_in(rules, "actor-fell-elsewhere")
+@special_case(rules, "actor-fell-elsewhere")
 class FellElsewhere(ActorOut):
     """Tells the world outside of someone who went out in a scene."""
 
@@ -90,7 +87,7 @@ def bring_back(turn: Turn, actor: str) -> None:
 def _introduce(turn: Turn, actor: str, played: bool, placing: sheets.Values) -> None:
     """A game fills in what was not given, such as full health, so all that it has already played with is given."""
     stack, world = turn.stack, turn.world
-    lasting = [line for line in stack.sheets["actor"].values() if line.owner != "core" and not line.scene_bound]
+    lasting = [line for line in stack.sheets["actor"].values() if line.owner != "core" and line.lasts]
     state = sheets.read(world, actor, [line for line in lasting if played and not line.is_stat])
     given = {line: value for line, value in sheets.stated(stack, world, actor).items() if line in lasting}
     side, hidden = turn.side(actor), concealment(world, actor) is not None
@@ -99,14 +96,14 @@ def _introduce(turn: Turn, actor: str, played: bool, placing: sheets.Values) -> 
 
 
 def _is_placing(stack: Stack, line: SheetField) -> bool:
-    return line.scene_bound and line.owner in stack.owners
+    return not line.lasts and line.owner in stack.owners
 
 
 def _has_turns(look: Look) -> bool:
-    return look.stack.contest or bool(look.stack.last("spends_action"))
+    return look.stack.contest or bool(look.stack.spends_action)
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def taken_in(world: World, event: TakenIn, stack: Stack) -> None:
     home, actor = world.home, event.actor
     standing = home.get(Standing, actor)
@@ -123,7 +120,7 @@ def taken_in(world: World, event: TakenIn, stack: Stack) -> None:
         home.update(Standing, actor, out=True)
 
 
-@fills(rules, "evolve_with_stack")
+@evolves_sheet(rules)
 def brought_back(home: World, event: BroughtBack, stack: Stack) -> None:
     actor, away = event.actor, home.get(Away, event.actor)
     scene, own_side = home.at(away.scene), home.get(Standing, actor).side
@@ -152,10 +149,12 @@ def _fresh(stack: Stack, scene: World) -> list[SheetField]:
 def _copy(stack: Stack, scene: World, source: World, target: World, actor: str) -> None:
     """Copies all that lasts. In the fields that do not, the target keeps what it has."""
     fresh = _fresh(stack, scene)
+    strip(stack, source, actor)
     kept = sheets.read(target, actor, fresh)
     on_sheet = (line.component for line in stack.sheets["actor"].values() if line.component)
     for component in dict.fromkeys((*on_sheet, *(cls for each in stack.book.rulesets for cls in each.carried))):
         row = source.find(component, actor)
         target.drop(component, actor) if row is None else target.put(row, actor)
-        carry_veil(source, target, component, actor)
     sheets.fill(target, actor, kept)
+    if changed := [stat for effect in target.get(Effects, actor).active for stat in effect.changes]:
+        recompute(stack, target, actor, changed)

@@ -9,15 +9,14 @@ from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.play import awaited
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Pass, rules
-from turnlog.registry.ruleset import fills
-from turnlog.registry.specs import ActionSpec, Rule
+from turnlog.registry.specs import Rule
 from turnlog.schema.data import Action, Event, Window, plain
-from turnlog.schema.markers import Name
+from turnlog.schema.markers import Name, Unlisted
 from turnlog.schema.names import row_key
 from turnlog.schema.sentences import render
 from turnlog.state.rows import OpenWindow
+from turnlog.state.secrets import entities_in
 from turnlog.state.world import World
-from turnlog.visibility.audience import hidden_in
 
 
 @rules.event("window-made", quiet=True, gm_only=True)
@@ -30,12 +29,19 @@ class WindowMade(Event):
     until_first: bool
 
 
-@rules.event("window-opened", "{about?{about} }Waiting for {awaiting:list}: {answers}.")
+@rules.event(
+    "window-opened",
+    "{about?{about} }Waiting for {awaiting:list}: {answers}.",
+    public="Waiting for {awaiting:list}: {answers}.",
+    always_told=True,
+)
 class WindowOpened(Event):
     window: str
     awaiting: tuple[Name, ...]
     answers: str
     about: str
+    concerns: Unlisted[tuple[str, ...]] = ()
+    """Those whom `about` may name."""
 
 
 @rules.event("window-answered", quiet=True, gm_only=True)
@@ -61,7 +67,10 @@ class Passed(Event):
 
 @rules.evolve
 def made(world: World, event: WindowMade) -> None:
-    world.put(OpenWindow(*event.__dict__.values()), row_key(world.count(OpenWindow) + 1))
+    world.put(
+        OpenWindow(event.kind, event.values, event.opener, event.ticket, event.awaiting, event.until_first),
+        row_key(world.count(OpenWindow) + 1),
+    )
 
 
 @rules.evolve
@@ -85,7 +94,6 @@ def decline(turn: Turn, action: Pass) -> None:
     turn.emit(Passed(action.actor), core.WAITING)
 
 
-@fills(rules, "opens_window")
 def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str], until_first: bool) -> None:
     spec = turn.stack.window_of[type(window)]
     depth = turn.world.count(OpenWindow) + 1
@@ -101,16 +109,15 @@ def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str],
         return
     turn.hold()
     if waiting := awaited(turn, row):
-        # Those awaited must be told so, even where what is at stake is a secret.
-        secret = turn.is_secret or any(hidden_in(turn.world, values))
-        about = "" if secret else render(spec.text, values)
-        with turn.told_to(None):
-            turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about), rule)
+        about, concerns = render(spec.text, values), tuple(entities_in(turn.world, window))
+        turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about, concerns), rule)
 
 
-@fills(rules, "admits")
-def admit(turn: Turn, spec: ActionSpec) -> None:
+def admit(turn: Turn) -> None:
     """Lets an action through while a window is open, as an answer to it or as one that is always allowed."""
+    if not turn.world.tables.get(OpenWindow):
+        return
+    spec = turn.decision.spec
     row = turn.world.get(OpenWindow, row_key(turn.world.count(OpenWindow)))
     answers, waiting = turn.stack.windows[row.kind].answers, awaited(turn, row)
     if turn.actor in waiting and spec.name in answers:
@@ -119,7 +126,6 @@ def admit(turn: Turn, spec: ActionSpec) -> None:
         raise Refused(core.WAITING, None, {"awaiting": waiting, "answers": " or ".join(answers)})
 
 
-@fills(rules, "settles_windows")
 def settle_windows(turn: Turn) -> None:
     """Closes each innermost window that awaits no one, and goes on with the action that opened it."""
     closed_in_a_row = 0

@@ -1,12 +1,19 @@
 """The base classes that a ruleset declares its data with. Subclasses are frozen attrs classes."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache
-from inspect import get_annotations
-from threading import RLock
-from types import NoneType
-from typing import Any, ClassVar, Self, TypeVar, cast, dataclass_transform, get_origin
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Self,
+    TypeVar,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import attrs
 
@@ -16,64 +23,14 @@ from turnlog.schema.names import script_name
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-_SIMPLE = (int, str, tuple, Fraction, NoneType, type(attrs.NOTHING))
-_generating = RLock()
-
-
-def _generate(cls: type, **options: Any) -> None:
-    # Without slots, a value's __dict__ is its fields in order, which makes encoding and updating cheap.
-    # Comparison and repr are shared, because generating them for every class slows start-up.
-    attrs.frozen(slots=False, eq=False, repr=False, **options)(cls)
-
-
-class _OnFirstUse:
-    """Stands in for something that attrs adds to a class, and has attrs add it."""
-
-    def __init__(self, cls: type, name: str) -> None:
-        self._cls, self._name = cls, name
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        with _generating:
-            if vars(self._cls)[self._name] is self:
-                _generate(self._cls, init=True)
-        found = vars(self._cls)[self._name]
-        return found.__get__(instance, owner) if callable(found) else found
-
-
-def _is_class_var(hint: object) -> bool:
-    return "ClassVar" in hint.partition("[")[0] if isinstance(hint, str) else ClassVar in (hint, get_origin(hint))
-
-
-def _all_annotated(cls: type) -> bool:
-    return not any(type(value).__module__.startswith("attr") for value in vars(cls).values())
-
-
 @dataclass_transform(frozen_default=True, field_specifiers=(attrs.field,))
 class Data:
     """A frozen value with typed fields. Subclass it directly for a value nested in another."""
 
-    __defaults__: ClassVar[dict[str, Any]] = {}
-    """Each field's default, or attrs.NOTHING."""
-
     def __init_subclass__(cls) -> None:
-        own = {
-            name: vars(cls).get(name, attrs.NOTHING)
-            for name, hint in get_annotations(cls).items()
-            if not _is_class_var(hint)
-        }
-        inherited = {name: default for name, default in cls.__defaults__.items() if name not in own}
-        cls.__defaults__ = inherited | own
-        required = [default is attrs.NOTHING for default in cls.__defaults__.values()]
-        is_plain = (
-            len(cls.__bases__) == 1 and required == sorted(required, reverse=True) and "__init__" not in vars(cls)
-        )
-        if is_plain and all(isinstance(value, _SIMPLE) for value in own.values()) and _all_annotated(cls):
-            # Generating every class of every ruleset would take a third of start-up, and a game uses few of them.
-            for name in ("__init__", "__attrs_attrs__"):
-                setattr(cls, name, _OnFirstUse(cls, name))
-        else:
-            _generate(cls)
-            cls.__defaults__ = {each.name: each.default for each in attrs.fields(cast(Any, cls))}
+        # Without slots, a value's __dict__ is its fields in order, which makes encoding and updating cheap.
+        # Comparison and repr are shared, because generating them for every class slows start-up.
+        attrs.frozen(slots=False, eq=False, repr=False)(cls)
 
     def __eq__(self, other: object) -> bool:
         return self.__dict__ == other.__dict__ if type(other) is type(self) else NotImplemented
@@ -120,6 +77,9 @@ class Component(Data):
     overt: ClassVar[bool] = False
     """Players see it change even when a secret action changes it."""
 
+    personal: ClassVar[bool] = False
+    """Other sides do not see a private actor's row."""
+
     piecewise: ClassVar[bool] = False
     """Its fields are texts with a letter for each of many things, and an open change shows only its own letters."""
 
@@ -144,6 +104,10 @@ class Window(Data):
     """What a reaction window remembers until it is answered."""
 
 
+class Moment(Data):
+    """A point that any game's fights pass through, at which an add-on may change what comes next."""
+
+
 AnyAction = Action | GmAction
 
 
@@ -161,3 +125,14 @@ def plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     return value
+
+
+@per_class
+def marked_fields(cls: Any, marker: object) -> tuple[str, ...]:
+    """The attributes whose annotation bears a marker, at any depth."""
+
+    def bears(hint: Any) -> bool:
+        return (get_origin(hint) is Annotated and marker in hint.__metadata__) or any(map(bears, get_args(hint)))
+
+    hints = get_type_hints(cls, include_extras=True)
+    return tuple(field.name for field in attrs.fields(cls) if bears(hints[field.name]))

@@ -66,6 +66,10 @@ FROM_SHEET = object()
 REST_OF_LINE = object()
 NEW_NAME = object()
 OPTIONAL = object()
+FREE_TEXT = object()
+GM_REMARK = object()
+STAT_NAMES = object()
+STAT_VALUES = object()
 
 T = TypeVar("T")
 
@@ -89,8 +93,17 @@ TemplateName = Annotated[str, Refers("template")]
 NewName = Annotated[str, NEW_NAME]
 """A name that is being given."""
 
-Words = Annotated[str, REST_OF_LINE]
+Words = Annotated[str, REST_OF_LINE, FREE_TEXT]
 """The rest of the line's words, which need no quotes."""
+
+FreeText = Annotated[str, FREE_TEXT]
+"""What someone typed. It names no one, whatever it says."""
+
+Reason = Annotated[str, FREE_TEXT, GM_REMARK]
+"""An event's copy of the GM's `reason=`."""
+
+StatValues = Annotated[Mapping[str, Any], STAT_VALUES]
+"""Values by the name of a sheet's field. Old logs follow a ruleset's renaming of those."""
 
 Count = Annotated[int, Between(0)]
 

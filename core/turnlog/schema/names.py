@@ -71,3 +71,8 @@ def shorten(text: str) -> str:
 def row_key(*parts: object) -> str:
     """The key of a row that belongs to no entity. No name holds a line break, so removing an entity never drops it."""
     return ("\n%s" * len(parts)) % parts
+
+
+def parts_of(key: str) -> tuple[str, ...]:
+    """What a row's key was made from."""
+    return tuple(key.split("\n"))

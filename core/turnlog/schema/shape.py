@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import attrs
 
@@ -33,8 +33,7 @@ class Field:
 
     @property
     def dictates(self) -> bool:
-        """A `damage` field counts even without the marker, which is newer than the first plugins."""
-        return markers.DICTATED in self.markers or (self.name == "damage" and self.default is None)
+        return markers.DICTATED in self.markers
 
     @property
     def help(self) -> str:
@@ -67,9 +66,8 @@ class Shape:
             hints = get_type_hints(cls, include_extras=True)
         except NameError as error:
             raise RulesetError(f"{cls.__name__}: an annotation cannot be resolved: {error}") from None
-        self.fields = tuple(
-            _field(cls, name, default, hints[name], typed) for name, default in cls.__defaults__.items()
-        )
+        declared = attrs.fields(cast(Any, cls))
+        self.fields = tuple(_field(cls, each.name, each.default, hints[each.name], typed) for each in declared)
         self.by_name = {field.name: field for field in self.fields}
         self.names = tuple(self.by_name)
         self.referring = tuple(field for field in self.fields if field.kind.refers)

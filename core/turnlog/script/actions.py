@@ -37,17 +37,17 @@ def read_action(stack: Stack, words: Words, folder: Path, counted: Container[str
     words, address = _addressing(stack, spec, words, added)
     own = [(name, raw) for name, raw in words.fields if not is_extra(stack, spec, name) and keyword(name) not in added]
     values = read_fields(stack, spec, words.values, own, (*added, *RESERVED, "paste"), counted)
-    spelt_out = tuple(name for name, value in values.items() if _is_default(spec.shape.by_name[name], value))
-    spelt_out += tuple(
+    explicit = tuple(name for name, value in values.items() if _is_default(spec.shape.by_name[name], value))
+    explicit += tuple(
         keyword(name) for name, _ in own if keyword(name).removeprefix(f"{spec.owner}.") in values and "." in name
     )
-    spelt_out += tuple(f"+{keyword(name)}" for name, raw in own if raw.startswith("+") and spec.shape.cls is Set)
+    explicit += tuple(f"+{keyword(name)}" for name, raw in own if raw.startswith("+") and spec.shape.cls is Set)
     if words.actor is not None:
         values["actor"] = words.actor
     for field in spec.shape.fields:
         if (loaded := field.marker(Loaded)) and values.get(loaded.file) is not None:
             values[field.name] = _load(stack, spec, loaded, values, folder)
-    extras = read_extras(stack, spec, [pair for pair in words.fields if pair not in own], spelt_out)
+    extras = read_extras(stack, spec, [pair for pair in words.fields if pair not in own], explicit)
     return build(spec, values), _with_address(extras, address, words.verb)
 
 
@@ -84,7 +84,7 @@ def _with_address(extras: Extras, address: tuple[str, str] | None, verb: str) ->
         extras = extras.but(ruleset=keyword(verb).partition(".")[0])
     if address:
         scene = "" if fold(address[1]) == "none" else " ".join(unquote(address[1]).split())
-        extras = extras.but(scene=scene, spelt_out=extras.spelt_out + ("core.scene",) * ("." in address[0]))
+        extras = extras.but(scene=scene, explicit=extras.explicit + ("core.scene",) * ("." in address[0]))
     return extras
 
 
@@ -155,7 +155,7 @@ def read_fields(
     others: dict[str, Any] = {}
     for typed, raw in named:
         name = keyword(typed)
-        is_own = name in fields and not (isinstance(spec, ActionSpec) and stack.gives_way(spec, name))
+        is_own = name in fields and not (isinstance(spec, ActionSpec) and stack.is_shadowed(spec, name))
         if name.removeprefix(f"{spec.owner}.") in fields and "." in name:
             name, is_own = name.removeprefix(f"{spec.owner}."), True
         if name in (values if is_own else others):

@@ -42,10 +42,10 @@ def _pasted_roll(stack: Stack, spec: ActionSpec, typed: str) -> str | None:
 
 
 def read_extras(
-    stack: Stack, spec: ActionSpec, fields: Sequence[tuple[str, str]], spelt_out: tuple[str, ...] = ()
+    stack: Stack, spec: ActionSpec, fields: Sequence[tuple[str, str]], explicit: tuple[str, ...] = ()
 ) -> Extras:
     if not fields:
-        return Extras(spelt_out=spelt_out) if spelt_out else NO_EXTRAS
+        return Extras(explicit=explicit) if explicit else NO_EXTRAS
     values: dict[str, Any] = {
         "dice": (),
         "totals": (),
@@ -53,14 +53,14 @@ def read_extras(
         "adjust": (),
         "waive": (),
         "added": {},
-        "spelt_out": spelt_out,
+        "explicit": explicit,
     }
     seen = set()
     for typed, raw in fields:
         head, _, path = typed.partition(".")
         name = keyword(head)
         if (pasted := _pasted_roll(stack, spec, typed)) is not None:
-            values["spelt_out"] += ("core.paste",) * (name == "core")
+            values["explicit"] += ("core.paste",) * (name == "core")
             name, path = "paste", pasted
         identity = (name, keyword(path) or (spec.main_roll if name in ("dice", "total", "paste") else ""))
         if identity in seen and name != "waive":

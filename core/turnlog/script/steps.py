@@ -39,7 +39,7 @@ class Step:
         if len(stack.games) == 1:
             return cls(line, *reading(stack))
         readings: dict[Stack, Step | str] = {}
-        for game in stack.every:
+        for game in stack.games.values():
             try:
                 readings[game] = cls(line, *reading(game))
             except NotAllowedError:

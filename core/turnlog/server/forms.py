@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from turnlog.bots.choices import Legal
 from turnlog.cli.completion import completions
 from turnlog.errors import TurnlogError
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Legal, who_is_next
+from turnlog.kernel.play import who_is_next
 from turnlog.kernel.vocabulary import Aside
 from turnlog.log.lines import write_line
 from turnlog.log.schema import Schema

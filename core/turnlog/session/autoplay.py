@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
+from turnlog.bots.choices import Bot, default_bot, random_bot
 from turnlog.bots.driver import EVERYONE, Declare, Driver, bot_name
 from turnlog.bots.lookahead import Lookahead, lookahead_bot
 from turnlog.catalog import import_file
 from turnlog.errors import InputError
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.naming import actors_named
-from turnlog.kernel.play import Bot, default_bot, random_bot
 from turnlog.kernel.refusal import Refusal
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
@@ -28,7 +28,7 @@ def builtin_bot(stack: Stack, named: str, advice: str = "") -> Bot:
     """`default`, `random`, `lookahead` or `lookahead:BUDGET`, or a ruleset's name."""
     if budgeted := _BUDGETED.fullmatch(keyword(named)):
         return Lookahead(int(budgeted[1]))
-    bots: dict[str, Bot] = {each.name: bot for each in stack.book.used for _, bot in each.handlers.get("bot", ())}
+    bots: dict[str, Bot] = {each.name: each.hooks.bot for each in stack.book.used if each.hooks.bot}
     bots |= {"default": default_bot, "random": random_bot, "lookahead": lookahead_bot}
     if keyword(named) not in bots:
         raise InputError(unknown("bot", named, bots) + advice)

@@ -10,7 +10,6 @@ from turnlog.catalog import Catalog, Plugin
 from turnlog.dice.sources import Dice, KeyedDice
 from turnlog.errors import InputError, RulesetError, StalePostError, TurnlogWarning
 from turnlog.kernel.decision import Decision
-from turnlog.kernel.reducer import decide
 from turnlog.kernel.vocabulary import Aside
 from turnlog.log import files, frames, keys
 from turnlog.log.codec import Encoder
@@ -19,6 +18,7 @@ from turnlog.log.log import Branch, Log
 from turnlog.log.record import Record
 from turnlog.log.recovery import write_recovered
 from turnlog.log.replay import Replayer
+from turnlog.log.upcast import options_of
 from turnlog.log.wire import pack
 from turnlog.registry.stack import Stack
 from turnlog.rules.queues import Waiting
@@ -26,6 +26,7 @@ from turnlog.rules.rulings import Rewind
 from turnlog.schema.data import AnyAction
 from turnlog.schema.extras import Extras
 from turnlog.state.world import World
+from turnlog.visibility.posted import decide_for_the_record
 
 _KEY_WAS_PUBLISHED = (
     "This log's dice key has been revealed or replaced since this copy of it was made, so later rolls use a fresh one."
@@ -101,12 +102,12 @@ class Game:
             log.require_whole()
         n = len(log) + 1
         dice = dice or self._dice or self.dice
-        decision = decide(
-            self.stack, self._world or self.world, action, extras, dice, n, action_id or n + self._id_offset
-        )
+        world, action_id = self._world or self.world, action_id or n + self._id_offset
+        labelled = decide_for_the_record(self.stack, world, action, extras, dice, n, action_id)
+        decision = labelled.decision
         rewinds = type(action) is Rewind and decision.refusal is None
         try:
-            payload = self.encoder.encode(decision)
+            payload = self.encoder.encode(labelled)
             if not self._described:
                 self._describe()
             log.append(frames.REWIND if rewinds else frames.RECORD, payload)
@@ -120,7 +121,7 @@ class Game:
     @contextmanager
     def stamping(self, stamp: Extras) -> Iterator[None]:
         """Within the block, every record says who posted it and when."""
-        self._stamp = stamp.stored()
+        self._stamp = stamp.given()
         try:
             yield
         finally:
@@ -283,5 +284,4 @@ def stack_of(log: Log, plugins: Iterable[Plugin]) -> Stack:
         if ruleset.version < entry.version:
             raise RulesetError(f"{needed}, and version {ruleset.version} is installed")
         rulesets.append(ruleset)
-    offered = {f"{each.name}.{name}" for each in rulesets if each.option_shape for name in each.option_shape.names}
-    return catalog.stack(rulesets, {name: value for name, value in schema.options.items() if name in offered})
+    return catalog.stack(rulesets, options_of(schema, rulesets))

@@ -9,7 +9,8 @@ from turnlog.kernel.play import who_is_next
 from turnlog.kernel.routing import candidates, spec_of
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
-from turnlog.rules.counters import GiveArm, SetCounter
+from turnlog.rules.arms import GiveArm
+from turnlog.rules.counters import SetCounter
 from turnlog.schema.data import AnyAction
 from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.schema.markers import Refers
@@ -30,7 +31,7 @@ def members_meant(world: World, action: AnyAction, extras: Extras) -> list[str]:
 
 def supplied(stack: Stack, world: World, action: AnyAction) -> list[AnyAction]:
     """What a ruleset would have declared first, for a template that the action names and the game does not have."""
-    suppliers = [handler for game in stack.games.values() for handler in game.roles.get("supplies", ())]
+    suppliers = [handler for game in stack.games.values() for handler in game.suppliers]
     for field in spec_of(stack, action).shape.referring if suppliers else ():
         name, refers = getattr(action, field.attribute), field.marker(Refers)
         if not (refers and "template" in refers.kinds and isinstance(name, str)) or template_named(world, name):
@@ -77,8 +78,8 @@ def declarations(
     waiting = for_each(stack, world, action, extras)
     while waiting:
         decisions.append(rule_on(waiting.pop(_whose_turn(stack, world, waiting)), extras))
-        for event, _, _ in decisions[-1].events if waiting and decisions[-1].spec.name == "initiative" else ():
-            if stack.event_of[type(event)].name == "initiative-rolled":
+        if waiting and (rolled := decisions[-1].spec.group_total):
+            for event in (each for each, _, _ in decisions[-1].events if stack.event_of[type(each)].name == rolled):
                 extras = extras.without_dice().but(total=vars(event)["total"], added={}, adjust=())
     return decisions
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from turnlog.errors import InputError, LimitError, OutOfTime, StalePostError
 from turnlog.kernel.questions import Reply, answer
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.log.viewers import viewer_named
 from turnlog.rules.rulings import RollDice
 from turnlog.schema.data import AnyAction, Question
@@ -26,6 +26,7 @@ from turnlog.session.queueing import check_queue, run_queues
 from turnlog.session.seats import Seat, check_action, check_words, speaks_for, stamp
 from turnlog.text.narration import Remark
 from turnlog.visibility import views
+from turnlog.visibility.audience import Viewer
 
 MOST_LINES = 50
 ONLOOKER = Viewer("\n", None)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from turnlog.dice.sources import KeyedDice
 from turnlog.errors import InputError, OutOfTime
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import who_is_next
-from turnlog.kernel.trying import tried
+from turnlog.kernel.trying import THROWAWAY_DICE
 from turnlog.kernel.vocabulary import Aside
 from turnlog.log.record import Record
 from turnlog.log.viewers import viewer_named
@@ -21,6 +20,7 @@ from turnlog.script.words import Words, one_line
 from turnlog.session.game import Game
 from turnlog.session.seats import Seat, check_action, check_words
 from turnlog.state.rows import whereabouts
+from turnlog.visibility.posted import decide_for_the_record
 
 
 def check_queue(game: Game, action: AnyAction, seat: Seat | None) -> None:
@@ -71,7 +71,7 @@ def _due(game: Game) -> tuple[str, Waiting] | None:
 
 def _has_no_turns_for_actors(look: Look, upcoming: Next | None) -> bool:
     """As on the road, where it is expeditions that take turns."""
-    if not look.stack.last("routine"):
+    if not look.stack.routine:
         return True
     kinds = {look.world.kind_of(name) for name in (upcoming.actors if upcoming else ())}
     return not (look.stack.contest or look.open_window_row() or "actor" in kinds)
@@ -85,9 +85,9 @@ def _play_next(game: Game, actor: str, row: Waiting, stamp: Extras, records: lis
     try:
         # Whether its dice could be reported was settled when it was queued.
         action, extras = _read(game, actor, row.lines[0], Seat(row.seat, actor, True) if row.by_player else None, True)
-        extras = extras.but(**stamp.stored(), queued=True)
-        trial = tried(look, action, extras, KeyedDice(bytes(32)))[1]
-        if trial.refusal:
+        extras = extras.but(**stamp.given(), queued=True)
+        trial = decide_for_the_record(game.stack, look.world.temporary_copy(), action, extras, THROWAWAY_DICE, 0, 0)
+        if trial.decision.refusal:
             record = Record(len(game.log) + 1, game.encoder.encode(trial), game.encoder.schema)
         else:
             records.append(record := game.declare(action, extras))

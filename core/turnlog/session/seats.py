@@ -6,10 +6,10 @@ from typing import Any
 
 import attrs
 
+from turnlog.bots.choices import Legal
 from turnlog.errors import InputError, NotAllowedError
 from turnlog.kernel.look import Look
 from turnlog.kernel.naming import group_named
-from turnlog.kernel.play import Legal
 from turnlog.kernel.routing import route, spec_of
 from turnlog.registry.specs import ActionSpec
 from turnlog.registry.stack import DIRECTIVES, Stack
@@ -25,7 +25,7 @@ from turnlog.state.world import World
 
 GM = "GM"
 _OFFERS_READ = 2_000
-_ANY_PLAYERS = ("note", "reason", "added", "spelt_out", "ruleset")
+_ANY_PLAYERS = ("note", "reason", "added", "explicit", "ruleset")
 _DICE = ("dice", "total", "successes", "totals", "pastes")
 
 
@@ -59,7 +59,7 @@ def speaks_for(stack: Stack, world: World, seat: Seat) -> list[str]:
 def check_words(stack: Stack, world: World, seat: Seat, words: Words) -> None:
     """What can be told before a line is read, so that the answer does not depend on whether it is well formed."""
     verb = keyword(words.verb)
-    specs = [spec for game in stack.every if (spec := game.verbs.find(verb))]
+    specs = [spec for game in stack.games.values() if (spec := game.verbs.find(verb))]
     if verb in DIRECTIVES or directive_in(stack, words) or any(not is_players_verb(spec) for spec in specs):
         raise NotAllowedError(f'"{shorten(words.verb)}" is the GM\'s')
     if words.actor is not None:
@@ -79,7 +79,7 @@ def check_action(stack: Stack, world: World, seat: Seat, action: AnyAction, extr
     game, place = route(stack, world, action, extras)
     spec = spec_of(game, action, extras.ruleset)
     check_words(stack, world, seat, Words(action.actor, f"{spec.owner}.{spec.name}", (), ()))
-    for name in extras.stored():
+    for name in extras.given():
         if name in _DICE and not seat.trust_dice:
             raise NotAllowedError("at this table the engine rolls a player's dice; the GM can allow --trust-dice")
         if name not in (*_ANY_PLAYERS, *_DICE):
@@ -121,9 +121,7 @@ def _is_always_the_gms(spec: ActionSpec, field: Field) -> bool:
     reads = (
         field.name in files or field.marker(Loaded) is not None or (refers is not None and "template" in refers.kinds)
     )
-    return bool(
-        reads or field.dictates or field.name == "damage" or field.secret or field.marker(OtherFields) is not None
-    )
+    return bool(reads or field.dictates or field.secret or field.marker(OtherFields) is not None)
 
 
 def _offered(look: Look, action: AnyAction) -> Iterator[tuple[Field, Any]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
+from turnlog.bots.choices import Bot
 from turnlog.bots.driver import EVERYONE, Driver
 from turnlog.dice.sources import PairedDice
 from turnlog.encounter import Encounter
@@ -11,7 +12,7 @@ from turnlog.errors import InputError, PluginError, TurnlogError
 from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look
 from turnlog.kernel.naming import group_named
-from turnlog.kernel.play import Bot, who_is_next
+from turnlog.kernel.play import who_is_next
 from turnlog.kernel.reducer import decide
 from turnlog.kernel.refusal import Refusal
 from turnlog.rules.roster import Add
@@ -32,6 +33,7 @@ from turnlog.simulation.variants import sort_changes
 from turnlog.state.rows import Campaign, Standing, Template, latest
 from turnlog.state.world import Entity, World
 from turnlog.toolkit.caveats import left_to_the_gm
+from turnlog.visibility.labels import keep_last_seen
 
 Decide = Callable[[AnyAction, Extras], Decision]
 
@@ -56,7 +58,7 @@ class Prepared:
         """All that can be given a bot."""
         self.bots = self._bots()
         self.chances = [Chance(self.stack, text, self.names) for text in scenario.chances]
-        if not any(game.last("routine") for game in self.stack.every):
+        if not any(game.routine for game in self.stack.games.values()):
             raise InputError(f"{scenario.name}: no ruleset in use says who acts next, so bots cannot play it")
         for step in self.rest:
             if isinstance(step.what, Rewind):
@@ -77,6 +79,7 @@ class Prepared:
                 if world.shared.scenes:
                     observer.before()
                 decision = decide(stack, world, action, extras, dice, n, n)
+                keep_last_seen(stack, decision)
                 observer.after(decision)
                 return decision
 

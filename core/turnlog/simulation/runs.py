@@ -57,7 +57,7 @@ def events_so_far(game: Game) -> dict[str, list[Event]]:
     for first, last in reversed(list(game.log.lineage(len(game.log)))):
         for record in game.log.records(first, last):
             here = ""
-            for event, audience in game.replayer.events(record):
+            for _, event, audience in game.replayer.events(record):
                 if type(event) is InScene:
                     here = event.scene
                 elif type(event) is SceneClosed:
@@ -89,17 +89,17 @@ class Observer:
     def after(self, decision: Decision) -> None:
         events = self.events
         if self._keeps_everything:
-            self.everything += [(event, rule) for event, rule, audience in decision.events if not is_decoy(audience)]
+            self.everything += [(event, rule) for event, rule, _ in decision.events]
         if not self._open and not decision.world.shared.scenes:
-            events += [event for event, _, audience in decision.events if not (audience and is_decoy(audience))]
+            events += [event for event, _, _ in decision.events]
             return
-        for event, _, audience in decision.events:
+        for event, _, _ in decision.events:
             if type(event) is InScene:
                 watched = self._open.get(event.scene)
                 events = watched.events if watched else [] if event.scene else self.events
             elif type(event) is SceneClosed:
                 self._close(event.name)
-            elif not is_decoy(audience):
+            else:
                 events.append(event)
         if decision.action.actor and decision.world.scene in self._open:
             self._open[decision.world.scene].begun = True
@@ -158,7 +158,7 @@ class _Watched:
 def _wears(stack: Stack, line: SheetField) -> bool:
     kind = line.field.kind
     counts = kind.form == "N" or (isinstance(kind, Choice) and not line.is_stat)
-    return counts and line.component is not None and line.owner in stack.owners and not line.scene_bound
+    return counts and line.component is not None and line.owner in stack.owners and line.lasts
 
 
 def actor_figures(
@@ -190,7 +190,7 @@ def _measured(stack: Stack, kind: str) -> list[tuple[str, SheetField]]:
         (name, line)
         for name, line in stack.sheet(kind).items()
         if not line.is_stat and line.field.kind.form == "N" and line.name not in ("initiative", "actions-spent")
-        if line.owner in stack.owners or (line.component and not line.scene_bound)
+        if line.owner in stack.owners or (line.component and line.lasts)
     ]
 
 
@@ -199,7 +199,7 @@ def own_figures(look: Look, events: list[Event]) -> dict[str, Number]:
     try:
         return {
             name: value if type(value) is int else Fraction(value)
-            for measure in look.stack.roles.get("figures", ())
+            for measure in look.stack.figures
             for name, value in measure(look, events).items()
         }
     except Exception as error:

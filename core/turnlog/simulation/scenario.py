@@ -7,10 +7,10 @@ from typing import Any
 
 import attrs
 
+from turnlog.bots.choices import Bot
 from turnlog.bots.driver import bot_name
 from turnlog.catalog import Plugin, listed
 from turnlog.errors import InputError
-from turnlog.kernel.play import Bot
 from turnlog.log.log import Log, is_log
 from turnlog.registry.ruleset import Ruleset
 from turnlog.schema.literals import write

@@ -10,11 +10,11 @@ from typing import Any
 
 import attrs
 
+from turnlog.bots.choices import Bot
 from turnlog.bots.driver import EVERYONE
 from turnlog.catalog import Plugin, listed
 from turnlog.encounter import Encounter
 from turnlog.errors import InputError, TurnlogWarning
-from turnlog.kernel.play import Bot
 from turnlog.schema.literals import read_number
 from turnlog.simulation.batch import Batch
 from turnlog.simulation.ranking import ranked
@@ -22,7 +22,7 @@ from turnlog.simulation.runs import Run
 from turnlog.simulation.scenario import Scenario
 from turnlog.simulation.solving import Solver
 from turnlog.simulation.study import Study
-from turnlog.simulation.variants import spelt_out
+from turnlog.simulation.variants import explicit
 
 MOST_VARIANTS = 64
 
@@ -69,7 +69,7 @@ def simulate(
         attrs.evolve(each, bots=(*each.bots, *chosen.items()), cap=cap or each.cap, chances=(*each.chances, *asked))
         for each in (_scenario(source, listed(plugins), at) for source in (script, against) if source is not None)
     ]
-    scenarios = _variants(bases, {name: spelt_out(name, values) for name, values in (vary or {}).items()})
+    scenarios = _variants(bases, {name: explicit(name, values) for name, values in (vary or {}).items()})
     if (solve or rank) and (len(scenarios) > 1 or (solve and rank)):
         raise InputError("solve and rank each make their own variants; beside one, vary can give only single values")
     if solve or win:
@@ -109,7 +109,7 @@ def _solved(batch: Batch, base: Scenario, solve: Mapping[str, Any], win: Mapping
     def scenario(value: Any) -> Scenario:
         return attrs.evolve(base, changes=(*base.changes, (name, value)))
 
-    return Solver(batch, scenario, _in_order(spelt_out(name, values))).solve(name, side, _rate(rate))
+    return Solver(batch, scenario, _in_order(explicit(name, values))).solve(name, side, _rate(rate))
 
 
 def _in_order(values: list[Any]) -> list[Any]:

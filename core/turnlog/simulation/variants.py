@@ -39,7 +39,7 @@ class More(NamedTuple):
     by: int
 
 
-def spelt_out(name: str, values: Any) -> list[Any]:
+def explicit(name: str, values: Any) -> list[Any]:
     """The values to vary over, with each range such as "12..15" made whole."""
     if isinstance(values, str) and ".." in values:
         values = [values]

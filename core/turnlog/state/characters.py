@@ -1,16 +1,20 @@
 """What any game's character can have beside its stats: counters, arms, effects, a group and a private sheet."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import attrs
 
+from turnlog.registry.stack import Stack
 from turnlog.schema.data import Component, Data
+from turnlog.schema.markers import STAT_NAMES, StatValues
 from turnlog.schema.names import fold, keyword, row_key
 from turnlog.state.rows import Standing
 from turnlog.state.world import Index, World
+
+T = TypeVar("T")
 
 Refresh = Literal["turn", "scene", "short-rest", "long-rest"]
 Until = Literal["start", "end", "scene"]
@@ -28,14 +32,28 @@ class CounterRow(Data):
 class Arm(Data):
     """A named attack. Its `values` are kept as they were typed, because each game reads them in its own way."""
 
+    __slots__ = ("_readings",)
+
     name: str
-    values: Mapping[str, Any] = attrs.field(factory=dict)
+    values: StatValues = attrs.field(factory=dict)
     costs: Mapping[str, int] = attrs.field(factory=dict)
+
+    def read_by(self, stack: Stack, read: Callable[[Stack, "Arm"], T]) -> T:
+        """`read(stack, self)`, worked out once, because bots ask at every step."""
+        try:
+            readings = self._readings  # type: ignore[attr-defined]
+        except AttributeError:
+            object.__setattr__(self, "_readings", readings := {})
+        if stack not in readings:
+            readings[stack] = read(stack, self)
+        reading: T = readings[stack]
+        return reading
 
 
 class Inventory(Component):
     """An actor's, or under `inventory_key` a template's."""
 
+    personal = True
     counters: tuple[CounterRow, ...] = ()
     arms: tuple[Arm, ...] = ()
     notes: Mapping[str, str] = attrs.field(factory=dict)
@@ -57,7 +75,7 @@ class Effect(Data):
     """Whose turns time it. For `rounds`, None until the next turn begins."""
     rounds: int | None = None
     shifts: Mapping[str, Fraction] = attrs.field(factory=dict)
-    changes: Mapping[str, Fraction] = attrs.field(factory=dict)
+    changes: Annotated[Mapping[str, Fraction], STAT_NAMES] = attrs.field(factory=dict)
     parent: tuple[str, str] | None = None
     """The bearer and the name of an effect that it ends with."""
     save: str | None = None
@@ -105,6 +123,7 @@ class Private(Component):
 class StartingHealth(Component):
     """The health that an actor began with, by its field's qualified name."""
 
+    personal = True
     health: Mapping[str, int] = attrs.field(factory=dict)
 
 

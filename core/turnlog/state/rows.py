@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from turnlog.registry.stack import Stack
 from turnlog.schema.data import Component
-from turnlog.schema.markers import OPTIONAL
+from turnlog.schema.markers import OPTIONAL, StatValues
 from turnlog.schema.names import fold, row_key
 from turnlog.state.world import Index, World
 
@@ -46,6 +46,12 @@ class OpenWindow(Component):
     answers: tuple[tuple[str, str], ...] = ()
 
 
+class Clock(Component):
+    overt = True
+    round: int = 0
+    """That of the latest turn to begin."""
+
+
 class SideSpelling(Component):
     """This and the rows below are kept outside scenes, for all of them."""
 
@@ -53,8 +59,6 @@ class SideSpelling(Component):
 
 
 class Campaign(Component):
-    """It exists once the log has a scene or a template."""
-
     overt = True
     scenes_opened: int = 0
 
@@ -87,7 +91,7 @@ class Template(Component):
     name: str
     side: str | None
     hidden: bool
-    stats: Mapping[str, Any]
+    stats: StatValues
     private: bool = False
 
 
@@ -122,10 +126,8 @@ def stack_for(stack: Stack, world: World) -> Stack:
     """The stack that rules a world, given any of the log's."""
     if len(stack.games) == 1:
         return stack
-    if scene := world.scene and scene_named(world, world.scene):
-        return stack.games[scene.rules]
-    first = stack.first
-    return first.before_scenes if first.before_scenes and not world.count(Campaign) else first
+    scene = scene_named(world, world.scene) if world.scene else None
+    return stack.games[scene.rules] if scene else stack.first
 
 
 def register_side(world: World, side: str) -> None:

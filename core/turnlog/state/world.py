@@ -65,15 +65,11 @@ _NO_ROWS = Table({}, None)
 class Shared:
     """What the world outside scenes and its open scenes have in common."""
 
-    __slots__ = ("journal", "meter", "scenes", "secretive", "spoken", "token")
+    __slots__ = ("journal", "meter", "scenes", "token")
 
-    def __init__(self, secretive: bool = False) -> None:
+    def __init__(self) -> None:
         self.journal: list[Write] | None = None
         self.scenes: dict[str, World] = {}
-        self.secretive = secretive
-        """False until the first secret, so that a game without any never looks for them."""
-        self.spoken: tuple[str, ...] = ()
-        """While a player's action is decided: the very texts that they typed, which hide nothing."""
         self.meter: Callable[[], None] | None = None
         """Called at each search and each event, here and in copies, by a server that must stop work that runs long."""
         self.token = object()
@@ -205,7 +201,7 @@ class World:
     def temporary_copy(self) -> "World":
         """A copy to try things on, which costs the original nothing. It is good until the original changes."""
         home = World()
-        home.tables, home.shared.secretive = dict(self.home.tables), self.shared.secretive
+        home.tables = dict(self.home.tables)
         home.shared.meter = self.shared.meter
         for name, scene in self.shared.scenes.items():
             twin = home.shared.scenes[name] = World(name, home)

@@ -160,7 +160,7 @@ class _Kit:
                 shortened = trial if found else trial.with_lines(trial.lines[: len(setup.lines) + BOT_LINES_CHECKED])
                 self._examine(shortened, found)
                 unending.append(not ended)
-        if not any(game.last("routine") for game in setup.script().stack.every):
+        if not any(game.routine for game in setup.script().stack.games.values()):
             self._add(setup, ("ending", "no ruleset says who acts next: use toolkit.TurnOrder, or @rules.routine"))
         elif 2 * sum(unending) > len(unending):
             advice = "emit ActorOut when someone falls, and offer legal actions that lead there"

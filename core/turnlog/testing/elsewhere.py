@@ -39,11 +39,9 @@ def digests_elsewhere(trials: Sequence[Trial], hash_seed: str) -> list[str]:
 
 
 def _home(ruleset: Ruleset) -> list[str] | None:
-    module = sys.modules.get(ruleset.module)
-    file = getattr(module, "__file__", None)
-    if not file or ruleset.module == "__main__" or not any(value is ruleset for value in vars(module).values()):
-        return None
-    return [file, ruleset.module, ruleset.name]
+    module = ruleset.module
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return [file, module, ruleset.name] if file and module != "__main__" else None
 
 
 def _plugin(file: str, module: str = "", name: str = "") -> Plugin:

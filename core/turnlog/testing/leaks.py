@@ -7,7 +7,7 @@ from typing import Any
 
 from turnlog.kernel.look import Look
 from turnlog.kernel.refusal import to_json
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.rules.roster import Add
 from turnlog.schema.sentences import prose
 from turnlog.session.game import Game
@@ -16,6 +16,7 @@ from turnlog.testing.trial import Found, Trial, event_spec
 from turnlog.text.explain import explanation_json
 from turnlog.viewer.page import replay_page
 from turnlog.visibility import views
+from turnlog.visibility.audience import Viewer
 from turnlog.visibility.views import state_of
 
 MARKED = "Zyxquor"

@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
 
+from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
 from turnlog.bots.driver import EVERYONE, Driver
 from turnlog.dice.sources import ROLLED, Address, Faces
 from turnlog.errors import InputError, PluginError, TurnlogError
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Bot, Legal, View, default_bot, random_bot
 from turnlog.kernel.questions import answer
 from turnlog.kernel.reducer import decide
 from turnlog.registry.specs import ActionSpec, QuestionSpec

@@ -2,9 +2,10 @@
 
 from random import Random
 
+from turnlog.bots.choices import Bot, default_bot
 from turnlog.bots.driver import EVERYONE, Driver
 from turnlog.errors import InputError, PluginError
-from turnlog.kernel.play import Bot, default_bot, who_is_next
+from turnlog.kernel.play import who_is_next
 from turnlog.rules.scenes import EndScene
 from turnlog.schema.data import AnyAction
 from turnlog.schema.extras import NO_EXTRAS, Extras
@@ -51,7 +52,7 @@ def _next_action(game: Game, lines: list[str], stale: list[AnyAction], random: R
         upcoming = who_is_next(look)
     except Exception as error:
         raise game.stack.book.blame(error, "saying who acts next") from error
-    if upcoming is None and (look.ended or look.stack.last("routine")):
+    if upcoming is None and (look.ended or look.stack.routine):
         return EndScene() if look.scene else None
     if stale and random.random() < 0.15:
         return random.choice(stale)
@@ -92,7 +93,7 @@ def play_with_bots(setup: Trial, stream: str, reach: Reach) -> tuple[Trial, Foun
 
         driver = Driver(game.stack, game.world, {EVERYONE: default_bot}, stream, declare)
         scene = views.current(game.world).scene
-        if driver.home.at(scene).stack.last("routine"):
+        if driver.home.at(scene).stack.routine:
             driver.play(scene, DEFAULT_CAP)
         reach.note_game(game)
         events = [event for record in game.log.records() for _, event, _ in game.replayer.events_in(record, scene)]

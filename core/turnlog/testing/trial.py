@@ -11,15 +11,15 @@ from typing import Any
 import attrs
 
 from turnlog.analysis.audit.checking import audit
+from turnlog.bots.choices import Legal
 from turnlog.catalog import Plugin
 from turnlog.errors import InputError, PluginError, TurnlogError
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Legal
 from turnlog.kernel.routing import route, spec_of
-from turnlog.log.codec import restore_action
 from turnlog.log.lines import write_line
 from turnlog.log.record import Fact, Record
 from turnlog.log.replay import Replayer
+from turnlog.log.upcast import restore_action
 from turnlog.registry.specs import EventSpec
 from turnlog.schema.data import AnyAction, Question, plain
 from turnlog.schema.extras import NO_EXTRAS, Extras
@@ -105,7 +105,7 @@ def offers(look: Look, actor: str) -> list[AnyAction]:
 
 def line_of(game: Game, action: AnyAction) -> str:
     spec = spec_of(route(game.stack, game.world, action, NO_EXTRAS)[0], action)
-    is_shadowed = spec.owner == "core" and any(each.verbs[spec.name] is not spec for each in game.stack.every)
+    is_shadowed = spec.owner == "core" and any(each.verbs[spec.name] is not spec for each in game.stack.games.values())
     extras = Extras(ruleset="core") if is_shadowed else NO_EXTRAS
     return write_line(game.encoder.schema.verbs[game.stack.book.verbs.index(spec)], plain(action), extras)
 
@@ -156,7 +156,7 @@ def _declare(game: Game, action: AnyAction, extras: Any) -> Iterator[Found]:
 
 
 def _record_faults(game: Game, record: Record) -> Iterator[Found]:
-    for event, _ in game.replayer.events(record):
+    for _, event, _ in game.replayer.events(record):
         if not game.stack.event_of[type(event)].shape.valid(event):
             yield "codec", f"{event} does not come back from the log as it went in"
     restore_action(game.stack, record)

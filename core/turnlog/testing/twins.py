@@ -35,7 +35,7 @@ def twin_leaks(trial: Trial, random: Random) -> Iterator[tuple[Trial, Found]]:
     watcher = next(
         (name for name in first.look.actors() if first.look.side(name) not in map(first.look.side, hidden)), None
     )
-    if not hidden or watcher is None or not first.look.stack.last("routine"):
+    if not hidden or watcher is None or not first.look.stack.routine:
         return
     second, changed = _Twin(trial), []
     for field, value in first.look.sheet(hidden[0]).items():

@@ -2,12 +2,13 @@
 
 from turnlog.kernel.refusal import to_json
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Roll, Viewer
+from turnlog.log.record import Record, Roll
 from turnlog.log.schema import RuleEntry
 from turnlog.schema.literals import write
 from turnlog.text.narration import dice_told, refusal_line, story
 from turnlog.text.prose import BLANK, Line, as_text
 from turnlog.toolkit.caveats import NOT_AUTOMATED
+from turnlog.visibility.audience import Viewer
 
 
 def explain(log: Log, n: int, viewer: Viewer | None = None, brief: bool = False) -> list[Line]:

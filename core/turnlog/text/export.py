@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from turnlog.log.lines import write_line
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.schema.extras import Extras
 from turnlog.schema.literals import with_escapes, write
+from turnlog.visibility.audience import Viewer
 
 
 def as_script(log: Log, first: int = 1, last: int | None = None, viewer: Viewer | None = None) -> Iterator[str]:

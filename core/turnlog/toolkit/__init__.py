@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from turnlog.toolkit import areas, d20, graph, grid, hexes, plane, pools, squares
+    from turnlog.toolkit.attacks import attack_figures, require_target
     from turnlog.toolkit.battlemap import Battlemap
+    from turnlog.toolkit.budget import TurnBudget
     from turnlog.toolkit.caveats import Caveats
     from turnlog.toolkit.downfall import Downfall
+    from turnlog.toolkit.places import named_places
     from turnlog.toolkit.rounds import End, Initiative, RollInitiative, Start
     from turnlog.toolkit.skills import Skills
     from turnlog.toolkit.turns import TurnOrder
@@ -21,19 +24,27 @@ __all__ = [
     "RollInitiative",
     "Skills",
     "Start",
+    "TurnBudget",
     "TurnOrder",
     "areas",
+    "attack_figures",
     "d20",
     "graph",
     "grid",
     "hexes",
+    "named_places",
     "plane",
     "pools",
+    "require_target",
     "squares",
 ]
 
 _MODULE_OF = {
     "Battlemap": "battlemap",
+    "TurnBudget": "budget",
+    "attack_figures": "attacks",
+    "named_places": "places",
+    "require_target": "attacks",
     "Caveats": "caveats",
     "Downfall": "downfall",
     "Skills": "skills",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
 
+from turnlog.bots.choices import Legal, View
 from turnlog.kernel.look import Look
-from turnlog.kernel.play import Legal, View
 from turnlog.kernel.turn import Turn
 from turnlog.registry.drawing import Area, Backdrop, Drawing, Line, Token
 from turnlog.registry.ruleset import Ruleset

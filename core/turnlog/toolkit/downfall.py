@@ -6,7 +6,8 @@ from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import ActorOut, ActorReturned, Died
 from turnlog.registry.checks import several
-from turnlog.registry.ruleset import Ruleset, fills
+from turnlog.registry.hooks import evolves_in_every_game
+from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Rule
 from turnlog.rules.corrections import Corrected
 from turnlog.rules.roster import ActorAdded
@@ -40,8 +41,8 @@ class Downfall:
         rules.carry(Fallen)
         rules.listen(self._added)
         # A wound is the same wound outside its game's scenes, so mending it there brings the actor back too.
-        fills(rules, "evolve_in_every_game")(_fell_or_rose)
-        fills(rules, "listen_in_every_game")(self._corrected)
+        evolves_in_every_game(rules, _fell_or_rose)
+        rules.listen_in_every_game(self._corrected)
 
     def check(self, turn: Turn, actor: str, rule: Rule | None = None) -> None:
         """Puts the actor out if they are spent. `rule` is cited in place of the usual one."""

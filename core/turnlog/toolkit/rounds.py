@@ -102,15 +102,6 @@ class Round(Component):
     stale: bool = False
 
 
-class ActionSpent(Event):
-    actor: Name
-    cost: int
-
-
-class Budget(Component):
-    actions_spent: Annotated[int, "in this turn"] = 0
-
-
 def has_turn_left(world: World, actor: str, number: int) -> bool:
     standing = world.find(Standing, actor)
     if standing is None or standing.out or world.get(Acted, actor).round >= number:
@@ -187,8 +178,3 @@ def _ended(world: World, event: TurnEnded) -> None:
 
 
 EVOLVERS = (_rolled, _ordered, _started, _ended, _unsettled)
-
-
-def spent(world: World, event: ActionSpent | TurnStarted) -> None:
-    used = world.get(Budget, event.actor).actions_spent + event.cost if isinstance(event, ActionSpent) else 0
-    world.put(Budget(used), event.actor)

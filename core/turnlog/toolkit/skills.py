@@ -23,7 +23,6 @@ class Skills:
     def __init__(self, rules: Ruleset, rule: Rule, known: Sequence[str], instead: str) -> None:
         self._rule, self._known, self._instead = rule, known, instead
         rules.event("skill-unknown", "No sheet here has {skill}, so the check {instead}.")(SkillUnknown)
-        rules.yields("skill-unknown")
 
     def named(self, turn: Turn, typed: str | None) -> str | None:
         """The known skill, or None. A slip for one is refused, and any other word is said to be unknown."""

@@ -11,12 +11,11 @@ from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Next, Rule
 from turnlog.schema.data import Action
 from turnlog.state.characters import Grouped
+from turnlog.toolkit.budget import ActionSpent, ActionsUsed, TurnBudget
 from turnlog.toolkit.rounds import (
     EVOLVERS,
     Acted,
-    ActionSpent,
     AskTurn,
-    Budget,
     End,
     Initiative,
     InitiativeRolled,
@@ -33,7 +32,6 @@ from turnlog.toolkit.rounds import (
     has_turn_left,
     next_in_queue,
     next_in_the_open,
-    spent,
     whose_turn,
 )
 from turnlog.toolkit.turn_panel import turn_panel
@@ -65,9 +63,9 @@ class TurnOrder:
         self._initiative = _rolling(initiative) if isinstance(initiative, str) else initiative
         self._rule, self._ties, self._actions, self._choose = rule, ties, actions, choose
         rolls = rolls or {"initiative": None}
-        rules.action("initiative", rolls=rolls)(RollInitiative)
+        rules.action("initiative", rolls=rolls, when_down=True, group_total="initiative-rolled")(RollInitiative)
         rules.action("start", rolls=rolls)(Start)
-        rules.action("end")(End)
+        rules.action("end", when_down=True)(End)
         text = "{actor}'s initiative is {total}{bonus?, and they act in the bonus round}."
         rules.event("initiative-rolled", text, working="{working}")(InitiativeRolled)
         rules.event("tie-broken", "{first} and {second} both have {total}; {first} goes first, by {by}.")(TieBroken)
@@ -85,9 +83,7 @@ class TurnOrder:
         rules.legal(self._legal)
         rules.scene(turn_panel)
         if actions is not None:
-            rules.event("action-spent", quiet=True)(ActionSpent)
-            rules.state(lasts=False)(Budget)
-            rules.evolve(spent)
+            TurnBudget(rules, rule, rules.state(lasts=False)(ActionsUsed), at_end=())
             rules.spends_action(self._spend)
 
     def started(self, look: Look) -> bool:
@@ -168,7 +164,7 @@ class TurnOrder:
         self.end_turn(turn, action.actor)
 
     def _left(self, look: Look, actor: str) -> int:
-        return (self._actions or 0) - look.world.get(Budget, actor).actions_spent
+        return (self._actions or 0) - look.world.get(ActionsUsed, actor).actions_spent
 
     def _spend(self, turn: Turn, actor: str, cost: int | None) -> None:
         self.require_turn(turn, actor)

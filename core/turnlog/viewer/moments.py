@@ -53,7 +53,7 @@ class Painter:
 
     def moment(self, look: Look, events: Sequence[Event] = (), doing: str = "drawing") -> Moment:
         try:
-            drawn = [each for scene in look.stack.roles.get("scene", ()) for each in scene(look, events)]
+            drawn = [each for scene in look.stack.painters for each in scene(look, events)]
             tokens = {each.name: each for each in drawn if isinstance(each, Token)}
             shapes = [self._shape(look, each) for each in drawn if not isinstance(each, Backdrop | Panel)]
             panels = [each for each in drawn if isinstance(each, Panel) and each.rows]

@@ -9,7 +9,6 @@ from turnlog.analysis.audit.checking import Audit, audit
 from turnlog.analysis.differences import differences
 from turnlog.errors import InputError, TurnlogWarning
 from turnlog.log.log import Log
-from turnlog.log.record import Viewer
 from turnlog.log.viewers import viewer_named
 from turnlog.session.game import Game
 from turnlog.text.prose import printable
@@ -17,6 +16,7 @@ from turnlog.viewer.jinja import render_template
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.pictures import MapPicture
 from turnlog.viewer.tracks import Notices, Track
+from turnlog.visibility.audience import Viewer
 
 _PROBLEMS_LISTED = 20
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from turnlog.errors import TurnlogError
 from turnlog.kernel.look import Look, RefusedAction
-from turnlog.log.codec import restore_action
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
+from turnlog.log.seen import worlds_seen
+from turnlog.log.upcast import restore_action
 from turnlog.schema.data import Event
 from turnlog.session.game import Game
 from turnlog.state.rows import stack_for
 from turnlog.state.world import World
 from turnlog.visibility import views
+from turnlog.visibility.audience import Viewer
 from turnlog.visibility.redaction import without_secrets
 
 _MOST_EVENTS_IN_ONE_STEP = 24
@@ -35,7 +37,7 @@ def steps(game: Game, viewer: Viewer | None) -> Iterator[Step]:
     chapters: dict[str, str] = {}
     returns_to = {rewind: first for first, rewind in game.log.undone()}
     before: dict[int, dict[str, str]] = {first: {} for first in returns_to.values()}
-    for record, world in views.worlds_seen(game.replayer, viewer):
+    for record, world in worlds_seen(game.replayer, viewer):
         if record.n in before:
             before[record.n] = dict(chapters)
         if record.n in returns_to:
@@ -69,7 +71,7 @@ def attempt_in(game: Game, record: Record) -> RefusedAction | None:
     if not record.refused:
         return None
     try:
-        return RefusedAction(restore_action(game.stack, record), record.refused)
+        return RefusedAction(restore_action(game.stack, record)[0], record.refused)
     except TurnlogError:
         return None
 

@@ -8,7 +8,6 @@ from math import atan2, degrees, hypot
 from typing import Any
 
 from turnlog.errors import InputError
-from turnlog.log.record import Viewer
 from turnlog.session.game import Game
 from turnlog.text.prose import printable
 from turnlog.viewer.jinja import asset, render_template
@@ -16,6 +15,7 @@ from turnlog.viewer.moments import Box, Moment, Painter, Shape, bounds, pairs
 from turnlog.viewer.pictures import MapPicture
 from turnlog.viewer.steps import step_at
 from turnlog.visibility import views
+from turnlog.visibility.audience import Viewer
 
 WIDTH, MAP_HEIGHT, MARGIN, RADIUS, ROW = 720, 480, 44, 12, 24
 _LETTER, _LETTERS_IN_A_LINE = 7, 88

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
 from turnlog.session.game import Game
 from turnlog.text.prose import printable
 from turnlog.viewer import telling
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.steps import Step, steps
+from turnlog.visibility.audience import Viewer
 
 STEPS_IN_A_CHUNK = 200
 

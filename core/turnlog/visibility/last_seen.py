@@ -1,61 +1,122 @@
-"""Veils: how the rows that a secret action changed still look to everyone else."""
+"""Remembering how the rows that a secret action changed still look to everyone else."""
+
+from itertools import product
+from typing import Any, cast
 
 import attrs
 
-from turnlog.schema.data import Component
-from turnlog.schema.names import row_key
-from turnlog.state.characters import class_key
-from turnlog.state.world import Entity, Index, World, Write
-from turnlog.visibility.audience import concealment
+from turnlog.kernel.decision import apply
+from turnlog.registry.stack import Stack
+from turnlog.rules.arms import ArmHeld
+from turnlog.rules.transfer import BroughtBack, TakenIn
+from turnlog.schema.data import Component, Event
+from turnlog.state.rows import Away
+from turnlog.state.secrets import LastSeen, entities_in, last_seen_key, last_seen_row
+from turnlog.state.world import World, Write
+from turnlog.visibility.audience import Audience
 
 
-class LastSeen(Component):
-    """How a row looked to everyone else before a secret action changed it."""
-
-    gm_only = True
-    component: type[Component]
-    key: str
-    seen_by: tuple[str, ...]
-    before: Component | None
-    changed: tuple[str, ...]
+def apply_and_remember(stack: Stack, world: World, event: Event, audience: Audience) -> None:
+    """`apply`, for an event whose audience is known."""
+    is_open = audience is None or audience[0] is None or stack.event_of[type(event)].gm_only
+    if is_open and not world.home.tables.get(LastSeen):
+        apply(stack, world, event)
+    else:
+        remember(stack, world, event, audience, writes_of(stack, world, event))
 
 
-LAST_SEEN_OF = Index(LastSeen, lambda veiled: (veiled.key,))
+def writes_of(stack: Stack, world: World, event: Event) -> list[Write]:
+    """Applies an event, and returns what it wrote."""
+    shared, writes = world.shared, list[Write]()
+    outer, shared.journal = shared.journal, writes
+    try:
+        apply(stack, world, event)
+    finally:
+        shared.journal = outer
+        if outer is not None:
+            outer += writes
+    return writes
 
 
-def veil(writes: list[Write], only: str | None) -> None:
-    """Remembers what one actor's secret event changed, and forgets it once an open event changes the same field."""
-    carried = {key for _, component, key, _ in writes if component is LastSeen}
-    for world, component, key, before in writes:
-        if component is None or component.gm_only or component.overt:
+def remember(stack: Stack, world: World, event: Event, audience: Audience, writes: list[Write]) -> None:
+    """Notes what one actor's secret event changed, and forgets it once an open event changes the same field."""
+    if isinstance(event, ArmHeld):
+        return  # What it changes is changed back within the record.
+    spec = stack.event_of[type(event)]
+    # What bookkeeping may show of its changes, their components decide.
+    secret_of = None if audience is None or spec.gm_only else audience[0]
+    if isinstance(event, TakenIn | BroughtBack):
+        writes = _carry_over(world, event, writes)
+    for place, component, key, before in writes:
+        if component is None:
+            _forget_scene(place, key)
+        elif component.gm_only or component.overt:
             continue
-        if (slot := veil_key(component, key)) in carried:
-            continue
-        old, after = world.find(LastSeen, slot), world.find(component, key)
-        if old is None and only is None:
-            continue
-        if only is not None:
-            whole_row = before is None or after is None
-            changed = {name for name in vars(before or after) if whole_row or _differs(before, after, name)}
-            old = old or LastSeen(component, key, (), before, ())
-            seen_by, fields = tuple(sorted({*old.seen_by, only})), tuple(sorted({*old.changed, *changed}))
-            world.put(LastSeen(component, key, seen_by, last_seen(old, before), fields), slot)
-        elif old is not None and component.piecewise and before is not None and after is not None:
-            seen = _with_changed_letters(last_seen(old, before) or component(), before, after)
-            world.update(LastSeen, slot, before=seen, changed=tuple(vars(seen)))
-        elif (
-            old is not None and before is not None and after is not None and (left := _what_is_left(old, before, after))
-        ):
-            world.put(left, slot)
+        elif secret_of is not None:
+            _note_secret_change(place, component, key, before, secret_of)
+        elif known := last_seen_row(place, component, key):
+            _note_open_change(place, known, before)
+    if audience is None:
+        for component, name in product(spec.shows, entities_in(world, event) if spec.shows else ()):
+            world.home.drop(LastSeen, last_seen_key(world.scene, component, name))
+
+
+def _note_secret_change(world: World, component: type[Component], key: str, before: Any, actor: str) -> None:
+    after = world.find(component, key)
+    whole_row = before is None or after is None
+    changed = {name for name in vars(before or after) if whole_row or _differs(before, after, name)}
+    old = last_seen_row(world, component, key) or LastSeen(world.scene, component, key, (), before, ())
+    seen_by, fields = tuple(sorted({*old.seen_by, actor})), tuple(sorted({*old.changed, *changed}))
+    _keep(world, old.but(seen_by=seen_by, before=as_last_seen(old, before), changed=fields))
+
+
+def _note_open_change(world: World, old: LastSeen, before: Component | None) -> None:
+    after, left = world.find(old.component, old.key), None
+    if before is not None and after is not None:
+        if old.component.piecewise:
+            seen = _with_changed_letters(as_last_seen(old, before) or old.component(), before, after)
+            left = old.but(before=seen, changed=tuple(vars(seen)))
         else:
-            world.drop(LastSeen, slot)
+            left = _what_is_left(old, before, after)
+    if left:
+        _keep(world, left)
+    else:
+        world.home.drop(LastSeen, last_seen_key(old.scene, old.component, old.key))
+
+
+def _carry_over(target: World, event: TakenIn | BroughtBack, writes: list[Write]) -> list[Write]:
+    """A row that is copied between scenes stays as secret as it was. Returns the writes that were not of such rows."""
+    source = target.home
+    if isinstance(event, BroughtBack):
+        source = target.at(next(before.scene for _, component, _, before in writes if component is Away))
+    rest = []
+    for write in writes:
+        place, component, key, _ = write
+        known = last_seen_row(source, component, key) if component and key == event.actor else None
+        if known is None:
+            rest.append(write)
+        elif place is target:
+            _keep(target, known.but(scene=target.scene))
+    return rest
+
+
+def _forget_scene(world: World, scene: str) -> None:
+    for key, row in world.home.all(LastSeen).items():
+        if row.scene == scene:
+            world.home.drop(LastSeen, key)
+
+
+def _keep(world: World, row: LastSeen) -> None:
+    world.home.put(row, last_seen_key(row.scene, row.component, row.key))
 
 
 def _what_is_left(old: LastSeen, before: Component, after: Component) -> LastSeen | None:
     """What an open change does not give away: the other fields, and the earlier items of a list that it adds to."""
     seen, secret = old.before, set(old.changed)
     if seen is None:
-        if any(default is attrs.NOTHING for default in old.component.__defaults__.values()):
+        if any(
+            default is attrs.NOTHING for default in (each.default for each in attrs.fields(cast(Any, old.component)))
+        ):
             return None
         # To everyone else, a row that was made in secret has had its defaults all along.
         seen = old.component()
@@ -67,23 +128,6 @@ def _what_is_left(old: LastSeen, before: Component, after: Component) -> LastSee
         else:
             secret.remove(name)
     return old.but(before=seen, changed=tuple(sorted(secret))) if secret else None
-
-
-def carry_veil(source: World, target: World, component: type[Component], key: str) -> None:
-    """A row that is copied to another scene stays as secret as it was."""
-    slot = veil_key(component, key)
-    if veiled := source.find(LastSeen, slot):
-        target.put(veiled, slot)
-
-
-def may_be_suggested(world: World, name: str, side: str | None) -> bool:
-    """Whether someone of this side can be told of an entity."""
-    hidden = concealment(world, name)
-    return (hidden is None or hidden.side == side) and world.find(LastSeen, veil_key(Entity, name)) is None
-
-
-def veil_key(component: type[Component], key: str) -> str:
-    return row_key(class_key(component), key)
 
 
 def _differs(before: Component | None, after: Component | None, name: str) -> bool:
@@ -98,17 +142,7 @@ def _with_changed_letters(seen: Component, before: Component, after: Component) 
     return seen.but(**{name: shown(name) for name in vars(seen)})
 
 
-def last_seen(old: LastSeen, row: Component | None) -> Component | None:
+def as_last_seen(old: LastSeen, row: Component | None) -> Component | None:
     if old.before is None or row is None:
         return old.before
     return row.but(**{name: getattr(old.before, name) for name in old.changed})
-
-
-def unveil(world: World, component: type[Component], key: str) -> None:
-    world.drop(LastSeen, veil_key(component, key))
-
-
-def is_veiled(world: World, name: str, viewer: str | None) -> bool:
-    """Whether a secret action has changed something about an entity that this viewer has not seen."""
-    veils = (world.get(LastSeen, slot) for slot in world.lookup(LAST_SEEN_OF, name))
-    return name != viewer and any(viewer not in veiled.seen_by for veiled in veils)

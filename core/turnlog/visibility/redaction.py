@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Annotated, Any, cast, get_args, get_origin, get_type_hints
+from typing import Any, cast
 
-import attrs
-
-from turnlog.schema.data import Component, per_class
+from turnlog.schema.data import Component, marked_fields, per_class
 from turnlog.schema.markers import SECRET
-from turnlog.schema.names import fold
-from turnlog.state.characters import Inventory, Private, StartingHealth, class_key
+from turnlog.schema.names import fold, parts_of
+from turnlog.state.characters import Private, class_key
 from turnlog.state.rows import Standing
+from turnlog.state.secrets import Concealed, LastSeen, hidden_in, last_seen_row
 from turnlog.state.world import Entity, Spelling, World, Write
-from turnlog.visibility.audience import Concealed, hidden_in
-from turnlog.visibility.last_seen import LastSeen, last_seen, veil_key
+from turnlog.visibility.last_seen import as_last_seen
 
 RowKey = tuple[str, type[Component], str]
 """A scene, a table and a key."""
@@ -21,11 +19,20 @@ RowKey = tuple[str, type[Component], str]
 
 def redact(world: World, viewer: str, side: str | None) -> World:
     """The world without what the viewer may not know. It is good until `world` next changes."""
-    for each in world.everywhere():
-        for component in _guarded_among(cast(Any, tuple(each.tables))):
-            if each.tables[component]:
-                return Redaction(world, world.temporary_copy(), viewer, side).seen
-    return world
+    guarded = [
+        (each.scene, component)
+        for each in world.everywhere()
+        for component in _guarded_among(cast(Any, tuple(each.tables)))
+        if each.tables[component]
+    ]
+    if not guarded:
+        return world
+    seen = world.temporary_copy()
+    if any(component in (Concealed, LastSeen) or not component.gm_only for _, component in guarded):
+        return Redaction(world, seen, viewer, side).seen
+    for scene, component in guarded:
+        del seen.at(scene).tables[component]
+    return seen
 
 
 @lru_cache(maxsize=256)
@@ -52,8 +59,8 @@ class Redaction:
                 for _, component, key in self._rows_of(actor):
                     if not component.gm_only:
                         self._refresh(whole, component, key)
-            for veiled in whole.all(LastSeen).values():
-                self._refresh(whole, veiled.component, veiled.key)
+        for unseen in world.home.all(LastSeen).values():
+            self._refresh(world.at(unseen.scene), unseen.component, unseen.key)
 
     def follow(self, writes: Iterable[Write]) -> bool:
         """Catches up with writes, at a cost that the size of the world does not raise. False if it cannot."""
@@ -65,8 +72,8 @@ class Redaction:
             if isinstance(hidden := old or now, Concealed):
                 self._hides = True
                 stale |= dict.fromkeys([*self._rows_of(hidden.name), *(self._mentions if old else ())])
-            elif isinstance(veiled := old or now, LastSeen):
-                stale[world.scene, veiled.component, veiled.key] = None
+            elif isinstance(unseen := old or now, LastSeen):
+                stale[unseen.scene, unseen.component, unseen.key] = None
             elif component in (Private, Standing) and world.find(Private, key):
                 stale |= dict.fromkeys(self._rows_of(key))
             else:
@@ -83,9 +90,9 @@ class Redaction:
 
     def _refresh(self, whole: World, component: type[Component], key: str) -> None:
         seen, row = self.seen.at(whole.scene), whole.find(component, key)
-        veiled = whole.find(LastSeen, veil_key(component, key)) if whole.count(LastSeen) else None
-        if veiled and self.viewer not in veiled.seen_by and key != self.viewer:
-            row = last_seen(veiled, row)
+        unseen = last_seen_row(whole, component, key)
+        if unseen and self.viewer not in unseen.seen_by and key != self.viewer:
+            row = as_last_seen(unseen, row)
         if row is not None:
             row = without_secrets(row)
             row = self._without_numbers(whole, row, key) if key in whole.tables.get(Private, ()) else row
@@ -101,7 +108,7 @@ class Redaction:
             return row
         if isinstance(row, Private):
             return row.but(withheld=True)
-        if isinstance(row, Inventory | StartingHealth):
+        if row.personal:
             return None
         blanks, own = whole.get(Private, actor).blanks, class_key(type(row))
         return row.but(**{name: default for component, name, default in blanks if component == own})
@@ -114,10 +121,11 @@ class Redaction:
         is_entity = whole.kind_of(owner) is not None
         if names_one(owner) and is_entity:
             return None
-        if isinstance(row, Entity | Spelling) or not names_one((key, row)):
+        parts = parts_of(key)
+        if isinstance(row, Entity | Spelling) or not names_one((parts, row)):
             return row
         self._mentions.add((whole.scene, type(row), key))
-        if names_one(key) or (key and not row.overt and not is_entity):
+        if names_one(parts) or (key and not row.overt and not is_entity):
             return None
         return row.but(**{name: _scrubbed(value, names_one) for name, value in vars(row).items() if names_one(value)})
 
@@ -133,22 +141,10 @@ def _scrubbed(value: Any, names_one: Any) -> Any:
 
 def without_secrets(value: Any) -> Any:
     """A component or event with None in each Secret field."""
-    fields = secret_fields(type(value))
+    fields = marked_fields(type(value), SECRET)
     return value.but(**dict.fromkeys(fields)) if fields else value
 
 
 @per_class
 def _guarded(component: type[Component]) -> bool:
-    return component.gm_only or component is Private or bool(secret_fields(component))
-
-
-@per_class
-def secret_fields(cls: Any) -> tuple[str, ...]:
-    hints = get_type_hints(cls, include_extras=True)
-    return tuple(field.name for field in attrs.fields(cls) if _is_secret(hints[field.name]))
-
-
-def _is_secret(hint: Any) -> bool:
-    if get_origin(hint) is Annotated and SECRET in hint.__metadata__:
-        return True
-    return any(map(_is_secret, get_args(hint)))
+    return component.gm_only or component is Private or bool(marked_fields(component, SECRET))

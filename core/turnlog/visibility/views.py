@@ -1,16 +1,14 @@
-"""What one player may see of a log and of the world."""
+"""What one player may see of the world."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import awaited, who_is_next
-from turnlog.log.record import Record, Viewer
-from turnlog.log.replay import Replayer
 from turnlog.registry.stack import Stack
 from turnlog.state.rows import SCENE_ONLY, Away, Standing, latest, stack_for, whereabouts
-from turnlog.state.world import Entity, World, Write
-from turnlog.visibility.redaction import Redaction, redact
+from turnlog.state.world import Entity, World
+from turnlog.visibility.audience import Viewer
+from turnlog.visibility.redaction import redact
 
 
 def look_as(stack: Stack, world: World, viewer: Viewer | None) -> Look:
@@ -18,28 +16,12 @@ def look_as(stack: Stack, world: World, viewer: Viewer | None) -> Look:
     stack = stack_for(stack, world)
     if viewer is None:
         return Look(stack, world)
-    return Look(stack, redact(world, viewer.name, _side_of(world, viewer)), viewer.name)
+    return Look(stack, redact(world, viewer.name, side_of(world, viewer)), viewer.name)
 
 
-def _side_of(world: World, viewer: Viewer) -> str | None:
+def side_of(world: World, viewer: Viewer) -> str | None:
     standing = whereabouts(world, viewer.name).find(Standing, viewer.name)
     return standing.side if standing else viewer.side
-
-
-def worlds_seen(replayer: Replayer, viewer: Viewer | None) -> Iterator[tuple[Record, World]]:
-    """Each record, with the world after it as the viewer sees it, which is good until the next is read."""
-    world, redaction = World(), None
-    for record in replayer.log.records(viewer=viewer):
-        if record.viewer is None:
-            world = replayer.step(world, record)
-            yield record, world
-            continue
-        world.shared.journal = writes = list[Write]()
-        world = replayer.step(world, record)
-        side = _side_of(world, record.viewer)
-        if not (redaction and redaction.world is world and redaction.side == side and redaction.follow(writes)):
-            redaction = Redaction(world, world.fork(), record.viewer.name, side)
-        yield record, redaction.seen
 
 
 def current(world: World, viewer: Viewer | None = None) -> World:

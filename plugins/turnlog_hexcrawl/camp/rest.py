@@ -35,7 +35,6 @@ REST = rules.rule(
 
 rules.roll("march", 20)
 rules.roll("sleep", 20)
-rules.yields("rested-too-soon")
 
 
 @rules.state(lasts=True)

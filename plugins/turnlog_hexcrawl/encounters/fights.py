@@ -32,7 +32,6 @@ FIGHT = rules.rule(
     source=alexander(ACTIONS, "Sentinel") + "; joining it to a fight is turnlog's own",
     waivable=False,
 )
-rules.yields("fight", "fight-taken-up", "like")
 
 
 class Met(Component):

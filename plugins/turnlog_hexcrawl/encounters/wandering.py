@@ -89,7 +89,7 @@ def add_wandering(turn: Turn, action: AddWandering) -> None:
     place = old.place if old else turn.world.count(Creature)
     sheet = turn.template(action.like) if action.like else {}
     stealth = sheet.get("stealth") if action.stealth is None else action.stealth
-    stated = action.perception or "perception" in turn.extras.spelt_out
+    stated = action.perception or "perception" in turn.extras.explicit
     perception = action.perception if stated else sheet.get("perception", d20.modifier(sheet.get("wis", 10)))
     habits = (action.weight, action.number, action.tracks, action.lair, stealth, perception)
     creature = Creature(action.name, place, terrains, *habits, action.like)

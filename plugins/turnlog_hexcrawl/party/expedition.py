@@ -185,9 +185,6 @@ class Perished(Event):
     pass
 
 
-rules.yields("perished")
-
-
 @rules.decide
 def form(turn: Turn, action: FormExpedition) -> None:
     turn.claim(action.name)

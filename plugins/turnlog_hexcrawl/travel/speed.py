@@ -78,7 +78,6 @@ USUAL_SPEED = 30
 VESSEL_MPH = Fraction(2)
 
 rules.roll("vehicle", 20)
-rules.yields("carrying")
 
 
 class PaceMiles(Component):

@@ -33,7 +33,6 @@ DECAY: dict[Repair, Repair | None] = {"good": "worn", "worn": "poor", "poor": No
 
 rules.roll("signs", 20)
 rules.roll("decay", 6, secret=True)
-rules.yields("cairns-built")
 
 
 class Blaze(NamedTuple):

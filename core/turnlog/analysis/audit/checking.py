@@ -8,27 +8,30 @@ import attrs
 from turnlog.analysis.audit.adoptions import Amendment, amendments
 from turnlog.analysis.differences import Difference, differences
 from turnlog.analysis.known_dice import RecordedDice, address_of
+from turnlog.catalog import Catalog
 from turnlog.dice.sources import CARRIED, REPORTED, ROLLED, Dice, KeyedDice, PairedDice
 from turnlog.errors import DamagedLogError, InputError, RulesetError
 from turnlog.kernel.decision import Decision
-from turnlog.kernel.reducer import decide
 from turnlog.kernel.vocabulary import Resumed
 from turnlog.log import keys
-from turnlog.log.codec import Encoder, restore_action
+from turnlog.log.codec import Encoder
+from turnlog.log.history import kept_refused_dice
 from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.log.replay import Replayer
 from turnlog.log.schema import Schema
+from turnlog.log.upcast import options_of, restore_action, upcaster
 from turnlog.log.wire import MALFORMED, unpack
+from turnlog.registry.specs import ActionSpec
 from turnlog.registry.stack import Stack
 from turnlog.rules.roster import ActorAdded, ActorRemoved
 from turnlog.rules.rulings import Rewind
-from turnlog.schema.data import plain
 from turnlog.schema.extras import NO_EXTRAS
 from turnlog.schema.literals import write
 from turnlog.schema.names import fold
 from turnlog.schema.shape import Field
 from turnlog.state.world import World
+from turnlog.visibility.posted import decide_for_the_record
 
 Kind = Literal["torn", "damaged", "receipt", "key", "forged-dice", "altered", "changed-rules"]
 
@@ -137,9 +140,8 @@ class _Auditor:
         """Until a what-if with other options or another add-on was adopted, the earlier ones were the rules."""
         stack, book = self.latest, self.latest.book
         if any(each.n > last and each.n in dict(self.log.schemas) for each in self.found.amendments):
-            names, offered = {each.name for each in schema.rulesets}, book.option_values()
-            options = {name: value for name, value in schema.options.items() if name in offered}
-            stack = Stack.of([each for each in book.rulesets if each.name in names], options)
+            used = [each for each in book.used if any(each.name == entry.name for entry in schema.games)]
+            stack = Catalog().stack(used, options_of(schema, used))
         if stack is not self.stack:
             self._use(stack)
 
@@ -199,11 +201,12 @@ class _Auditor:
         ):
             return False
         try:
-            decision = decide(self.stack, world, action, NO_EXTRAS, dice, n, n + self.id_offset)
+            labelled = decide_for_the_record(self.stack, world, action, NO_EXTRAS, dice, n, n + self.id_offset)
         except InputError:
             return False
+        decision = labelled.decision
         if (
-            self.encoder.encode(decision) != payload
+            self.encoder.encode(labelled) != payload
             or any(roll.source for roll in decision.rolls)
             or self._is_notable(decision)
         ):
@@ -216,24 +219,26 @@ class _Auditor:
         self._note(record, dice)
         forged = self._forged_dice(record, dice)
         try:
-            action = restore_action(self.stack, record)
-            self._check_extras(record)
+            action, spec = restore_action(self.stack, record)
+            self._check_extras(record, spec)
             thrower: Dice = dice or RecordedDice(record)
             if amendment := self._replaying.get(record.n):
                 thrower = amendment.dice_for(record, thrower)
-            decision = decide(self.stack, world, action, record.extras, thrower, record.n, self._due_id(record))
+            labelled = decide_for_the_record(
+                self.stack, world, action, record.extras, thrower, record.n, self._due_id(record)
+            )
         except (InputError, RulesetError) as error:
             changes, rewinds = [Difference("refused", record.refused and record.refused.rule, str(error))], False
         else:
-            again = Record(record.n, self.encoder.encode(decision), self.encoder.schema)
+            decision = labelled.decision
+            again = Record(record.n, self.encoder.encode(labelled), self.encoder.schema)
             rewinds = isinstance(action, Rewind) and decision.refusal is None
             if current and again.payload == record.payload and not rewinds and record.n not in self.log.rewinds:
                 self.found.problems += forged
                 return world
             decision.undo()
             changes = list(self._changes(record, again, current))
-            if not current and dice is None and record.refused and not record.rolls and again.rolls:
-                # The first release threw away a refusal's dice, so without the key there is nothing to check it by.
+            if dice is None and record.refused and again.rolls and not kept_refused_dice(record.verb.ruleset):
                 changes, self.found.rolls_unchecked = [], self.found.rolls_unchecked + len(again.rolls)
         if rewinds != (record.n in self.log.rewinds) and not changes:
             changes.append(Difference("rewind", not rewinds, rewinds))
@@ -254,7 +259,7 @@ class _Auditor:
 
     def _changes(self, record: Record, again: Record, current: bool) -> Iterator[Difference]:
         if not current and not record.refused and not again.refused:
-            yield from differences(self._upgraded(record), again)
+            yield from differences(self.replayer.in_todays_shapes(record), again)
             return
         visible = list(differences(record, again))
         yield from visible
@@ -262,22 +267,8 @@ class _Auditor:
             stored = zip(record.stored._fields, record.stored, again.stored, strict=True)
             yield from (Difference(name, was, now) for name, was, now in stored if was != now)
 
-    def _upgraded(self, record: Record) -> Record:
-        """The record with its events in today's shapes, as far as the log held their fields."""
-        upgrading = {event for ruleset in self.stack.book.rulesets for event, _, _ in ruleset.upgrades}
-        if not any(fact.name in upgrading for fact in record.events):
-            return record
-        typed = self.replayer.events(record)
-        twin = Record(record.n, record.payload, record.schema)
-        twin.events = tuple(
-            attrs.evolve(fact, fields=plain(typed[fact.place][0])) if fact.name in upgrading else fact
-            for fact in record.events
-        )
-        return twin
-
-    def _check_extras(self, record: Record) -> None:
-        spec = self.stack.book.verb(record.verb.name, record.verb.ruleset)
-        added = self.stack.book.added_fields(spec) if spec else {}
+    def _check_extras(self, record: Record, spec: ActionSpec) -> None:
+        added = self.stack.book.added_fields(spec)
         for name in record.extras.waive:
             if name not in self.stack.book.rules:
                 raise InputError(f"there is no rule {name} to waive")
@@ -310,7 +301,7 @@ class _Auditor:
         return any(type(event) in self.notable for event, _, _ in decision.events)
 
     def _dictated(self, record: Record) -> Iterator[str]:
-        if spec := self.stack.book.verb(record.verb.name, record.verb.ruleset):
+        if spec := upcaster(self.stack, record.schema).verb(record.verb.name, record.verb.ruleset):
             fields, given = (
                 spec.shape.by_name | self.stack.book.added_fields(spec),
                 {**record.fields, **record.extras.added},

@@ -27,7 +27,7 @@ class Measure(NamedTuple):
     """Its value in a trial that has none."""
 
     @property
-    def spelt_out(self) -> str:
+    def explicit(self) -> str:
         return " ".join([self.name, *(f"{field}={write(value)}" for field, value in self.about)])
 
 

@@ -15,8 +15,8 @@ from turnlog.dice.sources import PairedDice
 from turnlog.errors import InputError, PluginError
 from turnlog.kernel.look import Look
 from turnlog.kernel.vocabulary import Holding
-from turnlog.log.codec import restore_action
-from turnlog.log.record import Record, Viewer
+from turnlog.log.record import Record
+from turnlog.log.upcast import restore_action
 from turnlog.rules.rulings import Rewind
 from turnlog.schema.data import Action, Event, plain
 from turnlog.script.actions import read_action
@@ -25,6 +25,7 @@ from turnlog.script.words import one_line
 from turnlog.session.game import Game
 from turnlog.state.rows import latest
 from turnlog.state.world import World
+from turnlog.visibility.audience import Viewer
 from turnlog.visibility.views import look_as
 
 _FARTHEST_RESUMED = 500
@@ -48,7 +49,7 @@ def odds_of_record(game: Game, n: int, viewer: Viewer | None, of: Sequence[str],
         cause = "was refused, so nothing was rolled for it" if records[0].refused else "is not for you to see"
         raise InputError(f"record {n} {cause}")
     steps = [
-        Step(0, restore_action(game.stack, each), each.extras.without_dice().but(replays=None))
+        Step(0, restore_action(game.stack, each)[0], each.extras.without_dice().but(replays=None))
         for each in records
         if each.declaration_seen and not each.refused
     ]
@@ -57,7 +58,7 @@ def odds_of_record(game: Game, n: int, viewer: Viewer | None, of: Sequence[str],
     after = look_as(game.stack, latest(game.replayer.world_at(records[-1].n)), viewer)
     happened = [(fact.name, fact.fields) for each in records for fact in each.events]
     if viewer is None:
-        happened = _happenings(after, (event for each in records for event, _ in game.replayer.events(each)))
+        happened = _happenings(after, (event for each in records for _, event, _ in game.replayer.events(each)))
     real = asked.read(happened, after)
     odds.actual = {name: real.get(each.measure, each.measure.otherwise) for name, each in odds.spreads.items()}
     odds.notes += [f"It plays out in record {records[-1].n}."] * (len(records) > 1)
@@ -126,7 +127,7 @@ class _Sums:
             in_order = sorted(
                 self.values, key=lambda each: (each.name.endswith(".falls"), each.name.endswith("damage"))
             )
-            measures = {each.spelt_out if names[each.name] > 1 else each.name: each for each in in_order}
+            measures = {each.explicit if names[each.name] > 1 else each.name: each for each in in_order}
         return {name: self._spread(measure) for name, measure in measures.items()}
 
     def _spread(self, measure: Measure) -> Spread:

@@ -12,9 +12,9 @@ from turnlog.catalog import Catalog
 from turnlog.dice.pasted import read_post
 from turnlog.errors import InputError
 from turnlog.kernel.routing import spec_of
-from turnlog.log.codec import restore_action
 from turnlog.log.log import Branch
 from turnlog.log.record import Record
+from turnlog.log.upcast import restore_action
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
 from turnlog.rules.rulings import Rewind
@@ -125,14 +125,14 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         # A mistyped report that the original refused stays refused: the line after it is usually its correction.
         mistyped = before and before.refused and before.refused.rule == "core.dice" and n not in edits.replace
         newly_pasted = extras.pastes and (before is None or n in edits.replace)
-        lenient = (
-            extras.but(lenient=True) if (extras.dice or extras.pastes) and not (mistyped or newly_pasted) else extras
+        non_strict = (
+            extras.but(non_strict=True) if (extras.dice or extras.pastes) and not (mistyped or newly_pasted) else extras
         )
         try:
-            after = game.declare(action, lenient, dice.first_from(before), before.id if before else last_id)
+            after = game.declare(action, non_strict, dice.first_from(before), before.id if before else last_id)
         except InputError as error:
             raise InputError(f"record {n}: {error}") from None
-        replayed.append(Replayed(n, before, action, lenient))
+        replayed.append(Replayed(n, before, action, non_strict))
         fields = tuple(differences(before, after)) if before and not same_rewind else ()
         if fields or before is None:
             changes.append(Change(n, before, after, fields))
@@ -195,7 +195,7 @@ def _plan(original: Game, stack: Stack, edits: Edits, folder: Path) -> Iterator[
         elif record and n in edits.replace:
             yield n, record, typed(n, edits.replace[n])
         elif record:
-            yield n, record, Step(n, restore_action(stack, record), record.extras.but(adopts=None, replays=None))
+            yield n, record, Step(n, restore_action(stack, record)[0], record.extras.but(adopts=None, replays=None))
 
 
 def _on_the_same_result(stack: Stack, record: Record, action: AnyAction, extras: Extras) -> Extras:

@@ -121,7 +121,6 @@ MAP_IMPORTED = (
 class Builder:
     def __init__(self, rules: Ruleset, rule: Rule, order: TurnOrder) -> None:
         self._rule, self._order = rule, order
-        rules.yields("window", "window-set", "open-portals")
         for verb, action in (("wall", AddWall), ("door", AddDoor), ("window", AddWindow), ("map", ImportMap)):
             rules.action(verb, anytime=True)(action)
         rules.action("open")(Open)

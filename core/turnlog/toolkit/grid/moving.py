@@ -12,8 +12,8 @@ from turnlog.registry.specs import Rule
 from turnlog.schema.data import Action, Component, Event, GmAction, Window
 from turnlog.schema.markers import Count, Name, Sparse
 from turnlog.state.world import World
-from turnlog.toolkit.grid.board import Placed, measure
-from turnlog.toolkit.grid.routes import DETOUR, Ground, Route, Routes
+from turnlog.toolkit.grid.board import Placed
+from turnlog.toolkit.grid.routes import Ground, Route, Routes
 from turnlog.toolkit.squares import Square
 from turnlog.toolkit.turns import TurnOrder
 
@@ -131,23 +131,11 @@ class Mover:
     def _move(self, turn: Turn, action: Move) -> None:
         actor, to, routes = action.actor, action.to, self._routes
         self._order.require_turn(turn, actor)
-        if (start := routes.at(turn, actor)) is None:
-            turn.refuse(self._rule, '{actor} is not on the map; put them there with "set {actor} at=X,Y"', actor=actor)
         other = routes.in_the_way(turn, actor, to)
         turn.require(other is None, self._rule, "{other} is in the way at {to}", other=other, to=to)
-        limit, path, spaces, bends = self.left(turn, actor) + DETOUR, list[Square](), 0, list[Square]()
-        for stop in (*action.via, to):
-            origin = path[-1] if path else start
-            leg = routes.route(turn, actor, stop, limit, start=origin)
-            if leg is None:
-                template = "{actor} has no way to {to} within {feet} feet"
-                turn.require(False, self._rule, template, actor=actor, to=stop, feet=limit * self._feet)
-                direct = measure(routes.diagonal(turn), to[0] - start[0], to[1] - start[1])
-                self._step(turn, actor, Route(direct, (), (to,)))
-                return
-            path, spaces, bends = [*path, *leg.path], spaces + leg.spaces, [*bends, *leg.via, stop]
-        self.spend(turn, actor, spaces, "that way")
-        self._walk(turn, actor, Route(spaces, tuple(bends[:-1]), tuple(path)), ())
+        way = routes.require_way(turn, self._rule, actor, (*action.via, to), self.left(turn, actor))
+        self.spend(turn, actor, way.spaces, "that way")
+        self._walk(turn, actor, way, ())
 
     def _walk(self, turn: Turn, actor: str, route: Route, asked: tuple[str, ...]) -> None:
         taken, reactors = self.provoked(turn, actor, route.path, asked)
@@ -165,13 +153,15 @@ class Mover:
         """How many steps of a path go by before one leaves someone's reach, and whose."""
         routes, threats, start = self._routes, self._threats, self._routes.at(look, actor)
         first, reactors = len(path), list[str]()
-        for other in look.opponents(actor) if threats and start else ():
-            assert threats and start
+        if threats is None or start is None:
+            return first, reactors
+        for other in look.opponents(actor):
             gaps = routes.distances(look, actor, other, (start, *path)) if other not in asked else []
             # Most moves only close in, and need no thought about reach.
             recedes = any(before < after for before, after in pairwise(gaps))
-            reach = threats.reach(look, other, actor) if recedes else 0
-            for taken, at in enumerate((start, *path[:-1]) if reach else ()):
+            if not (recedes and (reach := threats.reach(look, other, actor))):
+                continue
+            for taken, at in enumerate((start, *path[:-1])):
                 leaves = taken <= first and gaps[taken] <= reach < gaps[taken + 1]
                 if leaves and routes.sees(look, actor, other, viewer_at=at):
                     first, reactors = taken, [*reactors, other] if taken == first else [other]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from turnlog.errors import InputError
 from turnlog.kernel.look import Look
+from turnlog.kernel.turn import Turn
+from turnlog.registry.specs import Rule
 from turnlog.schema.data import Component
 from turnlog.state.world import World
 from turnlog.toolkit import squares
@@ -96,6 +98,43 @@ class Routes(Board):
         may_step = _unless_shut_in(start, goal, can_step) if limit > SHORT_SEARCH else can_step
         path = squares.shortest_path(start, goal, may_step, _in_steps(diagonal, limit), STEP_COSTS[diagonal], slows)
         return None if path is None else _costed(diagonal, start, path, slows)
+
+    def require_way(
+        self,
+        turn: Turn,
+        rule: Rule,
+        actor: str,
+        stops: Sequence[Square],
+        left: int,
+        *,
+        rise: int = 0,
+        bars: Bars | None = None,
+    ) -> Route:
+        """The cheapest way by each stop in turn, even if it takes more than is `left`. Refuses if there is none."""
+        if (start := self.at(turn, actor)) is None:
+            turn.refuse(rule, '{actor} is not on the map; put them there with "set {actor} at=X,Y"', actor=actor)
+        limit, way = left + DETOUR, Route(0)
+        for stop in stops:
+            leg = self.route(turn, actor, stop, limit, start=way.path[-1] if way.path else start, bars=bars)
+            if leg is None:
+                to = stops[-1]
+                direct = measure(self.diagonal(turn), to[0] - start[0], to[1] - start[1], rise)
+                template = (
+                    "walls, closed doors or opponents leave {actor} no way to {to} in {limit:space/spaces} or fewer"
+                )
+                # A goal that is simply too far is refused for its cost.
+                turn.require(direct > limit, rule, template, actor=actor, to=stop, limit=limit)
+                return Route(direct, (), (to,))
+            way = Route(way.spaces + leg.spaces, (*way.via, *leg.via, stop), way.path + leg.path)
+        return self._rising(turn, start, way._replace(via=way.via[:-1]), rise)
+
+    def _rising(self, look: Look, start: Square, route: Route, rise: int) -> Route:
+        """A way on the flat, with what it costs if the mover also goes so far up or down."""
+        if not rise:
+            return route
+        end = route.path[-1] if route.path else start
+        flat = (route.spaces, 0) if route.via else (end[0] - start[0], end[1] - start[1])
+        return route._replace(spaces=measure(self.diagonal(look), *flat, rise))
 
     def route_along(self, look: Look, actor: str, path: Sequence[Square], *, bars: Bars | None = None) -> Route | None:
         """What these very steps cost, or None if one of them is barred."""

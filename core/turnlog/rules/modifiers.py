@@ -1,0 +1,156 @@
+"""A stat is its base value read through modifiers: an arm in use sets it, and each effect adds to it.
+
+The sheet holds the result, so a ruleset reads a stat as it stands and needs no code for any of this. The base is kept
+here, and the result is worked out from it afresh whenever a modifier comes or goes.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from turnlog import limits
+from turnlog.kernel import vocabulary as core
+from turnlog.kernel.look import Look, exact
+from turnlog.kernel.play import who_is_next
+from turnlog.kernel.turn import Turn
+from turnlog.kernel.vocabulary import rules
+from turnlog.registry.namespace import qualified
+from turnlog.registry.specs import SheetField
+from turnlog.registry.stack import Stack
+from turnlog.rules import sheets
+from turnlog.schema.data import Component, Event
+from turnlog.schema.markers import Between, Name, Terms, Unlisted
+from turnlog.state.characters import Effects
+from turnlog.state.secrets import entities_in, last_seen_row
+from turnlog.state.world import World
+
+
+class InHand(Component):
+    """The arm that an actor is attacking with, and the stats that it sets."""
+
+    personal = True
+    arm: str = ""
+    stats: Mapping[str, Any] = attrs.field(factory=dict)
+
+
+class Bases(Component):
+    """For each of an actor's stats that has a modifier: its base, and what the modifiers made of that."""
+
+    personal = True
+    stats: Mapping[str, tuple[Any, Any]] = attrs.field(factory=dict)
+
+
+@rules.event(
+    "modified",
+    "{told?{actor}'s {stat} stands at {value}: {terms:sum}.}",
+    working="{told?|{actor}'s {stat} is {value}{terms?: {terms:sum}|, from {source}}}",
+    private="",
+)
+class Modified(Event):
+    """It only explains."""
+
+    actor: Name
+    stat: str
+    value: Any
+    source: Unlisted[str]
+    terms: Terms
+    told: Unlisted[bool] = False
+
+
+def base_values(world: World, actor: str, standing: sheets.Values) -> sheets.Values:
+    """The bases of some stats, given how they stand."""
+    bases = world.get(Bases, actor).stats
+    return {line: _base(value, bases.get(qualified(line))) for line, value in standing.items()}
+
+
+def _base(standing: Any, known: tuple[Any, Any] | None) -> Any:
+    """What play has done to a stat since it was last worked out, such as a wound, was done to its base."""
+    if known is None:
+        return standing
+    base, result = known
+    if standing == result:
+        return base
+    return base + standing - result if all(map(_is_number, (base, standing, result))) else standing
+
+
+def recompute(stack: Stack, world: World, actor: str, stats: Iterable[str], corrected: bool = False) -> None:
+    """Works these stats out again. If they were `corrected`, what the sheet now holds is their new base."""
+    bases = dict(world.get(Bases, actor).stats)
+    results = {}
+    for line, standing in sheets.read(world, actor, sheets.by_line(stack, "actor", dict.fromkeys(stats))).items():
+        stat = qualified(line)
+        known = bases.pop(stat, None)
+        base = standing if corrected else _base(standing, known)
+        source, start, added = _modifiers(world, actor, stat, base)
+        results[line] = _within_limits(line, start + sum(added.values()) if _is_number(start) else start)
+        if source or added:
+            bases[stat] = (base, results[line])
+    sheets.fill(world, actor, results)
+    if bases:
+        world.put(Bases(bases), actor)
+    else:
+        world.drop(Bases, actor)
+
+
+def strip(stack: Stack, world: World, actor: str) -> None:
+    """Leaves the bases on a sheet that is about to be copied."""
+    if row := world.find(Bases, actor):
+        standing = sheets.read(world, actor, sheets.by_line(stack, "actor", row.stats))
+        sheets.fill(world, actor, base_values(world, actor, standing))
+        world.drop(Bases, actor)
+
+
+def _modifiers(world: World, actor: str, stat: str, base: Any) -> tuple[str, Any, dict[str, Fraction]]:
+    """The arm that sets a stat, if one does; the value to start from; and what each effect adds."""
+    held, effects = world.get(InHand, actor), world.get(Effects, actor).active
+    added = {effect.name: effect.changes[stat] for effect in effects if stat in effect.changes}
+    return (held.arm, held.stats[stat], added) if stat in held.stats else ("", base, added)
+
+
+def _within_limits(line: SheetField, value: Any) -> Any:
+    if not _is_number(value):
+        return value
+    bounds = line.field.marker(Between) or Between()
+    low = -limits.NUMBER if bounds.low is None else bounds.low
+    high = limits.NUMBER if bounds.high is None else bounds.high
+    return exact(min(max(value, low), high))
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, Fraction)
+
+
+def workings(look: Look, actor: str) -> Iterator[Modified]:
+    """How each of an actor's modified stats comes to stand where it does."""
+    world, stack = look.world, look.stack
+    standing = sheets.read(world, actor, sheets.by_line(stack, "actor", world.get(Bases, actor).stats))
+    for line, base in base_values(world, actor, sheets.public(standing)).items():
+        source, start, added = _modifiers(world, actor, qualified(line), base)
+        terms: Terms = ()
+        if _is_number(start) and added:
+            terms = ((source or "base", start), *((name, exact(change)) for name, change in added.items()))
+            if past_the_limit := sum(number for _, number in terms) - standing[line]:
+                terms += (("limit", -past_the_limit),)
+        if source or terms:
+            yield Modified(actor, stack.stored_name(line), standing[line], source, terms)
+
+
+def explain_stats(turn: Turn, actor: str, stats: Container[str] | None = None, told: bool = False) -> None:
+    """Puts the working of an actor's modified stats, or of some of them, on the record."""
+    # An effect that was put on them in secret must not show here.
+    seen_by = [actor] if last_seen_row(turn.world, Effects, actor) else None
+    lines = turn.stack.sheet("actor")
+    for event in workings(turn, actor):
+        if stats is None or qualified(lines[lines.spelling(event.stat) or ""]) in stats:
+            turn.emit(event.but(told=told), core.MODIFIER, seen_by=seen_by)
+
+
+def explain(turn: Turn) -> None:
+    """A ruling on an actor's line may rest on any stat of those whom it names."""
+    if turn.world.tables.get(Bases) and turn.actor and turn.decision.spec.owner != "core":
+        upcoming = who_is_next(turn)
+        if upcoming is None or upcoming.then != turn.action:
+            for actor in entities_in(turn.world, turn.action):
+                explain_stats(turn, actor)
