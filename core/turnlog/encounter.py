@@ -25,13 +25,11 @@ from turnlog.schema.literals import unquote
 from turnlog.schema.names import keyword, unknown
 from turnlog.script.extras import as_typed, read_extras
 from turnlog.script.reader import Script, checked_seed
-from turnlog.script.steps import read_line, read_step
+from turnlog.script.steps import Step, read_line, read_step
 from turnlog.script.words import Words, one_line
 from turnlog.session import posts
 from turnlog.session.game import Game, stack_of
-from turnlog.session.groups import declare_for_each
-from turnlog.session.playthrough import Playthrough, perform_line
-from turnlog.session.queueing import check_queue, run_queues
+from turnlog.session.playthrough import Playthrough
 from turnlog.session.seats import Seat
 from turnlog.state.rows import open_scenes, scene_named
 from turnlog.state.world import World
@@ -127,23 +125,22 @@ class Encounter:
         With `after`, it raises StalePostError unless that is still the last record. With a `seat`, or the name of a
         player's actor, it has only that player's rights, raises NotAllowedError past them, and returns their view.
         """
-        game = self._game
-        if not (
-            self._attached or fields or seat is not None or after is not None or isinstance(action, str)
-        ) and game.is_simple(action):
-            return game.rule_on(action, NO_EXTRAS)[0]
-        if seat is not None:
-            return self._declare_seated(action, after, _seat(seat), fields)
-        with self._writing(after):
-            if isinstance(action, str):
-                typed, extras = read_line(game.stack, game.world, _with_fields(one_line(action), fields), Path())
+        seated = _seat(seat)
+        with self._writing(None):
+            lines: Sequence[posts.Line]
+            if not isinstance(action, str):
+                lines = [self._typed(action, fields)]
+            elif seated:
+                lines = [_with_fields(words, fields) for words in posts.lines_of(action)]
             else:
-                typed, extras = self._typed(action, fields)
-            check_queue(game, typed, None)
-            is_one = not isinstance(action, str) and game.world.kind_of(typed.actor or "")
-            record = game.declare(typed, extras) if is_one else declare_for_each(game, typed, extras)[-1]
-            run_queues(game)
-            return record
+                lines = [
+                    Step(0, *read_line(self._game.stack, self.world, _with_fields(one_line(action), fields), Path()))
+                ]
+            told = posts.submit(self._game, lines, seated, after, signed=seated is not None).told
+        for each in reversed(told):
+            if isinstance(each, Record):
+                return each
+        raise InputError("a question makes no record; give it to post or ask")
 
     def post(
         self, text: str, *, seat: Seat | str | None = None, after: int | None = None, id: str | None = None
@@ -154,15 +151,16 @@ class Encounter:
         """
         lines = posts.lines_of(text)
         with self._writing(None):
-            return posts.post(self._game, lines, None if seat is None else _seat(seat), after, id)
+            return posts.submit(self._game, lines, _seat(seat), after, id, signed=True).told
 
     def enter(self, line: str, *, after: int | None = None) -> list[Record | Reply | Remark]:
         """Takes a line as the prompt does: an action, an `ask`, or a directive that makes many records."""
-        game, words = self._game, one_line(line)
+        words = one_line(line)
         if words.actor is None and keyword(words.verb) == "ask":
             return [self.ask(line, after=after)]
-        with self._writing(after):
-            return perform_line(game, words)
+        with self._writing(None):
+            told, queued = posts.submit(self._game, [words], None, after, signed=False)
+        return [*told, *queued]
 
     def ask(self, question: Question | str, *, viewer: str | None = None, after: int | None = None) -> Reply:
         """Answers a typed question, or a line such as "range Archer Brute"."""
@@ -374,23 +372,13 @@ class Encounter:
     def __repr__(self) -> str:
         return f"<Encounter of {', '.join(each.name for each in self._game.stack.book.used)}: {len(self)} records>"
 
-    def _declare_seated(
-        self, action: AnyAction | str, after: int | None, seat: Seat, fields: Mapping[str, Any]
-    ) -> Record:
-        with self._writing(None):
-            if not isinstance(action, str):
-                return posts.post_action(self._game, *self._typed(action, fields), seat, after)
-            lines = [_with_fields(words, fields) for words in posts.lines_of(action)]
-            records = [each for each in posts.post(self._game, lines, seat, after, None) if isinstance(each, Record)]
-        if not records:
-            raise InputError("a question makes no record; give it to post or ask")
-        return records[-1]
-
     def _viewer(self, name: str | None) -> Viewer | None:
         return None if name is None else viewer_named(self.log, name)
 
-    def _typed(self, action: AnyAction, fields: Mapping[str, Any]) -> tuple[AnyAction, Extras]:
+    def _typed(self, action: AnyAction, fields: Mapping[str, Any]) -> Step:
         stack, world = self._game.stack, self._game.world
+        if not fields:
+            return Step(0, spec_of(stack, action).shape.coerce(action))
         typed = dict(as_typed(fields))
         is_core = "scene" in typed and "scene" not in stack.book.added_fields(spec_of(stack, action))
         scene = unquote(typed.pop("scene")) if is_core else None
@@ -398,7 +386,7 @@ class Encounter:
         stack = route(stack, world, action, address)[0]
         spec = spec_of(stack, action)
         extras = read_extras(stack.game_of(spec.owner) or stack, spec, list(typed.items()))
-        return spec.shape.coerce(action), extras if scene is None else extras.but(scene=scene)
+        return Step(0, spec.shape.coerce(action), extras if scene is None else extras.but(scene=scene))
 
     def _writing(self, after: int | None, at_once: bool = False) -> AbstractContextManager[None]:
         if self._attached:
@@ -418,7 +406,7 @@ class Encounter:
         return views.look_as(self._game.stack, world or views.current(self.world), None)
 
 
-def _seat(seat: Seat | str) -> Seat:
+def _seat(seat: Seat | str | None) -> Seat | None:
     return Seat(seat, seat) if isinstance(seat, str) else seat
 
 

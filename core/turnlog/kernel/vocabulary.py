@@ -16,6 +16,7 @@ from turnlog.state.secrets import hide
 from turnlog.state.world import World
 
 rules = Ruleset("core", 2, title="What every ruleset shares")
+rules.in_plain_sight("actor", "attacker", "target")
 rules.in_plain_sight("at", "damage", "difficulty", "from", "hit", "round", "successes", "to", "total")
 
 

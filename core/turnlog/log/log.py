@@ -75,6 +75,7 @@ class Log:
         self._starts, self._ends = array("Q"), array("Q")
         self._rewound_at: list[int] = []
         self._opening = PREAMBLE
+        self._posts: tuple[int, dict[str, list[int]]] = (0, {})
 
     @classmethod
     def new(cls, branch: Branch | None = None) -> "Log":
@@ -162,6 +163,15 @@ class Log:
 
     def undone_records(self) -> set[int]:
         return {n for first, rewind in self.undone() for n in range(first, rewind)}
+
+    def posts(self) -> dict[str, list[int]]:
+        """The records of each post that had an id. Each record is read once, however often this is asked."""
+        read, found = self._posts
+        for record in self.records(read + 1):
+            if record.stored.extras and record.extras.post and record.extras.replays is None:
+                found.setdefault(record.extras.post, []).append(record.n)
+        self._posts = len(self), found
+        return found
 
     @property
     def seeded(self) -> bool:

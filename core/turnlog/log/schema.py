@@ -179,7 +179,7 @@ def _event(spec: EventSpec, book: Rulebook) -> EventEntry:
         spec.quiet,
         unlisted,
         spec.private,
-        tuple(field.name for field in spec.shape.fields if field.name in plain_fields or field.kind.refers),
+        tuple(field.name for field in spec.shape.fields if field.name in plain_fields),
         tuple(field.name for field in spec.shape.fields if GM_REMARK in field.markers),
     )
 

@@ -454,7 +454,7 @@ def declared_in(module: str, name: str) -> Ruleset:
     raise RulesetError(f"the ruleset {name} is not at the top level of {module}, so workers cannot load it")
 
 
-def special_case(ruleset: Ruleset, name: str) -> Callable[[T], T]:
+def special_case(ruleset: Ruleset, name: str, *, roams: bool = False) -> Callable[[T], T]:
     """Declares a quiet subclass of a core event. A game's handlers for the parent get it too, and the core's do not.
 
     So a game that sets up whoever is added also sets up whoever enters its scene, with no code for scenes.
@@ -462,7 +462,7 @@ def special_case(ruleset: Ruleset, name: str) -> Callable[[T], T]:
 
     def register(cls: T) -> T:
         shape = check.checked_shape(cls, data.Event)
-        ruleset.events.append(specs.EventSpec(name, ruleset.name, shape, quiet=True, parent=cls.__base__))
+        ruleset.events.append(specs.EventSpec(name, ruleset.name, shape, quiet=True, parent=cls.__base__, roams=roams))
         return cls
 
     return register

@@ -83,6 +83,8 @@ class EventSpec:
     always_told: bool = False
     parent: type | None = None
     """The event that this is a special case of."""
+    roams: bool = False
+    """As that, it also reaches the handlers that run in every game."""
 
 
 @attrs.frozen(eq=False)

@@ -120,8 +120,9 @@ class Stack:
         told = [cls for cls, spec in self.event_of.items() if not spec.quiet]
         for each in (*self.rulesets, *self._foreign):
             own = each.hooks.listen if each.name in self.owners else self._for_foreign_events(each, each.hooks.listen)
-            listening = [*each.hooks.listen_in_every_game, *own]
-            yield self._with_special_cases(each, _spelt_out(each, listening, "event", self.events, self.event_of, told))
+            for handlers, roaming in ((each.hooks.listen_in_every_game, True), (own, False)):
+                found = _spelt_out(each, handlers, "event", self.events, self.event_of, told)
+                yield self._with_special_cases(each, found, roaming)
 
     def _evolvers(self) -> Iterator[Subscriptions]:
         for each in self.rulesets:
@@ -137,10 +138,12 @@ class Stack:
         theirs = {spec.shape.cls for spec in owner.events} - here
         return [(cls, handler) for cls, handler in handlers if cls in theirs]
 
-    def _with_special_cases(self, owner: Ruleset, handlers: Subscriptions) -> Subscriptions:
+    def _with_special_cases(self, owner: Ruleset, handlers: Subscriptions, roaming: bool = False) -> Subscriptions:
         if owner.name == "core":
             return handlers
-        cases = [(spec.parent, cls) for cls, spec in self.event_of.items() if spec.parent]
+        cases = [
+            (spec.parent, cls) for cls, spec in self.event_of.items() if spec.parent and (spec.roams or not roaming)
+        ]
         return handlers + [(case, handler) for cls, handler in handlers for parent, case in cases if cls is parent]
 
     def _check_complete(self) -> None:

@@ -53,14 +53,14 @@ class OpenlyCorrected(Event):
     values: StatValues
 
 
-@special_case(rules, "altered")
+@special_case(rules, "altered", roams=True)
 class Altered(Corrected):
     """To a game, a change by a wound or a cure is a correction, and has the same consequences."""
 
     of_base: Unlisted[bool] = False
 
 
-@special_case(rules, "modifiers-changed")
+@special_case(rules, "modifiers-changed", roams=True)
 class ModifiersChanged(Corrected):
     """Tells a game where some stats stand, now that a modifier has come or gone. It writes nothing itself."""
 

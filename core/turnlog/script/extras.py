@@ -26,10 +26,16 @@ _HINTS: dict[str, Any] = {
     "secret": bool,
 }
 _FIELDS = {name: Field(name, name, kind_of(hint, typed=True), False, None) for name, hint in _HINTS.items()}
+_FOR_EXPORTS = {"core.by-player": "by_player", "core.non-strict": "non_strict"}
+"""What an exported script says of a line, where it would otherwise be decided differently."""
 
 
 def is_extra(stack: Stack, spec: ActionSpec, name: str) -> bool:
-    return keyword(name.partition(".")[0]) in RESERVED or _pasted_roll(stack, spec, name) is not None
+    return (
+        keyword(name.partition(".")[0]) in RESERVED
+        or keyword(name) in _FOR_EXPORTS
+        or _pasted_roll(stack, spec, name) is not None
+    )
 
 
 def _pasted_roll(stack: Stack, spec: ActionSpec, typed: str) -> str | None:
@@ -57,6 +63,9 @@ def read_extras(
     }
     seen = set()
     for typed, raw in fields:
+        if attribute := _FOR_EXPORTS.get(keyword(typed)):
+            values[attribute] = _FIELDS["secret"].read(raw)
+            continue
         head, _, path = typed.partition(".")
         name = keyword(head)
         if (pasted := _pasted_roll(stack, spec, typed)) is not None:

@@ -10,7 +10,6 @@ from turnlog.catalog import Catalog, Plugin
 from turnlog.dice.sources import Dice, KeyedDice
 from turnlog.errors import InputError, RulesetError, StalePostError, TurnlogWarning
 from turnlog.kernel.decision import Decision
-from turnlog.kernel.vocabulary import Aside
 from turnlog.log import files, frames, keys
 from turnlog.log.codec import Encoder
 from turnlog.log.keys import Key
@@ -21,7 +20,6 @@ from turnlog.log.replay import Replayer
 from turnlog.log.upcast import options_of
 from turnlog.log.wire import pack
 from turnlog.registry.stack import Stack
-from turnlog.rules.queues import Waiting
 from turnlog.rules.rulings import Rewind
 from turnlog.schema.data import AnyAction
 from turnlog.schema.extras import Extras
@@ -39,7 +37,8 @@ class Game:
         self.stack, self.path = stack, path
         self.encoder = Encoder(stack)
         self.secret: bytes | None = None
-        self._stamp: dict[str, Any] = {}
+        self.stamp: dict[str, Any] = {}
+        """Extras that every record takes while a post is being played."""
         self._world: World | None
         self._dice: Dice | None
         self.replayer: Replayer
@@ -80,12 +79,6 @@ class Game:
         self.log.append(frames.KEY, pack(key.stored()))
         self._dice = None
 
-    def is_simple(self, action: AnyAction) -> bool:
-        """Whether it is one actor's, well formed, and needs no routing to a scene."""
-        spec, world = self.stack.action_of.get(type(action)), self._world or self.world
-        is_one = spec is not None and spec.shape.valid(action) and world.kind_of(action.actor or "") is not None
-        return is_one and not (world.shared.scenes or Waiting in world.tables or isinstance(action, Aside))
-
     def declare(
         self, action: AnyAction, extras: Extras, dice: Dice | None = None, action_id: int | None = None
     ) -> Record:
@@ -96,8 +89,8 @@ class Game:
     ) -> tuple[Record, Decision]:
         """Decides an action and records it. If anything is raised, nothing has changed."""
         log = self.log
-        if self._stamp:
-            extras = extras.but(**self._stamp)
+        if self.stamp:
+            extras = extras.but(**self.stamp)
         if log.fault:
             log.require_whole()
         n = len(log) + 1
@@ -117,15 +110,6 @@ class Game:
         if rewinds:
             self._world = self.replayer.world_at(n)
         return Record(n, payload, self.encoder.schema), decision
-
-    @contextmanager
-    def stamping(self, stamp: Extras) -> Iterator[None]:
-        """Within the block, every record says who posted it and when."""
-        self._stamp = stamp.given()
-        try:
-            yield
-        finally:
-            self._stamp = {}
 
     def reveal(self) -> bytes:
         """Publishes the secret key in the log, and commits to a fresh one."""

@@ -21,7 +21,11 @@ from turnlog.state.world import World
 
 def members_meant(world: World, action: AnyAction, extras: Extras) -> list[str]:
     """Those of a group who are still in play, if the line's actor is a group's name."""
-    if action.actor is None or any(each.named(action.actor) for each in world.everywhere()):
+    if (
+        action.actor is None
+        or world.kind_of(action.actor)
+        or any(each.named(action.actor) for each in world.everywhere())
+    ):
         return []
     for place in candidates(world, None, extras.scene):
         if members := group_named(place, action.actor):
@@ -31,8 +35,9 @@ def members_meant(world: World, action: AnyAction, extras: Extras) -> list[str]:
 
 def supplied(stack: Stack, world: World, action: AnyAction) -> list[AnyAction]:
     """What a ruleset would have declared first, for a template that the action names and the game does not have."""
-    suppliers = [handler for game in stack.games.values() for handler in game.suppliers]
-    for field in spec_of(stack, action).shape.referring if suppliers else ():
+    if not (suppliers := [handler for game in stack.games.values() for handler in game.suppliers]):
+        return []
+    for field in spec_of(stack, action).shape.referring:
         name, refers = getattr(action, field.attribute), field.marker(Refers)
         if not (refers and "template" in refers.kinds and isinstance(name, str)) or template_named(world, name):
             continue

@@ -20,9 +20,8 @@ from turnlog.schema.names import fold
 from turnlog.script.directives import Autoplay, Say
 from turnlog.script.enrolment import Rehearse
 from turnlog.script.expectations import Expectation
-from turnlog.script.reader import Script, read_into
+from turnlog.script.reader import Script
 from turnlog.script.steps import Step
-from turnlog.script.words import Words
 from turnlog.session.autoplay import autoplay
 from turnlog.session.game import Game
 from turnlog.session.groups import declare_for_each, supplied
@@ -46,19 +45,13 @@ class Finding:
         return f"{self.script}:{self.line}: {self.message}"
 
 
-def perform_line(game: Game, words: Words, runs_queues: bool = True) -> list[Told]:
-    """A line of the GM's in a game that is under way. It may stand for many records, as `roster` does."""
-    steps = [step for step in read_into(game.stack, game.world, words) if not isinstance(step.what, Expectation)]
-    return [told for step in steps for told in perform(game, step, runs_queues=runs_queues)]
-
-
-def perform(game: Game, step: Step, runs_queues: bool = True) -> list[Told]:
+def perform(game: Game, step: Step) -> list[Told]:
     """Carries out any line but an `expect`, and then the queued lines that it makes due."""
-    told = _carry_out(game, step)
-    return [*told, *run_queues(game)] if runs_queues and any(isinstance(each, Record) for each in told) else told
+    told = carry_out(game, step)
+    return [*told, *run_queues(game)] if any(isinstance(each, Record) for each in told) else told
 
 
-def _carry_out(game: Game, step: Step) -> list[Told]:
+def carry_out(game: Game, step: Step) -> list[Told]:
     step = step.addressed(game.stack, game.world)
     if isinstance(step.what, Question):
         return [answer(Look(game.stack, game.world), step.what, step.extras)]
@@ -103,7 +96,10 @@ class Playthrough:
         problems = []
         for step in script.steps:
             try:
-                self._check(step) if isinstance(step.what, Expectation) else self._play(step)
+                if isinstance(step.what, Expectation):
+                    self._check(step)
+                else:
+                    self._play(step)
             except InputError as error:
                 problems.append(f"{step.file or script.name}:{step.line}: {error}")
             except PluginError as error:

@@ -1,11 +1,13 @@
 """A post: one line or a whole turn's, from a seat or the GM, and what its poster is told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from hashlib import blake2b
+from itertools import filterfalse
 from pathlib import Path
-from threading import Lock
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
+
+import attrs
 
 from turnlog.errors import InputError, LimitError, OutOfTime, StalePostError
 from turnlog.kernel.questions import Reply, answer
@@ -16,12 +18,14 @@ from turnlog.rules.rulings import RollDice
 from turnlog.schema.data import AnyAction, Question
 from turnlog.schema.extras import Extras
 from turnlog.schema.names import fold, keyword
+from turnlog.script.expectations import Expectation
 from turnlog.script.locating import confined_to
-from turnlog.script.steps import read_line, read_step
+from turnlog.script.reader import read_into
+from turnlog.script.steps import Step, read_line, read_step
 from turnlog.script.words import Words, split_line
 from turnlog.session.game import Game
 from turnlog.session.groups import declare_for_each
-from turnlog.session.playthrough import Told, perform_line
+from turnlog.session.playthrough import Told, carry_out
 from turnlog.session.queueing import check_queue, run_queues
 from turnlog.session.seats import Seat, check_action, check_words, speaks_for, stamp
 from turnlog.text.narration import Remark
@@ -32,9 +36,10 @@ MOST_LINES = 50
 ONLOOKER = Viewer("\n", None)
 """Someone on no side, who sees only what every player may."""
 
+Line = Words | Step
+"""As it was typed, or an action that was made in Python."""
+
 _NOT_PLAYED = Remark("The lines after that were not played.")
-_indexes: "WeakKeyDictionary[Log, tuple[int, dict[str, list[int]]]]" = WeakKeyDictionary()
-_indexing = Lock()
 
 
 def lines_of(text: str) -> list[Words]:
@@ -48,47 +53,63 @@ def lines_of(text: str) -> list[Words]:
     return lines
 
 
-def post(game: Game, lines: list[Words], seat: Seat | None, after: int | None, post_id: str | None) -> list[Told]:
-    """Its lines are declared in order, as far as the first that is refused. Then any queue that is due runs."""
+class Submitted(NamedTuple):
+    told: list[Told]
+    """What came of the lines themselves, as their poster may read it."""
+    queued: list[Record]
+    """The queued lines that they made due."""
+
+
+def submit(
+    game: Game, lines: Sequence[Line], seat: Seat | None, after: int | None, post_id: str | None = None, *, signed: bool
+) -> Submitted:
+    """Declares lines in order, as far as the first that is refused. Then any queue that is due runs.
+
+    The records of `signed` lines say who posted them, and when.
+    """
     if seat:
         viewers_of(game.log, seat)
     key = "" if post_id is None else _key(seat, post_id)
-    if earlier := key and _posts_in(game.log).get(key):
-        was_cut_short = len(earlier) < sum(words.actor is not None for words in lines)
-        return [*(_as_answered(game, n, seat) for n in earlier), *[_NOT_PLAYED] * was_cut_short]
-    require_fresh(game.log, seat, after)
-    for words in lines:
-        if seat and not _is_question(words):
-            _read(game, words, seat, now=False)
-    marks = stamp(seat, _the_time(), key)
+    if key and (earlier := game.log.posts().get(key)):
+        answered: list[Told] = [_as_answered(game, n, seat) for n in earlier]
+        was_cut_short = len(earlier) < sum(isinstance(line, Words) and line.actor is not None for line in lines)
+        return Submitted([*answered, _NOT_PLAYED] if was_cut_short else answered, [])
+    if after is not None:
+        require_fresh(game.log, seat, after)
+    if seat:
+        for line in filterfalse(_is_question, lines):
+            _read(game, line, seat, now=False)
+    posted = _the_time() if signed else ""
+    game.stamp = stamp(seat, posted, key).given() if signed else {}
+    try:
+        told = _play(game, lines, seat)
+    finally:
+        game.stamp = {}
+    queued = run_queues(game, posted) if any(isinstance(each, Record) for each in told) else []
+    if seat:
+        told = [_as_answered(game, each.n, seat) if isinstance(each, Record) else each for each in told]
+    return Submitted(told, queued)
+
+
+def _play(game: Game, lines: Sequence[Line], seat: Seat | None) -> list[Told]:
     told: list[Told] = []
-    with game.stamping(marks):
-        for place, words in enumerate(lines, 1):
-            try:
-                told += _enter(game, words, seat)
-            except (InputError, OutOfTime) as error:
-                # A player's dice stand once they are rolled, or a later line could be made to take a bad roll back.
-                if not (seat and any(isinstance(each, Record) for each in told)):
-                    raise
-                told.append(Remark(f"Line {place} and any after it were not played: {error}."))
-                break
-            if told and isinstance(told[-1], Record) and told[-1].refused and not told[-1].extras.bot:
-                told += [_NOT_PLAYED] * (place < len(lines))
-                break
-    if any(isinstance(each, Record) for each in told):
-        run_queues(game, marks.posted)
-    return [_as_answered(game, each.n, seat) if isinstance(each, Record) else each for each in told]
-
-
-def post_action(game: Game, action: AnyAction, extras: Extras, seat: Seat, after: int | None) -> Record:
-    viewers_of(game.log, seat)
-    require_fresh(game.log, seat, after)
-    check_action(game.stack, game.world, seat, action, extras)
-    check_queue(game, action, seat)
-    with game.stamping(marks := stamp(seat, _the_time())):
-        record = declare_for_each(game, action, extras)[-1]
-    run_queues(game, marks.posted)
-    return _as_answered(game, record.n, seat)
+    for place, line in enumerate(lines, 1):
+        try:
+            told += _enter(game, line, seat)
+        except (InputError, OutOfTime) as error:
+            # A player's dice stand once they are rolled, or a later line could be made to take a bad roll back.
+            if not (seat and any(isinstance(each, Record) for each in told)):
+                raise
+            return [*told, Remark(f"Line {place} and any after it were not played: {error}.")]
+        if (
+            place < len(lines)
+            and told
+            and isinstance(last := told[-1], Record)
+            and last.refused
+            and not last.extras.bot
+        ):
+            return [*told, _NOT_PLAYED]
+    return told
 
 
 def _as_answered(game: Game, n: int, seat: Seat | None) -> Record:
@@ -109,23 +130,13 @@ def _key(seat: Seat | None, post_id: str) -> str:
     return blake2b(f"{fold(seat.name) if seat else ''}\0{post_id}".encode(errors="replace"), digest_size=12).hexdigest()
 
 
-def _posts_in(log: Log) -> dict[str, list[int]]:
-    """The records of each post that had an id. Each record is read once, however often this is asked."""
-    with _indexing:
-        read, found = _indexes.get(log, (0, {}))
-        for record in log.records(read + 1):
-            if b"\xa4post" in record.payload and record.extras.post and record.extras.replays is None:
-                found.setdefault(record.extras.post, []).append(record.n)
-        _indexes[log] = len(log), found
-        return found
-
-
 def require_fresh(log: Log, seat: Seat | None, after: int | None) -> None:
     """A record that the seat cannot see does not make its post stale."""
     if after is None or after == len(log):
         return
-    if not 0 <= after < len(log) or any(seen_by(log, n, seat).seen for n in range(len(log), after, -1)):
-        raise StalePostError(f"this post answers record {after}, and play has gone on since; nothing was added")
+    if seat is None or not 0 <= after < len(log) or any(seen_by(log, n, seat).seen for n in range(len(log), after, -1)):
+        since = "play has gone on since" if seat else f"the last record is now {len(log)}"
+        raise StalePostError(f"this post answers record {after}, but {since}; nothing was added")
 
 
 def viewers_of(log: Log, seat: Seat) -> list[Viewer]:
@@ -150,27 +161,32 @@ def _how_much(record: Record) -> tuple[int, ...]:
     return record.declaration_seen, is_explained, sum(1 + len(fact.fields) for fact in record.events), len(record.rolls)
 
 
-def _is_question(words: Words) -> bool:
-    return words.actor is None and keyword(words.verb) == "ask"
+def _is_question(line: Line) -> bool:
+    return isinstance(line, Words) and line.actor is None and keyword(line.verb) == "ask"
 
 
-def _read(game: Game, words: Words, seat: Seat, now: bool) -> tuple[AnyAction, Extras]:
-    check_words(game.stack, game.world, seat, words)
-    if (spec := game.stack.verbs.find(words.verb)) and spec.shape.cls is RollDice:
-        words = Words(None, words.verb, words.values, words.fields)
-    with confined_to(None):
-        action, extras = read_line(game.stack, game.world, words, Path())
+def _read(game: Game, line: Line, seat: Seat, now: bool) -> tuple[AnyAction, Extras]:
+    if isinstance(line, Step):
+        assert isinstance(line.what, AnyAction)
+        action, extras = line.what, line.extras
+    else:
+        check_words(game.stack, game.world, seat, line)
+        if (spec := game.stack.verbs.find(line.verb)) and spec.shape.cls is RollDice:
+            line = attrs.evolve(line, actor=None)
+        with confined_to(None):
+            action, extras = read_line(game.stack, game.world, line, Path())
     check_action(game.stack, game.world, seat, action, extras, now)
     check_queue(game, action, seat)
     return action, extras
 
 
-def _enter(game: Game, words: Words, seat: Seat | None) -> list[Told]:
+def _enter(game: Game, line: Line, seat: Seat | None) -> list[Told]:
     if seat is None:
-        return perform_line(game, words, runs_queues=False)
-    if not _is_question(words):
-        return [*declare_for_each(game, *_read(game, words, seat, now=True))]
-    replies = [_ask(game, words, viewer) for viewer in viewers_of(game.log, seat)]
+        steps = [line] if isinstance(line, Step) else read_into(game.stack, game.world, line)
+        return [told for step in steps if not isinstance(step.what, Expectation) for told in carry_out(game, step)]
+    if isinstance(line, Step) or not _is_question(line):
+        return [*declare_for_each(game, *_read(game, line, seat, now=True))]
+    replies = [_ask(game, line, viewer) for viewer in viewers_of(game.log, seat)]
     return [next((reply for reply in replies if not reply.refused), replies[0])]
 
 

@@ -105,6 +105,7 @@ def check_ruleset(
     """Plays `games` random games and some bots' games from each setup: `scripts`, or else the ruleset's own.
 
     Shorter games then try each of its verbs and questions with made-up values and loaded dice, under each option.
+    Last, `games` more mix in arms, effects, counters, scenes, secrets, queues, rewinds and adopted what-ifs.
     """
     local = (*listed(plugins), *([ruleset] if isinstance(ruleset, Ruleset) else []))
     found = ruleset if isinstance(ruleset, Ruleset) else Catalog(local).load(ruleset)
@@ -115,6 +116,7 @@ def check_ruleset(
     kit.check_in_a_scene(seed)
     kit.check_together()
     kit.probe(setups, games, seed)
+    kit.combine(setups, games, seed)
     kit.report.unreached = kit.reach.unreached
     return kit.report
 
@@ -187,6 +189,12 @@ class _Kit:
             met = probe(_seeded(setup, seed), self.reach, inventor)
             if met and all(fault.check != met[1][0] for fault in self.report.faults):
                 self._add(*_shrunk(*met, Trial.faults))
+
+    def combine(self, setups: Sequence[Trial], games: int, seed: int) -> None:
+        from turnlog.testing.combinations import play_combinations
+
+        if not self.report.faults and (met := play_combinations([_seeded(each, seed) for each in setups], games, seed)):
+            self._add(*met)
 
     def check_together(self) -> None:
         if not self.sound:

@@ -76,7 +76,7 @@ class Trial:
                     perform(game, step)
                 elif isinstance(step.what, AnyAction):
                     yield from _declare(game, step.what, step.extras)
-            yield from _replay_faults(game)
+            yield from replay_faults(game)
             yield from _sheet_faults(game)
             state_of(game.stack, game.world, None)
             replay_page(game, None, "")
@@ -180,7 +180,7 @@ def _sheet_faults(game: Game) -> Iterator[Found]:
                 yield "codec", f"{name}.{shape.invalid_field(row).attribute} is not of its declared type in {row}"
 
 
-def _replay_faults(game: Game) -> Iterator[Found]:
+def replay_faults(game: Game) -> Iterator[Found]:
     replayed = Replayer(game.log, game.stack).world_at(len(game.log))
     if snapshot(replayed) != snapshot(game.world):
         tables = {*replayed.tables, *game.world.tables}

@@ -24,13 +24,22 @@ def as_script(log: Log, first: int = 1, last: int | None = None, viewer: Viewer 
     seed = key.seed if key and key.run is None and not log.branch and first == 1 and viewer is None else None
     if seed is not None:
         yield f"seed {seed}"
+    replayed: set[int] = set()
     for record in log.records(first, last, viewer):
         if record.declaration_seen:
-            seeded = seed is not None and log.keys[log.key_at(record.n)][1] == key and record.extras.replays is None
+            if record.extras.replays is not None:
+                replayed.add(record.id)
+            seeded = seed is not None and log.keys[log.key_at(record.n)][1] == key
+            # A replayed action keeps its first number as its id, which its dice go by and a script cannot give it.
+            seeded = seeded and replayed.isdisjoint((record.id, *(roll.owner for roll in record.rolls)))
             with record.decoding():
                 line = with_escapes(
                     write_line(record.verb, record.fields, record.extras if seeded else _with_faces(record))
                 )
+            if record.extras.by_player and record.refused and viewer is None:
+                line += " core.by-player=yes"
+            if record.extras.non_strict:
+                line += " core.non-strict=yes"
             if (record.verb.ruleset, record.verb.name) == ("core", "queue") and not record.refused:
                 # What was queued is written out where it was played, so here a line only keeps the numbering.
                 line = f"{write(record.actor)}: core.withdraw  # {line}"

@@ -22,7 +22,7 @@ from turnlog.schema import sentences
 from turnlog.schema.data import Event, marked_fields
 from turnlog.schema.markers import FREE_TEXT, GM_REMARK
 from turnlog.state.characters import Private, private_sides
-from turnlog.state.rows import stack_for
+from turnlog.state.rows import stack_for, whereabouts
 from turnlog.state.secrets import (
     Concealed,
     LastSeen,
@@ -128,7 +128,7 @@ class _Labeller:
             if roll.events_before > place:
                 return
             audience = only_sides(self._hidden_sides(roll.roller), roll.secret_of)
-            audience = audience or only_sides(private_sides(self.world, [roll.roller]))
+            audience = audience or only_sides(private_sides(whereabouts(self.world, roll.roller), [roll.roller]))
             self.rolls.append((*roll._replace(events_before=len(self.events))[:-1], audience))
 
     def _of_event(self, event: Event, origin: Origin) -> Audience:

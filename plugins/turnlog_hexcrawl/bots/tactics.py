@@ -81,7 +81,7 @@ def routine(look: Look) -> Next | None:
 
 def _default_party(look: Look) -> GmAction:
     start, stock = look.world.get(Atlas).first or (5, 5), Fraction(DEFAULT_TRIP_DAYS * len(look.actors()))
-    name = next(name for number in count() if not look.world.named(name := f"Party{number or ''}"))
+    name = next(name for number in count() if not look.world.home.named(name := f"Party{number or ''}"))
     return FormExpedition(name, label(start), tuple(look.actors()), stock, stock)
 
 

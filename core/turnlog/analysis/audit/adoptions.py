@@ -19,7 +19,9 @@ class Amendment:
     def original(self, record: Record) -> Record | None:
         """The record that one of the amendment's own stands for."""
         replays = record.extras.replays or 0
-        return self.log.record(replays) if self.first <= replays < self.n else None
+        # One from before the rewind's own start was undone by an earlier rewind, or else it still stands.
+        stands = any(first <= replays <= last for first, last in self.log.lineage(self.first - 1))
+        return self.log.record(replays) if 1 <= replays < self.n and not stands else None
 
     def dice_for(self, record: Record, fresh: Dice) -> CarriedDice:
         self._carried = self._carried or CarriedDice(self.log.records(self.first, self.n - 1), fresh)
