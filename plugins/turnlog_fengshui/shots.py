@@ -118,7 +118,8 @@ def _coming_up(look: Look, actor: str | None, later: Iterable[str] = ()) -> list
     counter = look.world.get(Counter)
     if actor is None:
         return [SequenceEnded(counter.sequence)]
-    shot, told = shot_of(look, actor), list[Event]()
+    shot = shot_of(look, actor)
+    told: list[Event] = []
     if rival := next((other for other in later if stands_on(look, other, shot) and not look.is_hidden(other)), None):
         by = "being a hero" if is_hero(look, actor) and not is_hero(look, rival) else "the order of adding"
         told.append(TieBroken(actor, rival, shot, by))

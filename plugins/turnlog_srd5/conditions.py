@@ -47,7 +47,7 @@ class Unaffected(Event):
 def conditions(look: Look, actor: str) -> frozenset[str]:
     """The names of all their effects, in lower case."""
     effects = look.effects(actor)
-    names = frozenset(fold(effect.name) for effect in effects) if effects else NONE
+    names = frozenset([fold(effect.name) for effect in effects]) if effects else NONE
     return names | {"unconscious"} if look.is_down(actor) else names
 
 

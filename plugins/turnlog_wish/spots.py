@@ -22,6 +22,10 @@ class Spot(Data):
     mark: Fraction = Fraction(0)
     feet: tuple[Fraction, ...] = ()
 
+    def __hash__(self) -> int:
+        # Hashing a Fraction is slow, and spots are looked up at every step.
+        return hash((self.on, self.mark.numerator, self.feet))
+
 
 @rules.state(lasts=False)
 class Position(Component):

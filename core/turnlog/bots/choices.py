@@ -17,7 +17,7 @@ from turnlog.schema.data import Action
 from turnlog.state.rows import Standing
 from turnlog.state.secrets import anyone_is_hidden, hidden_in
 from turnlog.state.world import World
-from turnlog.visibility.redaction import redact
+from turnlog.visibility.redaction import is_all_open, redact
 
 A = TypeVar("A", bound=Action)
 
@@ -49,9 +49,7 @@ class Legal(Sequence[Action]):
     """The actions open to an actor, worked out only as far as they are read."""
 
     def __init__(self, look: Look, actor: str) -> None:
-        self._look, self._rest = look, _offers(look, actor)
-        # One ruleset cannot know what another forbids, so in a stack each offer is tried first.
-        self._is_screened = len(look.stack.rulesets) > 2
+        self._look, self._actor = look, actor
         self._offered: list[Action] = []
         self._allowed: dict[int, bool] = {}
 
@@ -106,6 +104,15 @@ class Legal(Sequence[Action]):
         return self._allowed[place]
 
     @cached
+    def _rest(self) -> Iterator[Action]:
+        return _offers(self._look, self._actor)
+
+    @cached
+    def _is_screened(self) -> bool:
+        """One ruleset cannot know what another forbids, so in a stack each offer is tried first."""
+        return len(self._look.stack.rulesets) > 2
+
+    @cached
     def _all(self) -> list[Action]:
         return self.of(Action)
 
@@ -120,6 +127,8 @@ class View(Look):
 
     def __init__(self, stack: Stack, whole: World, actor: str) -> None:
         self.stack, self.actor, self.viewer, self._whole = stack, actor, actor, whole
+        if is_all_open(whole):
+            self.world = whole
 
     def base_bot(self, add_on: Ruleset | None = None) -> "Bot":
         """The default bot, to fall back on. An add-on's bot names the add-on, and gets that of the game under it."""

@@ -23,7 +23,7 @@ from turnlog.rules.scenes import EndScene
 from turnlog.schema.data import Action, AnyAction
 from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.state.characters import Arm, Inventory
-from turnlog.state.rows import IN_PLAY, latest
+from turnlog.state.rows import IN_PLAY, Helpless, latest
 from turnlog.state.world import World, Write
 
 EVERYONE = "*"
@@ -53,7 +53,8 @@ class Driver:
 
         Among those who may act at once, `first` is asked before the others.
         """
-        look, done, self.awaited = self.home.at(scene), set[str](), None
+        look, self.awaited = self.home.at(scene), None
+        done: set[str] = set()
         scenes = look.world.shared.scenes
         already_open = set(scenes)
         if not look.stack.routine:
@@ -107,7 +108,7 @@ class Driver:
 
     def _armed_choice(self, look: Look, bot: Bot, actor: str) -> tuple[Action | None, Extras]:
         """A bot that knows nothing of arms plays as if it held its best, and strikes with the best that will serve."""
-        if not (look.stack.armed_verb and look.world.find(Inventory, actor) and (arms := best_first(look, actor))):
+        if not (Inventory in look.world.tables and look.stack.armed_verb and (arms := best_first(look, actor))):
             return self._choice(look, bot, actor), NO_EXTRAS
         wanted = self._choice(_as_if_holding(look, actor, arms[0]), bot, actor)
         if wanted and look.stack.action_of[type(wanted)] is look.stack.armed_verb:
@@ -121,14 +122,14 @@ class Driver:
         if actor not in self._randoms:
             self._randoms[actor] = Random(f"{self.stream}\0{actor}")
         world = look.world
-        world.shared.journal = writes = list[Write]()
+        writes: list[Write] = []
+        world.shared.journal = writes
         try:
             action = bot(View(look.stack, world, actor), Legal(look, actor), self._randoms[actor])
         except (Exception, SystemExit) as error:
             raise look.stack.book.blame(error, f"choosing for {actor}", f"the bot {bot_name(bot)}") from error
         finally:
-            changed = bool(writes)
-            if changed:
+            if changed := len(writes) > 0:
                 world.roll_back(writes)
             world.shared.journal = None
         if changed:
@@ -138,9 +139,9 @@ class Driver:
         spec = look.stack.action_of.get(type(action))
         if spec is None or action.actor != actor:
             raise PluginError(f"the bot for {actor} returned {action!r}; a bot returns an action of its own or None")
-        if look.is_down(actor) and not may_while_down(look, action):
+        if Helpless in world.tables and look.is_down(actor) and not may_while_down(look, action):
             return None
-        checked: Action = spec.shape.coerce(action)
+        checked: Action = action if spec.shape.valid(action) else spec.shape.coerce(action)
         return checked
 
 

@@ -34,6 +34,7 @@ class CountedDice:
         return self.choose(address, count, None), 0
 
 
+@lru_cache(maxsize=16)
 def seed_key(seed: int) -> bytes:
     return blake2b(f"turnlog seed {seed}".encode(), digest_size=32).digest()
 

@@ -31,13 +31,9 @@ IN_THE_OPEN = Origin()
 GMS_SECRET = Origin(secret_of="")
 
 
-def origin_of(actor: str | None, is_secret: bool) -> Origin:
-    return Origin(actor, actor or "") if is_secret else _openly(actor)
-
-
 @lru_cache(maxsize=1024)
-def _openly(actor: str | None) -> Origin:
-    return Origin(actor)
+def origin_of(actor: str | None, is_secret: bool) -> Origin:
+    return Origin(actor, (actor or "") if is_secret else None)
 
 
 class Throw(NamedTuple):

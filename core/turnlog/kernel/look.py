@@ -39,7 +39,7 @@ from turnlog.state.rows import (
     whereabouts,
 )
 from turnlog.state.secrets import Concealed, LastSeen, concealment, has_unseen_changes, may_be_suggested
-from turnlog.state.world import Entity, World
+from turnlog.state.world import NO_ROWS, Entity, World
 
 if TYPE_CHECKING:
     from turnlog.kernel.trying import After
@@ -81,7 +81,9 @@ class Look:
     @property
     def revises(self) -> bool:
         """Whether anything could change a calculation's result."""
-        return Effects in self.world.tables or self._adjusting or bool(self.stack.book.amendments)
+        if self._adjusting or self.stack.book.amendments:
+            return True
+        return Effects in self.world.tables and self.world.derived(Effects, _any_shift)
 
     @property
     def scene(self) -> str | None:
@@ -127,17 +129,18 @@ class Look:
 
     def in_play(self, actor: str) -> bool:
         """False for an actor who is out or was removed."""
-        standing = self.world.find(Standing, actor)
-        return standing is not None and not standing.out
+        standings = self.world.tables.get(Standing, NO_ROWS)
+        return actor in standings and not standings[actor].out
 
     def is_down(self, actor: str) -> bool:
         """Whether the actor is alive but helpless. They may be out of the fight, or still have turns."""
-        row = self.world.find(Helpless, actor)
-        return row is not None and row.down
+        rows = self.world.tables.get(Helpless, NO_ROWS)
+        return actor in rows and rows[actor].down
 
     def effects(self, actor: str) -> tuple[Effect, ...]:
-        row = self.world.find(Effects, actor)
-        return row.active if row else ()
+        rows = self.world.tables.get(Effects, NO_ROWS)
+        active: tuple[Effect, ...] = rows[actor].active if actor in rows else ()
+        return active
 
     def effect(self, actor: str, name: str) -> Effect | None:
         effects = self.effects(actor)
@@ -245,8 +248,8 @@ class Look:
 
     def window(self, cls: type[W]) -> W | None:
         """The innermost open reaction window, if it is of this class."""
-        row = self.open_window_row()
         spec = self.stack.window_of[cls]
+        row = self.open_window_row() if OpenWindow in self.world.tables else None
         window: W | None = spec.shape.build(row.values) if row and row.kind == spec.name else None
         return window
 
@@ -398,6 +401,10 @@ def name_is_taken(name: str, kind: str) -> Refused:
 
 def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:
     return tuple(argument for argument in arguments if isinstance(argument, str))
+
+
+def _any_shift(rows: dict[str, Effects]) -> bool:
+    return any(effect.shifts for row in rows.values() for effect in row.active)
 
 
 def _in_play(standings: dict[str, Standing]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from turnlog.kernel.look import Look
 from turnlog.kernel.vocabulary import Pass
 from turnlog.registry.specs import Next
 from turnlog.schema.data import AnyAction
-from turnlog.state.rows import OpenWindow
+from turnlog.state.rows import FightState, OpenWindow
 
 
 def awaited(look: Look, row: OpenWindow) -> tuple[str, ...]:
@@ -14,13 +14,13 @@ def awaited(look: Look, row: OpenWindow) -> tuple[str, ...]:
 
 def who_is_next(look: Look) -> Next | None:
     """None once the encounter has ended, or when the rulesets have no more to do."""
-    if row := look.open_window_row():
+    tables = look.world.tables
+    if OpenWindow in tables and (row := look.open_window_row()):
         waiting = awaited(look, row)
         answers = " or ".join(look.stack.windows[row.kind].answers)
         return Next(waiting[:1], Pass(waiting[0]), f"waiting for {', '.join(waiting)}: {answers}") if waiting else None
     routine = look.stack.routine
-    upcoming: Next | None = routine(look) if routine and not look.ended else None
-    return upcoming
+    return routine(look) if routine and not look.world.get(FightState).ended else None
 
 
 def may_while_down(look: Look, action: AnyAction) -> bool:

@@ -1,6 +1,7 @@
 """The dice of one action: those that were reported, those that the engine throws, and those held for later."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import NoReturn
 
 from turnlog import limits
@@ -26,12 +27,12 @@ class Rolls:
     """The same, or while an earlier action is resumed, what that one reported."""
     holding: frozenset[int] = frozenset()
     resumed: dict[int, Reports | None] | None = None
+    origins: Mapping[int, Origin] = MappingProxyType({})
+    """Of each action that this record has resumed."""
 
     def __init__(self, decision: Decision, dice: Dice) -> None:
         self.decision, self.dice, self.ticket = decision, dice, decision.id
         self._occurrences: dict[tuple[int, str, str], int] = {}
-        self.origins: dict[int, Origin] = {}
-        """Of each action that this record has resumed."""
 
     def roll(
         self,

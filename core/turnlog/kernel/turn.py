@@ -22,7 +22,7 @@ from turnlog.schema.data import AnyAction, Event, Window, plain
 from turnlog.schema.extras import Extras
 from turnlog.schema.shape import shape_of
 from turnlog.state.rows import stack_for
-from turnlog.state.secrets import hidden_in, may_be_suggested
+from turnlog.state.secrets import Concealed, hidden_in, may_be_suggested
 from turnlog.state.world import World
 
 
@@ -32,14 +32,14 @@ class Turn(Look):
     It is the public face of a `Decision`, which collects what happens, and of `Rolls`, which keeps the dice.
     """
 
+    origin = IN_THE_OPEN
+    """Whose doing is what is emitted and rolled now."""
     _depth = 0
     _noted: tuple[Event, ...] = ()
 
     def __init__(self, stack: Stack, world: World, decision: Decision, dice: Dice) -> None:
         self.stack, self.world, self.decision, self.rolls = stack, world, decision, Rolls(decision, dice)
         self.actor: str | None = decision.action.actor
-        self.origin = IN_THE_OPEN
-        """Whose doing is what is emitted and rolled now."""
         self._adjusting = bool(decision.extras.adjust)
 
     @property
@@ -61,7 +61,7 @@ class Turn(Look):
         With `seen_by`, no other player is told of it, although what it changes is no secret.
         """
         stack, world, decision, origin = self.stack, self.world, self.decision, self.origin
-        if type(event) not in stack.event_of:
+        if (cls := type(event)) not in stack.event_of:
             raise _undeclared(event, "event")
         if seen_by is not None:
             origin, decision.has_secrets = origin._replace(seen_by=tuple(seen_by)), True
@@ -73,14 +73,18 @@ class Turn(Look):
         apply(stack, world, event)
         decision.evolved += len(decision.journal) - writes
         decision.events.append((event, rule, origin))
-        if listeners := stack.listeners.get(type(event)):
-            self.nested(listeners, event)
+        if cls in stack.listeners:
+            self.nested(stack.listeners[cls], event)
 
     def announce(self, events: Sequence[Event], rule: Rule, seeming: Callable[[], Sequence[Event]]) -> None:
         """Emits that a turn begins. While the turn is a hidden actor's, other players are told `seeming()` instead.
 
         That is what would begin if the hidden were not there. They are not told again when it really does.
         """
+        if Concealed not in self.world.home.tables:
+            for event in events:
+                self.emit(event, rule)
+            return
         hidden, shown = hidden_in(self.world, events[-1]), self.world.find(core.DecoyTurn)
         only_side = None
         if hidden and not shown and (decoys := tuple(seeming())):
@@ -137,8 +141,7 @@ class Turn(Look):
 
     def require(self, holds: object, rule: Rule, template: str | None = None, /, **details: Any) -> None:
         """Refuses unless `holds` or the GM waived the rule."""
-        waived = self.rolls.current is not None and self.waives(rule)
-        if not holds and not waived:
+        if not (self.rolls.current is not None and self.waives(rule)) and not holds:
             raise Refused(rule, template, details)
 
     def refuse(self, rule: Rule, template: str | None = None, /, **details: Any) -> NoReturn:
@@ -251,16 +254,19 @@ class Turn(Look):
     def resume(self, ticket: int, actor: str | None) -> Iterator[None]:
         """Within the block, rolls, waivers and secrecy are those of the action that gave the ticket."""
         rolls = self.rolls
-        outer = (rolls.ticket, rolls.current, self.actor, self._adjusting)
+        outer = (rolls.ticket, rolls.current, self.actor, self.origin, self._adjusting)
         reports = rolls.held(self.world, ticket)
         rolls.ticket, rolls.current, self.actor = ticket, reports, actor
         self._adjusting = self._adjusting or bool(reports and reports.adjust)
-        origin = rolls.origins[ticket] = origin_of(actor, bool(reports and reports.extras.secret))
+        self.origin = origin_of(actor, bool(reports and reports.extras.secret))
+        if reports:
+            rolls.origins = {**rolls.origins, ticket: self.origin}
+            self.decision.has_secrets |= reports.extras.secret
         try:
-            with self.coming_from(origin), self.stack.book.procedure.while_resumed(self):
+            with self.stack.book.procedure.while_resumed(self):
                 yield
         finally:
-            rolls.ticket, rolls.current, self.actor, self._adjusting = outer
+            rolls.ticket, rolls.current, self.actor, self.origin, self._adjusting = outer
 
     def release(self, ticket: int) -> None:
         """Gives up a held action without resuming it, so that what it reported is accounted for."""
@@ -311,17 +317,17 @@ class Turn(Look):
             self.actor, self.origin = outer
         return True
 
-    def nested(self, handlers: Iterable[Handler], *arguments: Any) -> list[Any]:
-        """Runs handlers that may set off others, up to a limit, and returns what they do."""
+    def nested(self, handlers: Iterable[Handler], *arguments: Any) -> Any:
+        """Runs handlers that may set off others, up to a limit. It returns what the last one does."""
         if self._depth >= limits.NESTING:
             template = "reactions and listeners are nested past the limit of {limit}"
             raise Refused(core.LIMIT, template, {"limit": limits.NESTING})
         self._depth += 1
         try:
-            results = []
+            result = None
             for handler in handlers:
-                results.append(handler(self, *arguments))
-            return results
+                result = handler(self, *arguments)
+            return result
         finally:
             self._depth -= 1
 

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from turnlog.registry.specs import Rule, Sum
 
@@ -22,7 +22,7 @@ class Calculation(Generic[P, R]):
         owner: str,
         name: str,
         rule: Rule,
-        compute: Callable[Concatenate[Any, P], Any],
+        compute: Callable[..., Any],
         secret: bool,
         summed: bool = False,
     ) -> None:
@@ -34,7 +34,7 @@ class Calculation(Generic[P, R]):
         self._arity = len(inspect.signature(compute).parameters)
 
     def __call__(self, look: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        value = self.compute(look, *args, **kwargs)
+        value = self.compute(look, *args, **kwargs) if kwargs else self.compute(look, *args)
         if self._summed:
             value = sum([number for _, number in value])
         result: R = look.revise(self, value, self._arguments(look, args, kwargs), None) if look.revises else value

@@ -178,7 +178,7 @@ class Sum(NamedTuple):
         return self if held == self.total else Sum(held, (*self.terms, ("limit", held - self.total)))
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Next:
     """Who acts now. Once none of `actors` has more to do, or if there are none, a simulation declares `then`."""
 

@@ -99,14 +99,17 @@ def wielding(turn: Turn) -> Iterator[AnyAction]:
         yield filled_in(decision.spec, decision.action, decision.extras, reading.fields)
 
 
+_EMPTY_HANDED = nullcontext()
+
+
 def while_resumed(turn: Turn) -> AbstractContextManager[None]:
     """An attack that waited for a later record is played out with the arm that it named."""
     actor, reports = turn.actor or "", turn.rolls.current
     using = reports.extras.added.get(USING.name) if reports and turn.stack.armed_verb else None
     arm = turn.world.get(Inventory, actor).arm(using) if using else None
-    if turn.world.tables.get(Bases):
+    if Bases in turn.world.tables:
         explain_stats(turn, actor)
-    return _holding(turn, actor, arm) if arm else nullcontext()
+    return _holding(turn, actor, arm) if arm else _EMPTY_HANDED
 
 
 @contextmanager
@@ -203,10 +206,8 @@ def _check_value(stack: Stack, name: str, value: Any) -> None:
 
 @rules.evolve
 def armed(world: World, event: Armed) -> None:
-    world, key = inventory_row(world, event.actor, event.template)
-    world.update(
-        Inventory, key, arms=replacing(world.get(Inventory, key).arms, Arm(event.name, event.values, event.costs))
-    )
+    world, row, key = inventory_row(world, event.actor, event.template)
+    world.update(row, key, arms=replacing(world.get(row, key).arms, Arm(event.name, event.values, event.costs)))
 
 
 @evolves_sheet(rules)

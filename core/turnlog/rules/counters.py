@@ -10,7 +10,7 @@ from turnlog.kernel.vocabulary import COUNTER, TurnStarted, rules
 from turnlog.schema.data import Action, Event, GmAction
 from turnlog.schema.markers import Between, Count, Name, NewName, Refers, Unlisted
 from turnlog.schema.names import nearest
-from turnlog.state.characters import CounterRow, Inventory, Refresh, inventory_key, sheet_key
+from turnlog.state.characters import CounterRow, Inventory, Refresh, TemplateInventory, inventory_key, sheet_key
 from turnlog.state.world import World
 
 rules.players_choose("spend.amount")
@@ -100,7 +100,7 @@ def inventory_of(look: Look, holder: str) -> tuple[Inventory, bool]:
     """An actor's or else a template's, and whether it is a template's."""
     if look.world.kind_of(holder) == "actor":
         return look.world.get(Inventory, holder), False
-    return look.world.home.get(Inventory, inventory_key(holder)), True
+    return look.world.home.get(TemplateInventory, inventory_key(holder)), True
 
 
 def require_free_on_the_sheet(look: Look, name: str) -> None:
@@ -168,8 +168,8 @@ def refresh_each_turn(turn: Turn, event: TurnStarted) -> None:
         refresh_counters(turn, event.actor, ("turn",))
 
 
-def inventory_row(world: World, holder: str, is_template: bool) -> tuple[World, str]:
-    return (world.home, inventory_key(holder)) if is_template else (world, holder)
+def inventory_row(world: World, holder: str, is_template: bool) -> tuple[World, type[Inventory], str]:
+    return (world.home, TemplateInventory, inventory_key(holder)) if is_template else (world, Inventory, holder)
 
 
 def replacing(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
@@ -180,9 +180,9 @@ def replacing(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
 
 @rules.evolve
 def counter_set(world: World, event: CounterSet) -> None:
-    world, key = inventory_row(world, event.actor, event.template)
+    world, row, key = inventory_row(world, event.actor, event.template)
     counter = CounterRow(event.counter, event.left, event.left if event.most is None else event.most, event.refresh)
-    world.update(Inventory, key, counters=replacing(world.get(Inventory, key).counters, counter))
+    world.update(row, key, counters=replacing(world.get(row, key).counters, counter))
 
 
 @rules.evolve
@@ -198,4 +198,7 @@ def set_left(world: World, actor: str, name: str, left: int) -> None:
 
 @rules.evolve
 def inventory_given(world: World, event: InventoryGiven) -> None:
-    (world if world.kind_of(event.key) else world.home).put(event.kit, event.key)
+    if world.kind_of(event.key):
+        world.put(event.kit, event.key)
+    else:
+        world.home.put(TemplateInventory(**vars(event.kit)), event.key)

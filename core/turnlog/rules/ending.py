@@ -7,17 +7,13 @@ from turnlog.rules.windows import settle_windows
 from turnlog.state.rows import IN_PLAY, Away, FightState, Helpless, OpenWindow, Standing
 from turnlog.state.world import World
 
-
-def settle(turn: Turn) -> None:
-    if not isinstance(turn.decision.action, _NO_TURN_PASSES):
-        pass_on(turn)
-
-
 _NO_TURN_PASSES = (core.Outside, core.Aside)
 
 
-def pass_on(turn: Turn) -> None:
+def settle(turn: Turn, whatever_the_verb: bool = False) -> None:
     decision, tables = turn.decision, turn.world.tables
+    if isinstance(decision.action, _NO_TURN_PASSES) and not whatever_the_verb:
+        return
     if tables.get(OpenWindow):
         settle_windows(turn)
     # Whose turn comes next, and who has won, are no one's secret.

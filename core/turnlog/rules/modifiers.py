@@ -149,7 +149,7 @@ def explain_stats(turn: Turn, actor: str, stats: Container[str] | None = None, t
 
 def explain(turn: Turn) -> None:
     """A ruling on an actor's line may rest on any stat of those whom it names."""
-    if turn.world.tables.get(Bases) and turn.actor and turn.decision.spec.owner != "core":
+    if Bases in turn.world.tables and turn.actor and turn.decision.spec.owner != "core":
         upcoming = who_is_next(turn)
         if upcoming is None or upcoming.then != turn.action:
             for actor in entities_in(turn.world, turn.action):

@@ -56,7 +56,7 @@ def was_hurt(turn: Turn, source: str | None, target: str, amount: int, type_: st
 def _reach(turn: Turn, moment: M, outcome: str) -> M:
     """Runs the handlers in turn. Each change to the outcome goes on the record, under its handler's rule."""
     for rule, handler in turn.stack.at[type(moment)]:
-        (changed,) = turn.nested([handler], moment)
+        changed = turn.nested([handler], moment)
         before, after = getattr(moment, outcome), getattr(changed or moment, outcome)
         if type(after) is not type(before):
             raise TypeError(f"a handler at {type(moment).__name__} gave {outcome}={after!r}")

@@ -11,7 +11,7 @@ from turnlog.kernel.vocabulary import SCENE, Outside, rules
 from turnlog.registry.namespace import qualified
 from turnlog.registry.stack import Stack
 from turnlog.rules.effects import leave_scene
-from turnlog.rules.ending import pass_on
+from turnlog.rules.ending import settle
 from turnlog.rules.transfer import bring_back, take_in
 from turnlog.schema.data import Event, GmAction
 from turnlog.schema.markers import STAT_NAMES, NewName, Unlisted
@@ -158,7 +158,7 @@ def go_on_outside(turn: Turn) -> None:
     """A fight outside scenes passes the turn on from someone who has left it."""
     with turn.within(""):
         if turn.actors() and not turn.ended:
-            pass_on(turn)
+            settle(turn, whatever_the_verb=True)
 
 
 def _hidden_apart(look: Look, actors: Sequence[str]) -> list[tuple[str, ...]]:

@@ -16,7 +16,7 @@ from turnlog.rules.modifiers import base_values
 from turnlog.schema.data import Event
 from turnlog.schema.markers import Count, NewName, OtherFields, StatValues, TemplateName, Unlisted
 from turnlog.schema.names import fold, row_key
-from turnlog.state.characters import CounterRow, Inventory, Private, inventory_key, sheet_key
+from turnlog.state.characters import CounterRow, Inventory, Private, TemplateInventory, inventory_key, sheet_key
 from turnlog.state.rows import Standing, Template, template_named, whereabouts
 from turnlog.state.secrets import concealment
 from turnlog.state.world import World
@@ -78,7 +78,7 @@ def model_of(look: Look, name: str | None) -> Model:
     if template := template_named(look.world, name):
         stats, kit = (
             sheets.by_line(look.stack, "actor", template.stats),
-            look.world.home.get(Inventory, inventory_key(name)),
+            Inventory(**vars(look.world.home.get(TemplateInventory, inventory_key(name)))),
         )
         return Model(template.side, template.hidden, stats, template.private, kit)
     world = whereabouts(look.world, name)

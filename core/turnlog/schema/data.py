@@ -44,9 +44,8 @@ class Data:
     def but(self, **changes: Any) -> Self:
         """A copy with these fields changed."""
         twin = object.__new__(type(self))
-        fields = twin.__dict__
-        fields.update(self.__dict__)
-        fields.update(changes)
+        fields = self.__dict__ | changes
+        object.__setattr__(twin, "__dict__", fields)
         if len(fields) != len(self.__dict__):
             raise TypeError(f"{type(self).__name__} has no field {', '.join(changes.keys() - self.__dict__.keys())}")
         return twin

@@ -25,6 +25,7 @@ def keyword(word: str) -> str:
     return fold(word).replace("_", "-")
 
 
+@lru_cache(maxsize=4096)
 def script_name(attribute: str) -> str:
     """`weapon_damage` is typed `weapon-damage`, and `from_` is typed `from`."""
     return attribute.rstrip("_").replace("_", "-")

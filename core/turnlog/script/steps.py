@@ -16,7 +16,7 @@ from turnlog.script.actions import build, read_action, read_fields, read_questio
 from turnlog.script.directives import Directive, directive_in
 from turnlog.script.expectations import Expectation
 from turnlog.script.words import Words
-from turnlog.state.characters import Inventory
+from turnlog.state.characters import Inventory, TemplateInventory
 from turnlog.state.rows import stack_for
 from turnlog.state.world import World
 
@@ -90,7 +90,12 @@ class Counted:
     world: World
 
     def __contains__(self, name: object) -> bool:
-        kits = (kit for each in self.world.everywhere() for kit in each.all(Inventory).values())
+        kits = (
+            kit
+            for each in self.world.everywhere()
+            for cls in (Inventory, TemplateInventory)
+            for kit in each.all(cls).values()
+        )
         return any(name in kit.notes or kit.counter(str(name)) for kit in kits)
 
 

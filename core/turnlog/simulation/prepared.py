@@ -31,6 +31,7 @@ from turnlog.simulation.runs import Observer, Run, actor_figures, events_so_far,
 from turnlog.simulation.scenario import Scenario
 from turnlog.simulation.variants import sort_changes
 from turnlog.state.rows import Campaign, Standing, Template, latest
+from turnlog.state.secrets import LastSeen
 from turnlog.state.world import Entity, World
 from turnlog.toolkit.caveats import left_to_the_gm
 from turnlog.visibility.labels import keep_last_seen
@@ -79,7 +80,8 @@ class Prepared:
                 if world.shared.scenes:
                     observer.before()
                 decision = decide(stack, world, action, extras, dice, n, n)
-                keep_last_seen(stack, decision)
+                if decision.has_secrets or LastSeen in world.tables:
+                    keep_last_seen(stack, decision)
                 observer.after(decision)
                 return decision
 

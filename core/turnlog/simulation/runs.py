@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnlog.bots.driver import is_walkover
 from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look
 from turnlog.kernel.vocabulary import InScene
-from turnlog.registry.specs import Rule, SheetField
+from turnlog.registry.specs import Handler, Rule, SheetField
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.rules.scenes import SceneClosed
@@ -165,9 +165,10 @@ def actor_figures(
     home: Look, actions_by: Mapping[str | None, int]
 ) -> tuple[dict[tuple[str, str], Number], tuple[tuple[str, str], ...]]:
     """The numbers that play has changed, for each entity that outlasts its scene; and the kinds of all but actors."""
-    figures, kinds = dict[tuple[str, str], Number](), []
+    figures: dict[tuple[str, str], Number] = {}
+    kinds, aways = [], home.world.all(Away)
     for name, entity in home.world.all(Entity).items():
-        away = home.world.find(Away, name)
+        away = aways.get(name)
         if away and away.passing:
             continue
         look, kind = (home.at(away.scene), "actor") if away else (home, entity.kind)
@@ -176,18 +177,17 @@ def actor_figures(
             figures[name, "actions"] = actions_by.get(name, 0)
         else:
             kinds.append((name, kind))
-        for field, line in _measured(home.stack, kind):
-            row = look.world.find(line.component, name) if line.component else None
-            value = line.readout(look, name) if line.readout else getattr(row, line.field.attribute, None)
+        for field, component, attribute, readout in _measured(home.stack, kind):
+            value = readout(look, name) if readout else getattr(look.world.find(component, name), attribute, None)
             if value is not None:
                 figures[name, field] = value
     return figures, tuple(kinds)
 
 
 @lru_cache(maxsize=64)
-def _measured(stack: Stack, kind: str) -> list[tuple[str, SheetField]]:
+def _measured(stack: Stack, kind: str) -> list[tuple[str, Any, str, Handler | None]]:
     return [
-        (name, line)
+        (name, line.component, line.field.attribute, line.readout)
         for name, line in stack.sheet(kind).items()
         if not line.is_stat and line.field.kind.form == "N" and line.name not in ("initiative", "actions-spent")
         if line.owner in stack.owners or (line.component and line.lasts)

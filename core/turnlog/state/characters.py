@@ -51,8 +51,6 @@ class Arm(Data):
 
 
 class Inventory(Component):
-    """An actor's, or under `inventory_key` a template's."""
-
     personal = True
     counters: tuple[CounterRow, ...] = ()
     arms: tuple[Arm, ...] = ()
@@ -63,6 +61,12 @@ class Inventory(Component):
 
     def arm(self, typed: str) -> Arm | None:
         return next((each for each in self.arms if fold(each.name) == fold(typed)), None)
+
+
+class TemplateInventory(Inventory):
+    """A template's, under `inventory_key`."""
+
+    gm_only = True
 
 
 class Effect(Data):

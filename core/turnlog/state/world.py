@@ -59,7 +59,7 @@ class Table(dict[str, Any]):
         self.derived: dict[Callable[..., Any], Any] = {}
 
 
-_NO_ROWS = Table({}, None)
+NO_ROWS = Table({}, None)
 
 
 class Shared:
@@ -101,12 +101,14 @@ class World:
 
     def get(self, component: type[C], key: str = "") -> C:
         """The row, or a row of defaults. A component that there is one of needs no key."""
-        table = self.tables.get(component, _NO_ROWS)
-        row: C = table[key] if key in table else _defaults(component)
+        # This is the most called function of all, and `in` is quicker than dict.get.
+        tables = self.tables
+        row: C = tables[component][key] if component in tables and key in tables[component] else _defaults(component)
         return row
 
     def find(self, component: type[C], key: str = "") -> C | None:
-        row: C | None = self.tables.get(component, _NO_ROWS).get(key)
+        tables = self.tables
+        row: C | None = tables[component][key] if component in tables and key in tables[component] else None
         return row
 
     def all(self, component: type[C]) -> dict[str, C]:
@@ -119,7 +121,7 @@ class World:
         return {key: table[key] for key in table.order}
 
     def count(self, component: type[Component]) -> int:
-        return len(self.tables.get(component, _NO_ROWS))
+        return len(self.tables[component]) if component in self.tables else 0
 
     def put(self, row: Component, key: str = "") -> None:
         self._write(type(row), key, row)
@@ -129,14 +131,14 @@ class World:
         self._write(component, key, self.get(component, key).but(**changes))
 
     def drop(self, component: type[Component], key: str = "") -> None:
-        if key in self.tables.get(component, _NO_ROWS):
+        if key in self.tables.get(component, NO_ROWS):
             self._write(component, key, None)
 
     def lookup(self, index: Index[Any], bucket: Hashable) -> list[str]:
         """The keys of the rows filed under `bucket`, in the order of `all`."""
         if self.shared.meter:
             self.shared.meter()
-        table = self.tables.get(index.component, _NO_ROWS)
+        table = self.tables.get(index.component, NO_ROWS)
         keys = (table.indexes.get(index) or self._filed(index)).get(bucket) if table else None
         if not keys:
             return []
@@ -148,9 +150,7 @@ class World:
 
     def derived(self, component: type[C], compute: Callable[[dict[str, C]], T]) -> T:
         """`compute(all(component))`, remembered until that table changes. Pass a module-level function."""
-        table = self.tables.get(component)
-        if table is None:
-            table = _no_rows_of(component)
+        table = self.tables[component] if component in self.tables else _no_rows_of(component)
         if compute not in table.derived:
             table.derived[compute] = compute(self.all(component))
         result: T = table.derived[compute]
@@ -177,8 +177,8 @@ class World:
         return spelling.name if spelling else None
 
     def kind_of(self, name: str) -> str | None:
-        entity = self.tables.get(Entity, _NO_ROWS).get(name)
-        return entity.kind if entity else None
+        entities = self.tables.get(Entity, NO_ROWS)
+        return entities[name].kind if name in entities else None
 
     def names(self, kind: str) -> list[str]:
         """The entities of a kind, in order of adding."""
@@ -254,12 +254,12 @@ class World:
             _refile(table, key, old, row)
 
     def _own(self, component: type[Component]) -> Table:
-        table = self.tables[component] = Table(self.tables.get(component, _NO_ROWS), self.shared.token)
+        table = self.tables[component] = Table(self.tables.get(component, NO_ROWS), self.shared.token)
         return table
 
     def _ordered(self, keys: Iterable[str]) -> list[str]:
         # Sorted, because the order of insertion differs between a replay and play that was rolled back.
-        entities = self.tables.get(Entity, _NO_ROWS)
+        entities = self.tables.get(Entity, NO_ROWS)
         return sorted(keys, key=lambda key: (0, entities[key].serial) if key in entities else (1, key))
 
     def _filed(self, index: Index[Any]) -> dict[Hashable, set[str]]:

@@ -1,6 +1,7 @@
 """What every game checks of an attack, and counts of one."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 from turnlog.kernel.turn import Turn
 from turnlog.registry.specs import Rule
@@ -17,5 +18,5 @@ def require_target(turn: Turn, rule: Rule, attacker: str, target: str, *, even_i
 
 def attack_figures(events: Sequence[Event], attacked: type[Event]) -> dict[str, int]:
     """For `rules.figures`: how many events of this class there were, and how many have `hit`."""
-    hits = [vars(event)["hit"] for event in events if type(event) is attacked]
+    hits = [event.hit for event in cast(Any, events) if type(event) is attacked]
     return {"attacks": len(hits), "hits": sum(hits)}

@@ -13,7 +13,6 @@ from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Rule
 from turnlog.schema.data import Component, Event
 from turnlog.schema.markers import Name, StatValues
-from turnlog.schema.names import script_name
 from turnlog.schema.shape import shape_of
 from turnlog.state.world import World
 
@@ -48,6 +47,7 @@ class TurnBudget(Generic[C]):
         at_end: Sequence[str] | None = None,
     ) -> None:
         self._rule, self._row, self._fields = rule, row, shape_of(row).by_name
+        self._names = {field.attribute: name for name, field in self._fields.items()}
         if all(spec.shape.cls is not ActionSpent for spec in rules.events):
             rules.event("action-spent", quiet=True)(ActionSpent)
         rules.evolve(self._spent)
@@ -61,7 +61,7 @@ class TurnBudget(Generic[C]):
 
     def use(self, turn: Turn, actor: str, **fields: Any) -> None:
         """Sets some of the row's fields."""
-        turn.emit(ActionSpent(actor, 0, {script_name(name): value for name, value in fields.items()}), self._rule)
+        turn.emit(ActionSpent(actor, 0, {self._names[name]: value for name, value in fields.items()}), self._rule)
 
     def _spent(self, world: World, event: ActionSpent) -> None:
         changes = {self._fields[name].attribute: value for name, value in event.sets.items() if name in self._fields}

@@ -1,6 +1,7 @@
 """An open plane, with positions and distances kept to hundredths and rounded down."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt
 
 Point = tuple[Fraction, Fraction]
@@ -9,7 +10,7 @@ ORIGIN: Point = (Fraction(0), Fraction(0))
 
 
 def hundredths(number: Fraction | int) -> Fraction:
-    return Fraction(number.numerator * 100 // number.denominator, 100)
+    return _in_hundredths(number.numerator * 100 // number.denominator)
 
 
 def snapped(point: Point) -> Point:
@@ -18,7 +19,7 @@ def snapped(point: Point) -> Point:
 
 def distance(start: Point, end: Point) -> Fraction:
     (across, wide), (down, tall) = _difference(start[0], end[0]), _difference(start[1], end[1])
-    return Fraction(isqrt(((across * tall) ** 2 + (down * wide) ** 2) * 10_000 // (wide * tall) ** 2), 100)
+    return _in_hundredths(isqrt(((across * tall) ** 2 + (down * wide) ** 2) * 10_000 // (wide * tall) ** 2))
 
 
 def toward(start: Point, end: Point, length: Fraction | int) -> Point:
@@ -40,4 +41,10 @@ def _part_way(start: Fraction, end: Fraction, share: Fraction) -> Fraction:
     """`start + (end - start) * share`, in hundredths."""
     gap, parts = _difference(start, end)
     gone, parts = gap * share.numerator, parts * share.denominator
-    return Fraction((start.numerator * parts + gone * start.denominator) * 100 // (start.denominator * parts), 100)
+    return _in_hundredths((start.numerator * parts + gone * start.denominator) * 100 // (start.denominator * parts))
+
+
+@lru_cache(maxsize=4096)
+def _in_hundredths(count: int) -> Fraction:
+    """Making a Fraction is slow, and the same few come up again and again."""
+    return Fraction(count, 100)

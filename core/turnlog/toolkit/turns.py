@@ -1,6 +1,7 @@
 """One turn each per round, in order of initiative or as a game chooses."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 
 from turnlog.dice.expressions import parse_expression
@@ -182,12 +183,12 @@ class TurnOrder:
 
     def _pass_on_if_gone(self, turn: Turn) -> None:
         """Also starts the turn after an `end`, once any window that the ending opened is answered."""
-        while (now := turn.world.get(Round)).started and turn.open_window_row() is None:
+        while (now := turn.world.get(Round)).started:
+            if (now.current and turn.in_play(now.current)) or turn.open_window_row():
+                return
             if now.current is None:
                 if not self._pass_on(turn):
                     return
-            elif turn.in_play(now.current):
-                return
             else:
                 turn.emit(TurnEnded(now.current, now.number), self._rule)
 
@@ -244,11 +245,16 @@ class TurnOrder:
         now = as_seen(look)
         if not now.started:
             return Next((), Start(), "not started: anyone may act") if look.actors() else None
-        return Next((now.current,), End(now.current), f"round {now.number}") if now.current else None
+        return _turn_of(now.current, now.number) if now.current else None
 
     def _legal(self, look: Look, actor: str) -> Iterator[Action]:
         if self.current(look) == actor:
             yield End(actor)
+
+
+@lru_cache(maxsize=1024)
+def _turn_of(actor: str, number: int) -> Next:
+    return Next((actor,), End(actor), f"round {number}")
 
 
 def require_first_roll(turn: Turn, actor: str, has_initiative: bool, rule: Rule) -> None:

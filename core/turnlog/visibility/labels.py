@@ -3,9 +3,9 @@
 Two things count: who acted, and whom each field names. No sentence is ever searched for a name.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import Decision, Origin
@@ -19,7 +19,7 @@ from turnlog.rules.health import Heal
 from turnlog.rules.roster import ActorAdded, Add
 from turnlog.rules.templates import MakeTemplate
 from turnlog.schema import sentences
-from turnlog.schema.data import Event, marked_fields
+from turnlog.schema.data import Component, Event, marked_fields
 from turnlog.schema.markers import FREE_TEXT, GM_REMARK
 from turnlog.state.characters import Private, private_sides
 from turnlog.state.rows import stack_for, whereabouts
@@ -30,7 +30,6 @@ from turnlog.state.secrets import (
     entities_in,
     has_unseen_changes,
     hidden_in,
-    last_seen_row,
     names_in_fields,
 )
 from turnlog.visibility.audience import AMONG, DECOY, GM_ONLY, OUTLINE, PRIVATE, Audience, only_sides, special
@@ -42,7 +41,7 @@ class Labelled(NamedTuple):
 
     decision: Decision
     events: list[tuple[Event, Rule, Audience]]
-    rolls: list[tuple[Any, ...]]
+    rolls: Sequence[tuple[Any, ...]]
     """Each `Throw`, with its audience in the last place."""
     line: Audience = None
     refusal: Audience = None
@@ -59,12 +58,13 @@ def label(stack: Stack, decision: Decision) -> Labelled:
         return _Labeller(stack, decision).run()
     specs = stack.event_of
     events = [(event, rule, GM_ONLY if specs[type(event)].gm_only else None) for event, rule, _ in decision.events]
-    return Labelled(decision, events, cast(list[tuple[Any, ...]], decision.rolls))
+    return Labelled(decision, events, decision.rolls)
 
 
 def keep_last_seen(stack: Stack, decision: Decision) -> None:
     """For a game that no one reads, in which bots must still not see what was done in secret."""
-    if decision.has_secrets or (LastSeen in decision.world.home.tables and _touches_a_secret(stack, decision)):
+    is_secret = decision.has_secrets and any(origin.secret_of is not None for _, _, origin in decision.events)
+    if is_secret or (decision.world.home.tables.get(LastSeen) and _touches_a_secret(stack, decision)):
         label(stack, decision)
 
 
@@ -77,10 +77,16 @@ def _world_has_secrets(decision: Decision) -> bool:
 
 
 def _touches_a_secret(stack: Stack, decision: Decision) -> bool:
-    written = (
-        last_seen_row(world, component, key) if component else True for world, component, key, _ in decision.journal
-    )
-    return any(written) or any(stack.event_of[type(event)].shows for event, _, _ in decision.events)
+    unseen = decision.world.home.derived(LastSeen, _rows_unseen)
+    written = {(component, key) for _, component, key, _ in decision.journal}
+    if not unseen.isdisjoint(written) or any(component is None for component, _ in written):
+        return True
+    shown = {component for event, _, _ in decision.events for component in stack.event_of[type(event)].shows}
+    return any(component in shown for component, _ in unseen)
+
+
+def _rows_unseen(rows: dict[str, LastSeen]) -> set[tuple[type[Component], str]]:
+    return {(row.component, row.key) for row in rows.values()}
 
 
 class _Labeller:
@@ -210,11 +216,13 @@ class _Labeller:
 
     def _not_echoed(self, fields: Mapping[str, Any]) -> tuple[Any, ...]:
         """A field that only repeats what a player typed in it tells them nothing, so its being withheld would."""
+        if not self.typed:
+            return tuple(fields.values())
         typed, referring = self.typed, {field.attribute for field in self.decision.spec.shape.referring}
         if self.decision.refusal is None or self.decision.refusal.rule is not core.NAME:
             typed = {name: value for name, value in typed.items() if name not in referring}
         was_typed = fields.get("name") in [*names_in_fields((typed, self.decision.extras))]
-        if was_typed and self.typed and self.decision.refusal:
+        if was_typed and self.decision.refusal:
             typed = {**typed, "name": fields["name"]}
         return tuple(value for name, value in fields.items() if name not in typed or typed[name] != value)
 

@@ -27,7 +27,8 @@ def apply_and_remember(stack: Stack, world: World, event: Event, audience: Audie
 
 def writes_of(stack: Stack, world: World, event: Event) -> list[Write]:
     """Applies an event, and returns what it wrote."""
-    shared, writes = world.shared, list[Write]()
+    shared = world.shared
+    writes: list[Write] = []
     outer, shared.journal = shared.journal, writes
     try:
         apply(stack, world, event)

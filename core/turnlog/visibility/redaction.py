@@ -16,6 +16,14 @@ from turnlog.visibility.last_seen import as_last_seen
 RowKey = tuple[str, type[Component], str]
 """A scene, a table and a key."""
 
+_OPEN: set[type[Component]] = set()
+"""The tables that are known to hold nothing secret of themselves, so that a game of only those costs no search."""
+
+
+def is_all_open(world: World) -> bool:
+    """A quick test that `redact` would leave nothing out. It may say no when it would not."""
+    return _OPEN.issuperset(world.tables) and not world.shared.scenes
+
 
 def redact(world: World, viewer: str, side: str | None) -> World:
     """The world without what the viewer may not know. It is good until `world` next changes."""
@@ -147,4 +155,7 @@ def without_secrets(value: Any) -> Any:
 
 @per_class
 def _guarded(component: type[Component]) -> bool:
-    return component.gm_only or component is Private or bool(marked_fields(component, SECRET))
+    if component.gm_only or component is Private or marked_fields(component, SECRET):
+        return True
+    _OPEN.add(component)
+    return False

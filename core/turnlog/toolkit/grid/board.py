@@ -81,7 +81,9 @@ class Board:
         return look.world.buckets(self._blocks) >= look.world.count(self._position)
 
     def size(self, look: Look, actor: str) -> int:
-        size = self._size(look, actor) if self._size else 1
+        if self._size is None:
+            return 1
+        size = self._size(look, actor)
         if not 1 <= size <= WIDEST:
             raise InputError(f"{actor} would be {size} squares across, and a creature is from 1 to {WIDEST}")
         return size
@@ -146,7 +148,7 @@ class Board:
 
     def distances(self, look: Look, first: str, second: str, spots: Sequence[Square]) -> list[int]:
         """The same, for each of several places that the first might stand in. Empty if the second is off the map."""
-        if (there := self.at(look, second)) is None:
+        if (there := look.world.get(self._position, second).at) is None:
             return []
         ours, theirs, diagonal = self.size(look, first) - 1, self.size(look, second) - 1, self.diagonal(look)
         left, top, right, bottom = there[0] - ours, there[1] - ours, there[0] + theirs, there[1] + theirs

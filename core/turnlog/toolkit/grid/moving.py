@@ -152,7 +152,8 @@ class Mover:
     ) -> tuple[int, list[str]]:
         """How many steps of a path go by before one leaves someone's reach, and whose."""
         routes, threats, start = self._routes, self._threats, self._routes.at(look, actor)
-        first, reactors = len(path), list[str]()
+        first = len(path)
+        reactors: list[str] = []
         if threats is None or start is None:
             return first, reactors
         for other in look.opponents(actor):
