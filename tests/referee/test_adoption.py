@@ -229,3 +229,18 @@ def test_a_player_sees_the_adoption_and_none_of_the_secrets_that_it_replays():
     seen = game.show(viewer="Ann") + game.script(viewer="Ann") + game.page(viewer="Ann")
     assert "adopts a what-if" in seen and "Lurker" not in seen and "swordfish" not in seen
     assert game.state(viewer="Ann")["actors"]["Bob"]["at"] == 2
+
+
+def test_taking_back_a_rewind_passes_the_audit():
+    game = toy("Ann: strike Bob\nrewind 3\nAnn: step 1\n")
+    rolled = game.record(3).rolls[0].faces
+    adopt(game, drop=4)
+    assert game.audit().ok and game.record(7).rolls[0].faces == rolled
+
+
+def test_a_script_exported_after_an_adoption_rolls_a_declared_attack_the_same():
+    game = Encounter.from_text("use wod\nseed 1\nadd A\nadd B at=1,0\nB: do wait\nA: attack B")
+    adopt(game, drop=3)
+    game.declare("resolve")
+    again = Encounter.from_text(game.script())
+    assert again.record(len(game)).events == game.record(len(game)).events

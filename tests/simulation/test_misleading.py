@@ -13,6 +13,7 @@ from support.brawl import DUEL, MOB, brawl
 from support.toy import Strike
 from turnlog import Scenario, TurnlogWarning, default_bot, simulate
 from turnlog.analysis.estimates import paired
+from turnlog_d616 import Move
 
 PLUGIN = ("--plugin", game.__file__, "--workers", 1)
 
@@ -116,3 +117,12 @@ def test_a_group_shares_one_initiative_after_an_autoplay():
         rolled = [fact.fields for record in kept.log.records() for fact in record.events if "initiative" in fact.name]
         totals = [each["total"] for each in rolled if each["actor"].startswith("Mook")]
         assert len(totals) == 3 and len(set(totals)) == 1 and kept.winner == study.run(number).winner
+
+
+def test_a_template_does_not_excuse_a_bots_illegal_moves():
+    def reckless(view, legal, random):
+        return Move(view.actor, (90, 90))
+
+    script = "use d616\ntemplate T rank=2\nadd A side=a at=0,0\nadd B side=b at=3,0\nadd C side=b at=9,9 hidden=yes"
+    study = simulate(Scenario(script, bots=(("a", reckless),)), runs=3, seed=1, workers=1)
+    assert study.to_json()["errors"] > 0

@@ -1,0 +1,119 @@
+"""A ruleset changes everything that it stores, and its old log plays on."""
+
+from collections.abc import Mapping
+
+import pytest
+
+from turnlog import Action, Component, Encounter, Event, Name, Options, Ruleset, Turn, Window, World
+
+
+def first_version():
+    rules = Ruleset("darts")
+    throwing = rules.rule("throw", "A dart scores its thrower's aim.")
+
+    @rules.options
+    class Choices(Options):
+        far: int = 1
+
+    @rules.stats
+    class Hand(Component):
+        aim: int = 0
+
+    @rules.action("toss")
+    class Toss(Action):
+        at: Name
+
+    @rules.window("duck", "{who} may duck.", answers=[])
+    class Ducking(Window):
+        who: str
+
+    @rules.event("tossed", "{actor} scores {points}.")
+    class Tossed(Event):
+        actor: Name
+        points: int
+
+    @rules.event("cheered", "All cheer.")
+    class Cheered(Event):
+        pass
+
+    @rules.decide
+    def toss(turn: Turn, action: Toss):
+        turn.emit(Tossed(action.actor, turn.world.get(Hand, action.actor).aim), throwing)
+        turn.emit(Cheered(), throwing)
+        turn.open_window(Ducking(action.at), throwing, [action.at])
+
+    return rules
+
+
+def second_version():
+    rules = Ruleset("darts", 2)
+    throwing = rules.rule("throw", "A dart scores its thrower's skill.")
+
+    @rules.options
+    class Choices(Options):
+        distance: int = 1
+        wind: bool = True
+
+    @rules.stats
+    class Hand(Component):
+        skill: int = 0
+        score: int = 0
+
+    @rules.action("throw")
+    class Throw(Action):
+        target: Name
+
+    @rules.window("dodge", "{target} may dodge.", answers=[])
+    class Dodging(Window):
+        target: str
+
+    @rules.event("thrown", "{actor} scores {score}.")
+    class Thrown(Event):
+        actor: Name
+        score: int
+
+    @rules.decide
+    def throw(turn: Turn, action: Throw):
+        turn.emit(Thrown(action.actor, turn.world.get(Hand, action.actor).skill), throwing)
+        turn.open_window(Dodging(action.target), throwing, [action.target])
+
+    @rules.evolve
+    def thrown(world: World, event: Thrown):
+        world.update(Hand, event.actor, score=event.score)
+
+    @rules.closes
+    def dodged(turn: Turn, window: Dodging, answers: Mapping[str, str]):
+        turn.emit(Thrown(window.target, turn.options(Choices).distance + turn.options(Choices).wind), throwing)
+
+    renamed = {"event": ("tossed", "thrown"), "verb": ("toss", "throw"), "window": ("duck", "dodge")}
+    for of, (old, new) in (renamed | {"stat": ("aim", "skill"), "option": ("far", "distance")}).items():
+        rules.rename(old, new, since=2, of=of)
+    rules.rename("cheered", None, since=2)
+    rules.upgrade("thrown", since=2)(lambda old: {**old, "score": 10 * old["points"]})
+    rules.upgrade("throw", since=2, of="verb")(lambda old: {**old, "target": old["at"]})
+    rules.upgrade("dodge", since=2, of="window")(lambda old: {"target": old["who"]})
+    rules.upgrade("skill", since=2, of="stat")(lambda aim: 10 * aim)
+    rules.upgrade("wind", since=2, of="option")(lambda missing: False)
+    return rules
+
+
+@pytest.fixture
+def upgraded(tmp_path):
+    script = "use darts far=7\ntemplate Pro aim=5\nadd A aim=2\nadd B\nset B aim=3\nA: toss B"
+    Encounter.from_text(script, plugins=[first_version()]).save(tmp_path / "log")
+    return Encounter.load(tmp_path / "log", plugins=[second_version()])
+
+
+def test_stats_and_events_are_read_in_their_new_shapes(upgraded):
+    upgraded.declare("add C like=Pro")
+    sheets = upgraded.state()["actors"]
+    assert [sheets[name]["skill"] for name in "ABC"] == [20, 30, 50] and sheets["A"]["score"] == 20
+
+
+def test_an_open_window_closes_under_the_options_that_the_log_had(upgraded):
+    assert upgraded.declare("B: pass").event("thrown", actor="B")["score"] == 7
+
+
+def test_an_old_action_is_decided_again_as_the_new_verb(upgraded):
+    assert upgraded.whatif().branch.record(5).line == "A: throw B"
+    assert not upgraded.audit().tampered
