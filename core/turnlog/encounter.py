@@ -31,7 +31,7 @@ from turnlog.session import posts
 from turnlog.session.game import Game, stack_of
 from turnlog.session.playthrough import Playthrough
 from turnlog.session.seats import Seat
-from turnlog.state.rows import open_scenes, scene_named
+from turnlog.state.rows import scene_named
 from turnlog.state.world import World
 from turnlog.text import prose
 from turnlog.text.explain import explain
@@ -194,10 +194,12 @@ class Encounter:
         It is a look at the viewer's scene or the latest, unless `scene` names another, or is "" for the world outside.
         """
         world, seen_by = self._world_at(at).fork(), self._viewer(viewer)
-        if scene and not scene_named(world, scene):
-            raise InputError(unknown("scene", scene, (each.name for each in open_scenes(world))))
-        place = views.current(world, seen_by) if scene is None else candidates(world, None, scene)[0]
-        return views.look_as(self._game.stack, place, seen_by)
+        look = views.look_as(self._game.stack, world, seen_by)
+        if scene and not scene_named(look.world, scene):
+            raise InputError(unknown("scene", scene, look.scenes()))
+        return look.at(
+            (views.current(look.world, seen_by) if scene is None else candidates(look.world, None, scene)[0]).scene
+        )
 
     def state(self, at: int | None = None, *, viewer: str | None = None) -> dict[str, Any]:
         """What `turnlog state` shows: `state()["actors"]["Runner"]["at"]`."""

@@ -106,7 +106,9 @@ class DieKept(Event):
 
 
 @rules.event(
-    "long-range", "{target} is {spaces:space/spaces} away, past {attacker}'s range of {range}, which means Trouble."
+    "long-range",
+    "{target} is {spaces:space/spaces} away, past {attacker}'s range of {range}, which means Trouble.",
+    private="{target} is {spaces:space/spaces} away, past {attacker}'s range, which means Trouble.",
 )
 class LongRange(Event):
     attacker: Name
@@ -136,9 +138,10 @@ class Covered(Event):
         "{target}'s TN: {terms?{terms:sum}|10 + " + _ABILITY_NAME + " {defense}"
         "{size=small? + size 1}{size=big? - size 1}{shift?, changed by {shift:+}}} = {tn}",
     ],
-    private="{attacker} {weapon=melee?strikes|shoots} at {target}: "
-    "{total} against TN {tn}, {fantastic?a Fantastic|a} {hit?hit for {damage} damage|miss}.",
     shows=[Position],
+    private="{attacker} {weapon=melee?strikes|shoots} at {target}: {total}{tn? against TN {tn}}, {fantastic?a "
+    "Fantastic|a} {hit?hit for {damage} damage|miss}.",
+    whose={"attacker": ("left", "middle", "right", "ability"), "target": ("tn", "defense", "size", "shift", "terms")},
 )
 class Attacked(RollEvent):
     attacker: Name
@@ -171,7 +174,8 @@ class Attacked(RollEvent):
         "{damage?Health: {before} - {damage} = {health}}",
     ],
     public="{target} {damage?takes {damage} damage, and is down to {health} Health|is unhurt}.",
-    private="{target} {damage?takes {damage} damage|is unhurt}.",
+    private="{target} {damage?takes {damage} damage{health?, and is down to {health} Health}|is unhurt}.",
+    whose={"target": ("before", "health")},
 )
 class Damaged(Event):
     target: Name

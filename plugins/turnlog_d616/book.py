@@ -6,7 +6,20 @@ from turnlog import Component, Count, Options, Ruleset
 from turnlog.toolkit.grid import Diagonal
 
 rules = Ruleset("d616", version=4, title="d616: spaces, line of sight, earshot and range")
-rules.in_plain_sight("edge", "spaces", "tn", "trouble", on_sheet="height")
+rules.in_plain_sight(
+    "apart",
+    "die",
+    "edge",
+    "edges",
+    "height",
+    "new",
+    "old",
+    "spaces",
+    "trouble",
+    "troubles",
+    "weapon",
+    on_sheet=("size", "player"),
+)
 
 GAME = "Marvel Multiverse Role-Playing Game (Matt Forbeck; Marvel)"
 BASE = f"{GAME}, as its public reference gives it"

@@ -191,6 +191,7 @@ def _merit(die: int, face: int) -> int:
     "{actor} rolls {total} for {skill} against TN {tn}: {fantastic?a Fantastic|a} {success?success|failure}"
     "{ultimate?, as 6-1-6 cannot fail}.",
     working=arithmetic("{skill=a check?ability|{skill}}"),
+    private="{actor} rolls {total} for {skill}: {fantastic?a Fantastic|a} {success?success|failure}.",
 )
 class CheckMade(RollEvent):
     actor: Name

@@ -51,6 +51,8 @@ class Notice(Action):
     "{fantastic?a Fantastic|a} {success?success|failure}{ultimate?, as 6-1-6 cannot fail}"
     "{success?{barrier?, but no one sees through {barrier=wall?a wall|{barrier} while it is closed}}}.",
     working=arithmetic("Vigilance"),
+    private="{actor} {sense=sight?looks|listens} for {target}: {total}, {fantastic?a Fantastic|a} "
+    "{success?success|failure}.",
 )
 class Noticed(RollEvent):
     actor: Name

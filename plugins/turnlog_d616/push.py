@@ -60,6 +60,8 @@ SPACES_A_POINT = 5
     "{stopped-by? of {due}, as far as {stopped-by=wall?a wall|{stopped-by}}}"
     "{on-map?|; they are not both on the map, so the Narrator restates any distances}.",
     working="5 spaces for each of {points:point/points} of multiplier, less reduction, is {due}",
+    private="{target} is knocked back {spaces:space/spaces}{stopped-by?, as far as {stopped-by=wall?a "
+    "wall|{stopped-by}}}.",
 )
 class KnockedBack(Event):
     target: Name

@@ -55,8 +55,9 @@ class Dodged(Event):
         "Outcome: {total} - {defense} = {outcome}{stunt=none?|, and a stunt needs {stunt-needs}}",
         "{hit?Wounds: outcome {outcome} + damage {damage} - Toughness {toughness}{wounds? = {wounds}| leaves none}}",
     ),
-    private="{attacker} {hit?hits|misses} {target}, {total} against Defense {defense}"
-    "{hit?, for {wounds:wound/wounds}}.",
+    private="{attacker} {hit?hits|misses} {target} with {total}{defense? against Defense {defense}}{hit?, for "
+    "{wounds:wound/wounds}}.",
+    whose={"attacker": ("terms",), "target": ("defense", "defense-terms")},
 )
 class Attacked(Event):
     attacker: Name

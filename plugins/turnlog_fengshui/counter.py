@@ -146,6 +146,7 @@ class CameUp(Event):
     "shots-spent",
     "{actor} spends {cost:shot/shots}, from {before} to {shot}"
     "{carried?; {carried} will come off their next initiative}.",
+    private="{actor} spends {cost:shot/shots}, and is on shot {shot}.",
 )
 class ShotsSpent(Event):
     actor: Name

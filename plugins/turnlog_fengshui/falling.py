@@ -16,6 +16,7 @@ from turnlog_fengshui.wounds import ATTACK, WoundsTaken, wound_limit, wounds_of
     "At {wounds} wounds, {actor} {up?stays up|cannot stay up}: "
     "{difficulty=none?the die is {up?odd|even}|their Toughness check is {total} against {difficulty}}.",
     working="{terms?{terms:sum} = {total}}",
+    private="{actor} {up?stays up|cannot stay up}.",
 )
 class UpChecked(Event):
     actor: Name

@@ -26,7 +26,11 @@ class SpendFortune(Action):
     """Add a Fortune die to the check that you have just rolled. It needs the option fortune=after."""
 
 
-@rules.event("fortune-spent", "{actor} spends a point of Fortune, and has {left} left.")
+@rules.event(
+    "fortune-spent",
+    "{actor} spends a point of Fortune, and has {left} left.",
+    private="{actor} spends a point of Fortune.",
+)
 class FortuneSpent(Event):
     actor: Name
     left: int

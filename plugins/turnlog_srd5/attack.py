@@ -101,8 +101,10 @@ _JUDGED = "{face=1?, as a 1 always is}.{feet=none? With no map, reach, range and
         "AC: {terms:sum}{feet=none?|, from {feet} feet}",
         "{critical-by?Critical, as {critical-by}}",
     ],
-    private=_TOLD + ".",
     shows=[Placed],
+    private="{attacker} attacks {target} with {arm}: {total}{ac? against AC {ac}}, {critical?a critical "
+    "hit|{hit?a hit|a miss}}.",
+    whose={"attacker": ("working", "face"), "target": ("ac", "terms")},
 )
 class Attacked(Event):
     attacker: Name

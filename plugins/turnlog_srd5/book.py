@@ -8,7 +8,7 @@ from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
 rules = Ruleset("srd5", version=2, title="Fifth-edition combat, from the System Reference Document 5.1")
-rules.in_plain_sight("ac", "dc", "feet", "spaces")
+rules.in_plain_sight("dc", "feet", "spaces", on_sheet=("size", "hero"))
 
 
 def srd(*headings: str) -> str:

@@ -91,7 +91,9 @@ _SAVED = "{actor} {success?makes|fails} {ability=int?an|a} {name} save{keeping? 
     "saved",
     _SAVED + "{automatic?the {automatic} always do|{total} against DC {dc}}.",
     working="{working}",
-    private=_SAVED + "DC {dc}.",
+    private="{actor} {success?makes|fails} {ability=int?an|a} {name} save{keeping? to keep up {keeping}}: "
+    "{total?{total} against }DC {dc}.",
+    whose={"actor": ("total", "working")},
 )
 class Saved(Event):
     actor: Name

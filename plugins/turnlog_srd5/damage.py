@@ -58,7 +58,8 @@ class Scorched(Component):
     "{temp-hp? and {temp-hp} temporary}.",
     working=["{steps}", "{damage?Hit points: {before} - {damage}{absorbed? + {absorbed} temporary} leaves {hp}}"],
     public="{target} takes {damage} damage, and has {hp:hit point/hit points}.",
-    private="{target} takes {damage?{damage}|no} damage.",
+    private="{target} takes {damage?{damage}|no} damage{damage?{hp=none?|, and has {hp:hit point/hit points}}}.",
+    whose={"target": ("hp", "temp-hp", "before", "absorbed")},
 )
 class Damaged(Event):
     target: Name

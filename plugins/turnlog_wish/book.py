@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from turnlog import Between, Component, Count, Options, Ruleset
 
 rules = Ruleset("wish", version=3, title="WISH: distance counted in maneuvers")
-rules.in_plain_sight("feet", on_sheet=("at", "maneuvers"))
+rules.in_plain_sight("feet", "maneuvers", "remaining", "velocity")
 
 STAND_IN = "not WISH: a stand-in after Warhammer Fantasy Roleplay, 3rd edition (Fantasy Flight Games)"
 

@@ -38,6 +38,7 @@ rules.extend("reposition")(Footing)
         "{successes=none?|1 maneuver for each success, and never fewer than 1}",
         "{challenge?being engaged adds {challenge} challenge {challenge=1?die|dice} (stand-in)}",
     ],
+    private="",
 )
 class Repositioned(Event):
     actor: Name

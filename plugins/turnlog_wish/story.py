@@ -63,7 +63,9 @@ class Journey(Action):
 rules.extend("journey")(Situation)
 
 
-@rules.event("factor-taken", "{actor} takes Movement Factor {factor} in place of a check.", working="{working}")
+@rules.event(
+    "factor-taken", "{actor} takes Movement Factor {factor} in place of a check.", working="{working}", private=""
+)
 class FactorTaken(Event):
     actor: Name
     factor: int

@@ -54,7 +54,7 @@ class Stalled(Event):
     slope: Unlisted[str]
 
 
-@rules.event("climbed", "The climb to {top} costs {actor} {fatigue} fatigue, {total} in all.")
+@rules.event("climbed", "The climb to {top} costs {actor} {fatigue} fatigue, {total} in all.", private="")
 class Climbed(Event):
     actor: Name
     top: str

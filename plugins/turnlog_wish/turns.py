@@ -45,6 +45,7 @@ class Exertion(Component):
 @rules.event(
     "maneuvered",
     "{fatigue?Maneuver {number} of the turn costs {actor} {fatigue} fatigue (stand-in), {total} in all.}",
+    private="",
 )
 class Maneuvered(Event):
     actor: Name

@@ -34,7 +34,11 @@ class Decelerate(Action):
 rules.extend("decelerate")(Situation)
 
 
-@rules.event("decelerated", "{actor} {slowed?brakes from Velocity {before} to|stays at Velocity} {velocity}.")
+@rules.event(
+    "decelerated",
+    "{actor} {slowed?brakes from Velocity {before} to|stays at Velocity} {velocity}.",
+    private="{actor} {slowed?brakes to|stays at} Velocity {velocity}.",
+)
 class Decelerated(Event):
     actor: Name
     successes: int
@@ -48,6 +52,7 @@ class Decelerated(Event):
     "{moving?{actor} ends the turn at Velocity {velocity}{slowed?, down from {before}: "
     "with Toughness {toughness}, that drop costs {fatigue?{fatigue} fatigue, {total} in all|no fatigue}}.}",
     working="{slowed?starting Velocity {before} - ending Velocity {velocity} - Toughness {toughness} = {excess}}",
+    private="{moving?{actor} ends the turn at Velocity {velocity}.}",
 )
 class VelocityChanged(Event):
     actor: Name

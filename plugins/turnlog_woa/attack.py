@@ -69,6 +69,8 @@ class Attack(Action):
         "{over?Each success over the difficulty costs 1 Morale (stand-in): {successes} - {difficulty} = {over}}",
     ],
     shows=[Position],
+    private="{attacker} {squares?shoots at {target} from {squares:square/squares}|attacks {target}}: "
+    "{reported?|{successes:success/successes}, }{hit?a hit|no harm done}.",
 )
 class Attacked(Event):
     attacker: Name

@@ -38,6 +38,9 @@ class Position(Component):
     at: Annotated[Square, "in Movement Units"] = (0, 0)
 
 
+rules.in_plain_sight("actions", "flurry", "left", "place", "progress", "squares")
+
+
 @rules.stats
 class Unit(Component):
     magnitude: Annotated[int, Between(0, 9)] = 2

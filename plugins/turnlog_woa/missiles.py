@@ -80,7 +80,7 @@ def require_in_range(turn: Turn, actor: str, target: str) -> InRange:
     return InRange(actor, unit.range, limit, stated)
 
 
-@rules.event("reach-needed", "{actor} cannot shoot yet: " + NO_ROW + ".")
+@rules.event("reach-needed", "{actor} cannot shoot yet: " + NO_ROW + ".", private="")
 class ReachNeeded(Event):
     actor: Name
     range: int

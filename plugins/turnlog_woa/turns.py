@@ -91,6 +91,7 @@ class FootingRetained(Event):
     "flurried",
     "As action {place} of a flurry of {flurry}, that roll lost {dice:die/dice}.",
     working="The usual loss is the flurry's {flurry} + the action's place {place} - 1",
+    private="",
 )
 class Flurried(Event):
     actor: Name

@@ -75,6 +75,7 @@ class AttackDeclared(Event):
     "{attacker}, at {from}, cannot reach {target}, who by then is at {at}: that is {yards:yard/yards}, and "
     "{weapon=firearm?the longest shot is|{weapon=brawl?an unarmed|an armed} attack reaches} {reach}.",
     shows=[Position],
+    private="{attacker}, at {from}, cannot reach {target}, who by then is at {at}, {yards:yard/yards} away.",
 )
 class OutOfReach(Event):
     attacker: Name
@@ -93,6 +94,7 @@ class OutOfReach(Event):
     "{botch?a botch|{rolled:success/successes}{cancelled?, less {cancelled} for the defence}, {hit?a hit|a miss}}.",
     working=["Difficulty {difficulty}: {terms:sum}", "{working}"],
     shows=[Position],
+    whose={"attacker": ("working",)},
 )
 class Attacked(Event):
     attacker: Name
@@ -116,6 +118,7 @@ class Attacked(Event):
     "damage-rolled",
     "{attacker} rolls {damage} for damage and {target} soaks {soaked}, which leaves {levels:level/levels}.",
     working=["{damage-working}", "{soak-working}"],
+    whose={"attacker": ("damage-working",), "target": ("soak-working",)},
 )
 class DamageRolled(Event):
     attacker: Name

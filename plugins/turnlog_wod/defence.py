@@ -75,7 +75,7 @@ def defend(turn: Turn, action: Defend) -> None:
         actions: list[Strike | Guard] = [*plan.guards, *(strike for strike in plan.strikes if strike.extra is None)]
         if actions:
             last = actions[-1]
-            given_up, instead_of = last.ticket, f"attack on {last.target}" if isinstance(last, Strike) else last.kind
+            given_up, instead_of = last.ticket, "attack" if isinstance(last, Strike) else last.kind
             turn.release(given_up)
     elif not turn.waives(DEFENCE):
         turn.require(not turn.world.get(Clock).locked, DEFENCE)

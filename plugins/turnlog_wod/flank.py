@@ -56,9 +56,9 @@ def why_no_partner(look: Look, actor: str, strike: Strike, ally: str) -> str | N
     """What, if anything, keeps the ally from being the other half of the flank."""
     attacks = look.world.get(Plan, ally).strikes if look.in_play(ally) else []
     if not any(each.target == strike.target and each.extra is None for each in attacks):
-        return f"{ally} makes no attack on them"
+        return "their ally makes no attack on them"
     if initiative(look, ally) >= initiative(look, actor):
-        return f"{ally}'s initiative is not lower"
+        return "their ally's initiative is not lower"
     return None
 
 

@@ -47,6 +47,9 @@ FIFTHS_WITH_FORESIGHT = 3
     "|With no cover on the way, the shot is taken at {at}.}}",
     working=["{working}", "{why=moving?{rate} × {fifths}/5 = {head-start}}"],
     shows=[Position],
+    private="{attacker} aims at {target}. {why=still?{target} is behind {cover}, and cannot be "
+    "hit|{cover?{exposed?The shot is taken at {at}|{target} is safe behind {cover}}|The shot is taken at "
+    "{at}}}.",
 )
 class ShotTimed(Event):
     attacker: Name

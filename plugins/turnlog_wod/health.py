@@ -39,7 +39,11 @@ class Wounded(Event):
     health: Level
 
 
-@rules.event("bashing-halved", "{target} is a vampire, and halves {before:level/levels} of bashing damage to {after}.")
+@rules.event(
+    "bashing-halved",
+    "{target} is a vampire, and halves {before:level/levels} of bashing damage to {after}.",
+    private="",
+)
 class BashingHalved(Event):
     target: Name
     before: int

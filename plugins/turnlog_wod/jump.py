@@ -48,6 +48,7 @@ class Jump(Action):
     "{actor} jumps with {botch?a botch|{successes:success/successes}}, good for {up:yard/yards} up or {across} across; "
     "it takes {needed:success/successes}, so they {cleared?clear it|fall short}.",
     working=["{working}", EACH],
+    private="{actor} jumps with {botch?a botch|{successes:success/successes}}, and {cleared?clears it|falls short}.",
 )
 class Jumped(Event):
     actor: Name

@@ -48,6 +48,7 @@ WHOLE = Split(1)
     "over-share",
     "{actor} rolls {dice} dice for the {roll}, although an even share among {ways} actions is {share}.",
     audited=True,
+    private="",
 )
 class OverShare(Event):
     actor: Name

@@ -39,6 +39,7 @@ class AttackLapsed(Event):
     "costs {actor}'s action {dice:die/dice}.",
     working="{free?Half the run, {free:yard/yards}, is free; each whole yard past that costs a die|"
     "For the wounded, every whole yard costs a die}",
+    private="Moving {yards:yard/yards} costs {actor}'s action some dice.",
 )
 class Slowed(Event):
     actor: Name
@@ -177,7 +178,7 @@ class Resolution:
             why = (
                 why_no_partner(self.turn, actor, strike, strike.ally)
                 if strike.ally in self.plans
-                else f"{strike.ally} is not there"
+                else "their ally is not there"
             )
             if why is None:
                 self.yielding.setdefault(strike.ally, []).append((actor, strike))
@@ -197,7 +198,7 @@ class Resolution:
             flanking = together or self._flanks_alone(flanker, strike)
             if not flanking and flanker in self.acting:
                 with self.turn.resume(strike.ticket, flanker):
-                    self.turn.emit(FlankLapsed(flanker, strike.target, f"{lead} is out"), FLANK)
+                    self.turn.emit(FlankLapsed(flanker, strike.target, "their ally is out"), FLANK)
             self._strike(flanker, strike, initiative(self.turn, lead), flanking)
 
     def _strike(self, actor: str, strike: Strike, moment: int, flanking: bool) -> None:

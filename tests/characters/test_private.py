@@ -50,10 +50,16 @@ def duel(*lines, boss="agility=3 resilience=4"):
     return Encounter.from_text(cast + "\n".join(lines))
 
 
-def test_the_target_number_that_decided_a_ruling_stays_visible_but_not_its_parts():
+def test_an_attacker_reads_their_own_roll_and_not_the_targets_numbers():
     game = duel("A: attack Boss dice=5,5,5")
     text = game.explain(3, viewer="A")
-    assert "TN 13" in text and "Agility 3" not in text and "115" not in text and "120" not in text
+    assert (
+        "5 + 5 + 5" in text
+        and "TN 13" not in text
+        and "Agility 3" not in text
+        and "115" not in text
+        and "120" not in text
+    )
 
 
 def test_a_private_attackers_working_is_not_shown():

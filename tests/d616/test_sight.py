@@ -58,8 +58,9 @@ def test_a_wall_counts_as_soon_as_it_is_built_and_not_once_it_is_rewound():
 def test_a_secret_wall_is_not_given_away_by_a_players_question():
     fight = game("add A at=0,0", "add B at=4,0", "wall 9,9 9,10", "wall 2,0 2,1 secret=yes")
     assert not fight.ask("sight A B")["visible"]
+    assert fight.ask("sight A B", viewer="A").refused.text.startswith('there is no actor named "B"')
+    fight.declare("set B side=A")
     assert fight.ask("sight A B", viewer="A")["visible"]
-    assert not fight.ask("sight A B")["visible"]
 
 
 @pytest.mark.parametrize(

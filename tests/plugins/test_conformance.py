@@ -73,6 +73,7 @@ FAULTS = {
         "secrets",
         [
             ("    hit: bool\n", "    hit: bool\n    seen: str = ''\n"),
+            ("a miss}.", "a miss}, {seen}."),
             ("total >= needed), STRIKE)", "total >= needed, 'before ' + ', '.join(turn.actors())), STRIKE)"),
         ],
     ),

@@ -143,9 +143,9 @@ def test_a_hidden_name_that_is_an_everyday_word_withholds_nothing_that_others_do
 
 @pytest.mark.parametrize("line", ["set Ann health=2", "Ann: strike Bob adjust.needed=+1", "rewind 2"])
 def test_what_the_gm_writes_is_for_no_side_that_someone_is_hidden_from(line):
-    game = toy(f'add Spy side=blue hidden=yes\n{line} reason="the one in the rafters"\n')
-    told = {name: game.explain(4, viewer=name) + str(game.record(4, viewer=name).to_json()) for name in ("Ann", "Bob")}
-    assert "rafters" not in told["Ann"] and "rafters" in told["Bob"] and game.record(4, viewer="Ann").events
+    game = toy(f'set Ann private=no\nadd Spy side=blue hidden=yes\n{line} reason="the one in the rafters"\n')
+    told = {name: game.explain(5, viewer=name) + str(game.record(5, viewer=name).to_json()) for name in ("Ann", "Bob")}
+    assert "rafters" not in told["Ann"] and "rafters" in told["Bob"] and game.record(5, viewer="Ann").events
 
 
 def test_the_gms_overrides_on_a_hidden_actors_line_are_not_told():

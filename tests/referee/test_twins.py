@@ -11,7 +11,7 @@ from turnlog import Encounter
 from turnlog.log.seen import worlds_seen
 from turnlog.log.viewers import viewer_named
 from turnlog.viewer.page import page_data
-from turnlog.visibility.redaction import redact
+from turnlog.visibility.redaction import redact_for_player
 
 
 def play(text):
@@ -145,4 +145,4 @@ def test_a_view_that_follows_the_records_is_the_one_worked_out_afresh(script):
         game.declare(line)
     viewer = viewer_named(game.log, first)
     for record, world in worlds_seen(game._game.replayer, viewer):
-        assert world == redact(game.look(record.n).world, first, record.viewer.side)
+        assert world == redact_for_player(game._game.stack, game.look(record.n).world, record.viewer).home

@@ -119,7 +119,7 @@ def test_someone_hidden_stays_so_from_scene_to_scene():
 def test_a_secret_wound_stays_secret_after_its_scene(game):
     game.declare("set Boss health=7 secret=yes")
     game.declare("end-scene Roof")
-    assert game.state(viewer="Ann")["actors"]["Boss"]["health"] == 60
+    assert game.state(viewer="Ann")["actors"]["Boss"]["health"] == "unhurt"
 
 
 def test_a_look_stays_as_it_was_and_leads_to_other_scenes(game):

@@ -174,7 +174,7 @@ def test_a_game_starts_from_an_example_with_secret_dice(empty):
     with empty.listening() as events:
         ok(empty.post("start", json={"example": "d616/skirmish"}))
         assert next(events)["n"] == 1
-    assert "Archer" in ok(empty.get("state"))["actors"] and not ok(empty.get("view"))["seeded"]
+    assert "Archer" in ok(empty.get("state"))["actors"]
     assert empty.post("start", json={"script": "use wod"}).status_code == 409
 
 

@@ -215,3 +215,6 @@ CAST = "add Ann side=red\nadd Bob side=blue\n"
 def toy(script="", *, cast=CAST, seed="seed 1", plugins=()):
     uses = "".join(f"use {each.name}\n" for each in plugins)
     return Encounter.from_text(f"use toy\n{uses}{seed}\n{cast}{script}", plugins=[rules, *plugins])
+
+
+rules.in_plain_sight(on_sheet=("at", "health"))

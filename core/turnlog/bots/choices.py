@@ -17,7 +17,7 @@ from turnlog.schema.data import Action
 from turnlog.state.rows import Standing
 from turnlog.state.secrets import anyone_is_hidden, hidden_in
 from turnlog.state.world import World
-from turnlog.visibility.redaction import is_all_open, redact
+from turnlog.visibility.redaction import is_all_open, redact_for_bot
 
 A = TypeVar("A", bound=Action)
 
@@ -138,7 +138,7 @@ class View(Look):
 
     @cached
     def world(self) -> World:
-        return redact(self._whole, self.actor, self._whole.get(Standing, self.actor).side)
+        return redact_for_bot(self.stack, self._whole, self.actor, self._whole.get(Standing, self.actor).side)
 
 
 Bot = Callable[[View, Legal, Random], Action | None]

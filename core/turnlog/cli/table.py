@@ -10,7 +10,6 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.output import ColorDepth
 
-from turnlog.cli.completion import completions
 from turnlog.cli.output import complain, say, tell
 from turnlog.encounter import Encounter
 from turnlog.errors import InputError, TurnlogError
@@ -22,6 +21,7 @@ from turnlog.script.directives import DIRECTIVE_SPECS
 from turnlog.script.reader import read_stream
 from turnlog.script.words import split_line
 from turnlog.text import state_report
+from turnlog.text.completion import completions
 from turnlog.text.explain import explain
 from turnlog.text.narration import narrate
 from turnlog.text.prose import Line, printable

@@ -170,7 +170,7 @@ class Look:
         kit = self.world.get(Inventory, actor)
         if not (arm := kit.arm(name)):
             template = '{actor} has no arm named "{name}"{arms?; they have {arms:list}}'
-            names = () if self.world.find(Private, actor) else tuple(each.name for each in kit.arms)
+            names = tuple(each.name for each in kit.arms)
             self.refuse(core.ARM, template, actor=actor, name=name, arms=names)
         return arm
 

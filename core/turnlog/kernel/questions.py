@@ -1,12 +1,13 @@
 """Asking a ruleset a question."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import attrs
 
 from turnlog.errors import TurnlogError
 from turnlog.kernel import vocabulary as core
+from turnlog.kernel.guesses import with_other_numbers
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.kernel.routing import names_in, require_in_place, route, spec_of
@@ -57,9 +58,9 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
         require_in_place(stack, world, spec, extras)
         question = spec.shape.rename(spec.shape.coerce(question), look.resolve)
         result = how.handler(look, question)
-        private = [name for name in names_in(spec, question) if look.is_private(name)]
-        if private and not isinstance(result, Sheet) and private[0] == names_in(spec, question)[0]:
-            look.refuse(core.ROSTER, "{name}'s numbers are private; ask the GM", name=private[0])
+        for name in () if isinstance(result, Sheet) else filter(look.is_private, names_in(spec, question)):
+            if any(_outcome(how.handler, other, question) != result for other in with_other_numbers(look, name)):
+                look.refuse(core.ROSTER, "that depends on {name}'s numbers, which are private; ask the GM", name=name)
     except Refused as refused:
         refusal = Refusal.of(refused)
         return Reply(spec.name, _typed(spec, question), {}, refused.rule.id, refusal.text, refused=refusal)
@@ -73,12 +74,17 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
     values = plain(question) | fields
     amended = [f"{_in_words(stack, event)} [{rule.id}]" for event, rule in look.notes]
     working = (*filter(None, (render(line, values) for line in how.working)), *amended)
-    if not isinstance(result, Sheet):
-        working += tuple(f"{name}'s numbers are private, so this takes them to be the usual ones" for name in private)
     shown = fields["values"] if isinstance(result, Sheet) else fields
     return Reply(
         spec.name, _typed(spec, question), shown, how.rule.id, render(how.text, values), working, None, world.scene
     )
+
+
+def _outcome(handler: Callable[[Look, Question], Answer], look: Look, question: Question) -> Answer | None:
+    try:
+        return handler(look, question)
+    except Refused:
+        return None
 
 
 def _in_words(stack: Stack, event: Event) -> str:

@@ -1,6 +1,6 @@
 """Reading health off a sheet in any game's units, and which lines a private actor keeps to themselves."""
 
-import re
+from fractions import Fraction
 from typing import Any
 
 from turnlog.errors import RulesetError
@@ -9,6 +9,9 @@ from turnlog.registry.specs import HealthSpec, SheetField
 from turnlog.registry.stack import Stack
 from turnlog.schema.names import unknown
 from turnlog.state.characters import StartingHealth
+
+_WORDS = ((1, "unhurt"), (Fraction(1, 2), "hurt"), (Fraction(1, 4), "badly hurt"), (0, "barely standing"))
+"""The word for at least this share of full health."""
 
 
 def health_line(stack: Stack, health: HealthSpec) -> SheetField:
@@ -32,12 +35,14 @@ def health_of(look: Any, actor: str, health: HealthSpec) -> tuple[int, int]:
     )
 
 
+def health_word(look: Any, actor: str) -> str:
+    if not look.stack.health:
+        return ""
+    left, full = health_of(look, actor, look.stack.health)
+    return "down" if left <= 0 else next(word for share, word in _WORDS if left >= full * share)
+
+
 def is_personal(stack: Stack, line: SheetField) -> bool:
-    """Whether a private actor keeps this line of their sheet from other sides: its numbers, but not where they are."""
-    is_health = any(
-        game.health and (game.health.owner, game.health.field) == (line.owner, line.name)
-        for game in stack.games.values()
-    )
-    is_number = "N" in re.split(r"[|,:]", line.field.kind.form)
+    """Whether other sides may not read this line of a sheet: all that an actor brings to a scene, but how they look."""
     owner = next(each for each in stack.book.rulesets if each.name == line.owner)
-    return is_health or (is_number and line.name not in owner.plain_stats)
+    return line.lasts and owner.name != "core" and line.name not in owner.plain_stats

@@ -23,6 +23,11 @@ def _decoys_as_values(fields: dict[str, Any]) -> dict[str, Any]:
     return {**fields, "told": fields["told"] and _literal(ast.parse(fields["told"], mode="eval").body)}
 
 
+def _private_by_default(fields: dict[str, Any]) -> dict[str, Any]:
+    """A template that said nothing of it was stored as not private."""
+    return {**fields, "template": {**fields["template"], "private": fields["template"].get("private") or None}}
+
+
 def _literal(node: ast.expr) -> Any:
     if isinstance(node, ast.Call):
         return tuple(_literal(each.value) for each in node.keywords)
@@ -33,6 +38,7 @@ def _literal(node: ast.expr) -> Any:
 
 CORE_UPGRADES = (
     Upgrade("event", "corrected", 2, "corrected", _as_it_stood),
+    Upgrade("event", "template-made", 2, "template-made", _private_by_default),
     Upgrade("event", "seemed", 2, "seemed", _decoys_as_values),
     Upgrade("event", "lasting-guessed", 2, None),
     Upgrade("event", "set-not-added", 2, None),

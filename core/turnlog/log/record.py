@@ -1,7 +1,6 @@
 """A record as it is read back, with or without its plugin, by the GM or by one player."""
 
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,13 +12,14 @@ from turnlog.errors import DamagedLogError
 from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.log.lines import write_line
 from turnlog.log.schema import EventEntry, Schema, VerbEntry
+from turnlog.log.telling import as_told_to
 from turnlog.log.wire import MALFORMED, unpack
 from turnlog.schema import sentences
 from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.schema.kinds import Kind
 from turnlog.schema.names import script_name
 from turnlog.schema.shape import shape_of
-from turnlog.visibility.audience import OUTLINE, PRIVATE, Audience, Viewer, cut_short, is_decoy, may_see
+from turnlog.visibility.audience import Audience, Viewer, includes, is_decoy, may_see, parts_for
 
 ASK_THE_GM = Refusal("", "ask the GM", {})
 WITHHELD = "(something you did not see)"
@@ -135,13 +135,24 @@ class Record:
 
     @cached
     def declaration_seen(self) -> bool:
-        return self._sees(self.stored.audience)
+        return self._is_in_its_scene and self._sees(self.stored.audience)
 
     @cached
     def fields(self) -> dict[str, Any]:
         """The action's own fields."""
         fields = dict(zip(self.verb.fields, self.stored.values, strict=True)) if self.declaration_seen else {}
+        if self.viewer is None:
+            return fields
+        for name, style in self.verb.style_of.items():
+            if style == "fields" and name in fields:
+                fields[name] = self._without(fields[name], self.verb.secrets)
         return self._without(fields, self.verb.secrets)
+
+    @cached
+    def _is_in_its_scene(self) -> bool:
+        """Whether the viewer is in the scene that the record happens in, opens or ends, if there is one."""
+        scene = self.viewer and self._scene_named_by("in-scene", "scene-opened", "scene-closed")
+        return not (self.viewer and scene) or self.viewer.was_in(scene, self.n)
 
     @cached
     def extras(self) -> Extras:
@@ -162,7 +173,8 @@ class Record:
             kind: tuple(report for report in getattr(extras, kind) if report[0] not in secret_rolls)
             for kind in ("dice", "totals", "pastes")
         }
-        return extras.but(**reports, added=self._without(dict(extras.added), self.verb.secrets))
+        waived = tuple(each for each in extras.waive if not ((rule := self.schema.rule(each)) and rule.secret))
+        return extras.but(**reports, waive=waived, added=self._without(dict(extras.added), self.verb.secrets))
 
     @cached
     def line(self) -> str:
@@ -175,8 +187,11 @@ class Record:
         """What happened, without the engine's bookkeeping."""
         with self.decoding():
             entries, rules, facts = self.schema.events, self.schema.rules, []
+            is_there = self._is_in_its_scene
             for place, (index, rule, audience, values) in enumerate(self.stored.events):
-                if not entries[index].quiet and (audience is None or self._sees(audience)):
+                if self.viewer and (entries[index].ruleset, entries[index].name) == ("core", "in-scene"):
+                    is_there = self.viewer.was_in(values[0], self.n) if values[0] else self._is_in_its_scene
+                elif is_there and not entries[index].quiet and (audience is None or self._sees(audience)):
                     facts.append(self._fact(place, entries[index], rules[rule].id, values, audience))
             return tuple(facts)
 
@@ -216,7 +231,7 @@ class Record:
             *told,
             *(roll[-1] for roll in stored.rolls),
         )
-        return not any(audiences)
+        return not any(audiences) and not self._scene_named_by("in-scene", "scene-opened", "scene-closed")
 
     @property
     def seen(self) -> bool:
@@ -226,10 +241,13 @@ class Record:
     @cached
     def scene(self) -> str | None:
         """The scene that it happened in or opened."""
+        return self._scene_named_by("in-scene", "scene-opened") if self._is_in_its_scene else None
+
+    def _scene_named_by(self, *events: str) -> str | None:
         with self.decoding():
             for index, _, _, values in self.stored.events:
                 entry = self.schema.events[index]
-                if entry.name in ("in-scene", "scene-opened") and entry.ruleset == "core":
+                if entry.name in events and entry.ruleset == "core":
                     return str(values[0]) or None
         return None
 
@@ -243,8 +261,8 @@ class Record:
             return tuple(int(ticket) for tickets in found for ticket in tickets)
 
     def sees_whole(self, audience: Audience) -> bool:
-        """Whether the viewer gets all of an event that has this audience."""
-        return self._sees(audience) and not (self.viewer and cut_short(audience, self.viewer.side) == OUTLINE)
+        """Whether the viewer gets more than the sentence of an event that has this audience."""
+        return self._sees(audience) and (not self.viewer or includes(parts_for(audience).arithmetic, self.viewer))
 
     def event(self, name: str, **fields: Any) -> Fact | None:
         """The first event of this name with these fields."""
@@ -286,18 +304,22 @@ class Record:
         if audience is None:
             return True
         with self.decoding():
-            return may_see(audience, self.viewer.name, self.viewer.side) if self.viewer else not is_decoy(audience)
+            return may_see(audience, self.viewer) if self.viewer else not is_decoy(audience)
 
     def _sees_roll(self, thrown: StoredRoll) -> bool:
         """A roll is withheld with the event that it led to."""
         if self.viewer is None:
             return True
-        if thrown.name in self.schema.secret_rolls or not self._sees(thrown.audience):
+        if thrown.name in self.schema.secret_rolls or not self._is_in_its_scene or not self._sees(thrown.audience):
             return False
         for index, _, audience, _ in self.stored.events[thrown.events_before :]:
             entry = self.schema.events[index]
-            if not entry.quiet and entry.name not in ("amended", "adjusted") and not is_decoy(audience):
-                return self._sees(audience) and not entry.secrets and cut_short(audience, self.viewer.side) != OUTLINE
+            if (
+                not entry.quiet
+                and entry.name not in ("amended", "adjusted", "shifted", "modified")
+                and not is_decoy(audience)
+            ):
+                return self.sees_whole(audience) and not entry.secrets
         return self.declaration_seen and self.refused is not ASK_THE_GM
 
     def _roll(self, thrown: StoredRoll) -> Roll:
@@ -322,19 +344,8 @@ class Record:
         if entry.remarks and not self._sees(self.stored.remarks):
             fields |= dict.fromkeys(entry.remarks, "")
         text, working = entry.text, entry.working
-        if self.viewer and entry.secrets:
-            text = entry.public or ("" if _prints(text, entry.secrets) else text)
-            working = ()
-        if self.viewer and (cut := cut_short(audience, self.viewer.side)):
-            text, working = (entry.private if cut == PRIVATE else None) or entry.public or text, ()
-            if cut == PRIVATE and not entry.private:
-                fields = {name: value if name in entry.plain else _masked(value) for name, value in fields.items()}
-            told = set(sentences.fields_read(sentences.parse(text), fields))
-            fields = {
-                name: value
-                for name, value in fields.items()
-                if name in told or (cut == PRIVATE and name in entry.plain)
-            }
+        if self.viewer:
+            text, working, fields = as_told_to(self.viewer, entry, parts_for(audience), fields)
         steps = partial(self._worded, working, fields) if working else ()
         listed = (
             {name: value for name, value in fields.items() if name not in entry.unlisted} if entry.unlisted else fields
@@ -347,16 +358,3 @@ class Record:
 
     def _without(self, fields: dict[str, Any], secrets: tuple[str, ...]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if name not in secrets} if self.viewer else fields
-
-
-def _prints(template: str, fields: tuple[str, ...]) -> bool:
-    return any(name in fields for name in sentences.fields_in(sentences.parse(template)))
-
-
-def _masked(value: Any) -> Any:
-    """Any number may be one from the sheet."""
-    if not value or isinstance(value, str | bool):
-        return value
-    if isinstance(value, int | Fraction):
-        return "?"
-    return value if isinstance(value, tuple) and all(isinstance(each, str) for each in value) else ()

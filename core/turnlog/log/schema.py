@@ -12,9 +12,11 @@ import attrs
 from turnlog.caching import cached
 from turnlog.log.history import FORMAT_1_PLAIN_FIELDS
 from turnlog.log.wire import pack, unpack
+from turnlog.registry.namespace import qualified
 from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import ActionSpec, EventSpec
+from turnlog.rules.sheets import is_secret
 from turnlog.schema.compound import Several
 from turnlog.schema.data import plain
 from turnlog.schema.markers import GM_REMARK, UNLISTED, Loaded, OtherFields
@@ -75,6 +77,8 @@ class EventEntry:
     """The fields that anyone can tell of a private actor."""
     remarks: tuple[str, ...] = ()
     """The fields that hold what the GM wrote."""
+    whose: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each field that names an actor, with the fields that are that actor's numbers."""
 
 
 @attrs.frozen(eq=False)
@@ -148,6 +152,9 @@ def _verb(spec: ActionSpec, book: Rulebook) -> VerbEntry:
     styles = tuple(_style(spec, field) for field in shape.fields)
     fields = (*shape.fields, *book.added_fields(spec).values())
     secrets = tuple(field.name for field in fields if field.secret)
+    if any(field.marker(OtherFields) for field in shape.fields):
+        lines = [line for each in book.rulesets for line in each.sheet if is_secret(line)]
+        secrets += tuple(name for line in lines for name in (line.name, qualified(line)))
     return VerbEntry(spec.name, shape.names, styles, spec.positional, defaults, secrets, spec.main_roll, spec.owner)
 
 
@@ -181,6 +188,7 @@ def _event(spec: EventSpec, book: Rulebook) -> EventEntry:
         spec.private,
         tuple(field.name for field in spec.shape.fields if field.name in plain_fields),
         tuple(field.name for field in spec.shape.fields if GM_REMARK in field.markers),
+        tuple(spec.whose.items()),
     )
 
 

@@ -22,5 +22,5 @@ def worlds_seen(replayer: Replayer, viewer: Viewer | None) -> Iterator[tuple[Rec
         world = replayer.step(world, record)
         side = side_of(world, record.viewer)
         if not (redaction and redaction.world is world and redaction.side == side and redaction.follow(writes)):
-            redaction = Redaction(world, world.fork(), record.viewer.name, side)
+            redaction = Redaction(replayer.stack, world, world.fork(), record.viewer.name, side, is_player=True)
         yield record, redaction.seen

@@ -1,6 +1,6 @@
 """Reading what an earlier version stored as today's events, actions, windows, stats and options.
 
-It is done in memory, after the hash chain has been checked. No other code knows of an old shape.
+It is done in memory, after the hash chain has been checked.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -13,6 +13,7 @@ from turnlog.schema.names import fold, nearest, shorten
 from turnlog.visibility.audience import Viewer
 
 _TELLING = {"actor-added", "corrected", "hidden", "scene-joined", "sheet-brought-back"}
+_TELLING |= {"in-scene", "sheet-taken-in", "sheet-filled", "scene-opened", "scene-struck"}
 _casts: "WeakKeyDictionary[Log, _Cast]" = WeakKeyDictionary()
 
 
@@ -20,7 +21,7 @@ def viewer_named(log: Log, typed: str) -> Viewer:
     """The actor or expedition that `--as` means. Each record is read once, however often this is asked."""
     cast = _casts[log].caught_up(log) if log in _casts else _casts.setdefault(log, _Cast().caught_up(log))
     if found := cast.viewers.get(fold(typed)):
-        return found
+        return found._replace(scenes=tuple(cast.stays.get(fold(typed), ())))
     guess = nearest(typed, cast.public)
     raise InputError(f'there is no actor named "{shorten(typed)}"' + (f'; did you mean "{guess}"?' if guess else ""))
 
@@ -31,6 +32,9 @@ class _Cast:
         self.public: set[str] = set()
         self._lent: dict[str, tuple[str | None, str]] = {}
         """Each actor's own side, and the one that they are on for a scene."""
+        self.stays: dict[str, list[tuple[str, int, int | None]]] = {}
+        """For each viewer, the scenes that they have been in."""
+        self._scene = ""
         self._read, self._lock = 0, Lock()
 
     def caught_up(self, log: Log) -> "_Cast":
@@ -50,10 +54,14 @@ class _Cast:
         if rewound_to:
             for viewer in list(self.viewers.values()):
                 self._put(viewer.name, record.n, viewer.at(rewound_to - 1).side)
+            self._rewind_stays(record.n, rewound_to)
+        self._scene = ""
         for index, _, _, values in stored.events:
             if index in telling:
                 entry = record.schema.events[index]
-                self._note_event(record.n, entry.name, dict(zip(entry.fields, values, strict=True)))
+                fields = dict(zip(entry.fields, values, strict=True))
+                self._note_event(record.n, entry.name, fields)
+                self._note_stay(record, entry.name, fields)
         verb = record.schema.verbs[stored.verb]
         if stored.refusal is None and verb.ruleset != "core" and verb.name not in ("add", "set"):
             # Whatever else is named or acts in the open, such as an expedition, is on no side.
@@ -79,6 +87,26 @@ class _Cast:
             own, lent = self._lent.pop(fields["actor"])
             if self.viewers[fold(fields["actor"])].side == lent:
                 self._put(fields["actor"], n, own)
+
+    def _note_stay(self, record: Record, event: str, fields: Mapping[str, Any]) -> None:
+        if event == "in-scene":
+            self._scene = fields["scene"]
+        elif event in ("sheet-taken-in", "sheet-filled") and self._scene:
+            self.stays.setdefault(fold(fields["actor"]), []).append((self._scene, record.n, None))
+        elif event == "scene-opened" and record.actor:
+            # An expedition is in the fight that it begins.
+            self.stays.setdefault(fold(record.actor), []).append((fields["name"], record.n, None))
+        elif event == "scene-struck":
+            for stays in self.stays.values():
+                if stays[-1][0] == fields["name"] and stays[-1][2] is None:
+                    stays[-1] = (*stays[-1][:2], record.n)
+
+    def _rewind_stays(self, n: int, to: int) -> None:
+        for stays in self.stays.values():
+            then = [scene for scene, first, last in stays if first < to <= (last or to)]
+            if stays[-1][2] is None:
+                stays[-1] = (*stays[-1][:2], n)
+            stays += [(scene, n, None) for scene in then[-1:]]
 
     def _put(self, name: str, n: int, side: str | None) -> None:
         known = self.viewers.get(fold(name), Viewer(name, None))

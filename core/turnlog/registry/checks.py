@@ -30,6 +30,7 @@ PARAMETERS = {
     "bot": ("view", "legal", "random"),
     "makes_save": ("turn", "actor", "skill", "difficulty", "roll"),
     "spreads": ("look", "at", "actor"),
+    "in_sight": ("look", "actor"),
     "deploys": ("look", "meeting"),
     "figures": ("look", "events"),
     "chapter": ("look", "event"),

@@ -52,6 +52,7 @@ class Hooks:
     spreads: Callable[[Look, Any, str], Iterator[Any]] | None = None
     deploys: Callable[[Look, Meeting], Deployment] | None = None
     bot: Bot | None = None
+    in_sight: Callable[[Look, str], Iterable[str] | None] | None = None
 
 
 class Registrar:
@@ -174,6 +175,11 @@ class Registrar:
     def bot(self, handler: H) -> H:
         """`handler(view, legal, random)` picks an action, or None when done. It is the default in simulations."""
         self.hooks.bot = self._checked(handler, "bot")
+        return handler
+
+    def in_sight(self, handler: H) -> H:
+        """`handler(look, actor)` gives those who have the actor in sight, or None if nothing can block sight."""
+        self.hooks.in_sight = self._checked(handler, "in_sight")
         return handler
 
     def deploys(self, handler: H) -> H:

@@ -200,6 +200,7 @@ class Ruleset(Registrar):
         private: str | None = None,
         audited: bool = False,
         always_told: bool = False,
+        whose: Mapping[str, Sequence[str]] | None = None,
     ) -> Callable[[T], T]:
         """Gives an Event class its stored name, its sentence, and the lines of arithmetic that `explain` adds.
 
@@ -207,6 +208,7 @@ class Ruleset(Registrar):
         `shows` lists what it gives away about those whom it names, such as a position that a secret move had changed.
         Other sides read `private` if it names a private actor; "" tells them nothing. An audit lists `audited` ones.
         If it is `always_told`, those from whom it would be kept read its `public` sentence.
+        `whose` maps a field that names an actor to the fields that are that actor's numbers, which their side may read.
         """
         stored = check.checked_name(name, "an event")
 
@@ -229,6 +231,7 @@ class Ruleset(Registrar):
                     private,
                     audited,
                     always_told,
+                    {script_name(role): tuple(map(script_name, owned)) for role, owned in (whose or {}).items()},
                 )
             )
             return cls

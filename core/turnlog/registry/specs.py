@@ -81,6 +81,7 @@ class EventSpec:
     private: str | None = None
     audited: bool = False
     always_told: bool = False
+    whose: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict)
     parent: type | None = None
     """The event that this is a special case of."""
     roams: bool = False

@@ -68,6 +68,7 @@ class Stack:
         self.makes_save = _latest(each.makes_save for each in hooks) or self.makes_check
         self.spreads = _latest(each.spreads for each in hooks)
         self.deploys = _latest(each.deploys for each in hooks)
+        self.in_sight = _latest(each.in_sight for each in hooks)
         self.bot = _latest(each.bot for each in hooks)
         self.acting_kinds = tuple(dict.fromkeys(spec.by for spec in self.action_of.values() if spec.by))
         self.contest = all(each.contest for each in self.rulesets)

@@ -15,7 +15,7 @@ from turnlog.registry.namespace import qualified
 from turnlog.registry.specs import ActionSpec, SheetField
 from turnlog.registry.stack import Stack
 from turnlog.rules.counters import Holder, inventory_of, inventory_row, known_counter, replacing, spend_counter
-from turnlog.rules.modifiers import Bases, InHand, explain_stats, recompute
+from turnlog.rules.modifiers import InHand, explain_stats, recompute
 from turnlog.schema.data import AnyAction, Event, GmAction
 from turnlog.schema.extras import Extras
 from turnlog.schema.markers import Count, Name, NewName, OtherFields, StatValues, Unlisted
@@ -107,8 +107,6 @@ def while_resumed(turn: Turn) -> AbstractContextManager[None]:
     actor, reports = turn.actor or "", turn.rolls.current
     using = reports.extras.added.get(USING.name) if reports and turn.stack.armed_verb else None
     arm = turn.world.get(Inventory, actor).arm(using) if using else None
-    if Bases in turn.world.tables:
-        explain_stats(turn, actor)
     return _holding(turn, actor, arm) if arm else _EMPTY_HANDED
 
 

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any
 
+import attrs
+
 from turnlog.errors import InputError
 from turnlog.kernel.look import Look, exact
 from turnlog.kernel.turn import Turn
+from turnlog.kernel.vitals import health_line, health_of
 from turnlog.kernel.vocabulary import CORRECTION, ActorOut, ActorReturned, rules
 from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
@@ -32,7 +35,9 @@ class Set(GmAction):
     """Correct anyone's stats, state or counters. FIELD+=N and FIELD-=N change one by so much. Say why with reason=."""
 
     name: Annotated[str, Refers()]
-    values: Annotated[StatValues, OtherFields("*")]
+    values: Annotated[StatValues, OtherFields("*")] = attrs.field(factory=dict)
+    hidden: Annotated[bool | None, "hide them from other sides, or reveal them"] = None
+    private: Annotated[bool | None, "with no, other sides may read their sheet"] = None
 
 
 @rules.event("corrected", "The GM sets {name}'s {changes}{reason?: {reason}}.", private="")
@@ -89,9 +94,13 @@ def change_sheet(turn: Turn, actor: str, rule: Rule, /, *, given: bool = False, 
 def correct(turn: Turn, action: Set) -> None:
     name, stack, kind = action.name, turn.stack, turn.world.kind_of(action.name) or ""
     if not action.values:
-        raise InputError("set needs at least one FIELD=VALUE")
+        if action.hidden is None and action.private is None:
+            raise InputError("set needs at least one FIELD=VALUE")
+        return
     modified = sheets.read(turn.world, name, sheets.by_line(stack, kind, turn.world.get(Bases, name).stats))
-    before = turn.sheet(name) | sheets.by_name(stack, base_values(turn.world, name, modified))
+    # To change a stat by so much is to change its base by as much, and reads better as it stands.
+    of_base = not all(field[-1] in "+-" for field in action.values)
+    before = turn.sheet(name) | (sheets.by_name(stack, base_values(turn.world, name, modified)) if of_base else {})
     _require_plain_meaning(turn, action, before)
     typed = _with_changes_made(turn, name, action.values, before)
     on_kit = _kit_values(turn, name, typed)
@@ -110,7 +119,7 @@ def correct(turn: Turn, action: Set) -> None:
         if shown and turn.origin.secret_of is None:
             turn.emit(OpenlyCorrected(name, sheets.by_name(stack, shown)), CORRECTION)
         turn.conceal()
-    turn.emit(Corrected(name, sheets.by_name(stack, values) | on_kit, changes, turn.extras.reason), CORRECTION)
+    turn.emit(Corrected(name, sheets.by_name(stack, values) | on_kit, changes, turn.extras.reason, of_base), CORRECTION)
     explain_stats(turn, name, set(map(qualified, values)), told=True)
     if out is not None and out == turn.in_play(name):
         alive = any(line.component is Helpless and value for line, value in values.items())
@@ -135,12 +144,24 @@ def _with_changes_made(look: Look, name: str, typed: Mapping[str, Any], sheet: M
             raise InputError(f"{field}= is given twice")
         if field != key:
             old = sheet.get(lines.spelling(field) or field)
-            if type(old) not in (int, Fraction):
+            if isinstance(old, bool) or not isinstance(old, int | Fraction):
                 template = "{name}'s {field} is {old?{old}|not set}, so there is no number to change; set it with ="
                 look.refuse(CORRECTION, template, name=name, field=field, old=old)
             value = exact(old + (value if key.endswith("+") else -value))
+            if key.endswith("+") and (most := _most(look, name, field)) is not None:
+                value = min(value, max(most, old))
         values[field] = value
     return values
+
+
+def _most(look: Look, name: str, field: str) -> int | None:
+    """What adding to a counter, or to health, stops at."""
+    if counter := look.world.get(Inventory, name).counter(field):
+        return counter.most
+    health, line = look.stack.health, look.stack.sheet("actor").find(field)
+    if health and not health.wounds and line is health_line(look.stack, health) and not line.is_stat:
+        return health_of(look, name, health)[1]
+    return None
 
 
 def _kit_values(look: Look, name: str, typed: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
+from operator import gt
 from typing import Annotated, Any
 
 import attrs
@@ -11,6 +12,7 @@ from turnlog.errors import InputError
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.play import who_is_next
 from turnlog.kernel.turn import Turn
+from turnlog.kernel.vitals import health_of
 from turnlog.kernel.vocabulary import EFFECT, ActorOut, EncounterEnded, TurnEnded, TurnStarted, rules
 from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
@@ -19,6 +21,7 @@ from turnlog.registry.stack import Stack, checked_shift
 from turnlog.rules import sheets
 from turnlog.rules.corrections import ModifiersChanged
 from turnlog.rules.counters import refresh_counters
+from turnlog.rules.health import hold_to_full
 from turnlog.rules.modifiers import recompute
 from turnlog.rules.roster import ActorRemoved
 from turnlog.schema.data import Event, GmAction
@@ -147,6 +150,9 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
         EffectStarted(effect.name, bearer, effect.by, tuple(does), _lasting(effect), effect, effect.name.islower()),
         rule,
     )
+    health = turn.stack.health
+    if changes and health and health.exact and gt(*health_of(turn, bearer, health)):
+        turn.refuse(EFFECT, "that would put {bearer} past full health; raise their maximum with it", bearer=bearer)
     _tell_the_game(turn, bearer, effect, rule)
 
 
@@ -158,6 +164,8 @@ def end_effect(
         remains = len(_named(turn, bearer, name)) > 1
         turn.emit(EffectEnded(effect.name, bearer, why, effect.by, effect.name.islower(), remains), rule)
         _tell_the_game(turn, bearer, effect, rule)
+        if any(change < 0 for change in effect.changes.values()):
+            hold_to_full(turn, bearer, effect.changes, rule)
         if not remains:
             _end_children(turn, bearer, effect.name)
         if only or not remains:
@@ -235,11 +243,11 @@ def timekeeper_gone(turn: Turn, event: ActorOut | ActorRemoved) -> None:
         if effect.rounds:
             turn.emit(EffectTimed(bearer, effect.but(of=None)), EFFECT)
         elif effect.until != "scene":
-            end_effect(turn, bearer, effect.name, f"{event.actor} has no more turns", only=effect)
+            end_effect(turn, bearer, effect.name, "whoever timed it has no more turns", only=effect)
     if isinstance(event, ActorRemoved):
         for bearer, row in turn.world.all(Effects).items():
             for effect in (each for each in row.active if each.parent and each.parent[0] == event.actor):
-                end_effect(turn, bearer, effect.name, f"{event.actor} is gone", only=effect)
+                end_effect(turn, bearer, effect.name, "its source is gone", only=effect)
 
 
 @rules.listen

@@ -1,12 +1,11 @@
 """Hurting and healing in any game's own units, and what others can tell of a private actor's health."""
 
-from fractions import Fraction
+from collections.abc import Container
 from typing import Annotated, Any
 
 from turnlog.errors import InputError
-from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
-from turnlog.kernel.vitals import health_line, health_of
+from turnlog.kernel.vitals import health_line, health_of, health_word
 from turnlog.kernel.vocabulary import HEALTH, rules
 from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
@@ -24,9 +23,6 @@ from turnlog.state.rows import whereabouts
 from turnlog.state.world import World
 
 rules.carry(StartingHealth)
-
-_WORDS = ((1, "unhurt"), (Fraction(1, 2), "hurt"), (Fraction(1, 4), "badly hurt"), (0, "barely standing"))
-"""The word for at least this share of full health."""
 
 
 @rules.action("hurt", anytime=True)
@@ -146,6 +142,15 @@ def restore_health(turn: Turn, target: str, amount: int, rule: Rule = HEALTH, he
     alter(turn, target, {line: after} if gained else {}, rule)
 
 
+def hold_to_full(turn: Turn, actor: str, changed: Container[str], rule: Rule) -> None:
+    """If their health is among the fields that have `changed`, it goes no higher than full."""
+    health = turn.stack.health
+    if health and qualified(line := health_line(turn.stack, health)) in changed:
+        left, full = health_of(turn, actor, health)
+        if left > full:
+            alter(turn, actor, {line: _value(health, line, full, full)}, rule)
+
+
 def _value(health: HealthSpec, line: SheetField, left: int, full: int) -> Any:
     """What the sheet says when so much is left."""
     number, kind = full - left if health.wounds else left, line.field.kind
@@ -162,15 +167,8 @@ def review_looks(turn: Turn) -> None:
     for (_, actor), world in touched.items():
         if (private := world.find(Private, actor)) and whereabouts(world, actor) is world:
             with turn.within(world.scene):
-                if (word := _word(turn, actor)) != private.word:
+                if (word := health_word(turn, actor)) != private.word:
                     turn.emit(Looks(actor, word, bool(private.word) and turn.in_play(actor)), HEALTH)
-
-
-def _word(look: Look, actor: str) -> str:
-    if not (health := look.health(actor)):
-        return ""
-    left, full = health
-    return "down" if left <= 0 else next(word for share, word in _WORDS if left >= full * share)
 
 
 @rules.evolve

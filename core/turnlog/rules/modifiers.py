@@ -23,7 +23,7 @@ from turnlog.rules import sheets
 from turnlog.schema.data import Component, Event
 from turnlog.schema.markers import Between, Name, Terms, Unlisted
 from turnlog.state.characters import Effects
-from turnlog.state.secrets import entities_in, last_seen_row
+from turnlog.state.secrets import entities_in, hidden_in, last_seen_row
 from turnlog.state.world import World
 
 
@@ -139,8 +139,9 @@ def workings(look: Look, actor: str) -> Iterator[Modified]:
 
 def explain_stats(turn: Turn, actor: str, stats: Container[str] | None = None, told: bool = False) -> None:
     """Puts the working of an actor's modified stats, or of some of them, on the record."""
-    # An effect that was put on them in secret must not show here.
-    seen_by = [actor] if last_seen_row(turn.world, Effects, actor) else None
+    # An effect that was put on them in secret, or by someone hidden, must not show here.
+    is_secret = last_seen_row(turn.world, Effects, actor) or hidden_in(turn.world, turn.effects(actor))
+    seen_by = [actor] if is_secret else None
     lines = turn.stack.sheet("actor")
     for event in workings(turn, actor):
         if stats is None or qualified(lines[lines.spelling(event.stat) or ""]) in stats:
@@ -153,4 +154,16 @@ def explain(turn: Turn) -> None:
         upcoming = who_is_next(turn)
         if upcoming is None or upcoming.then != turn.action:
             for actor in entities_in(turn.world, turn.action):
+                explain_stats(turn, actor)
+
+
+def explain_the_rest(turn: Turn) -> None:
+    """A roll may also rest on the stats of others, as when a declared attack is resolved."""
+    decision = turn.decision
+    if Bases in turn.world.tables and decision.rolls:
+        events = [event for event, _, _ in decision.events]
+        explained = {event.actor for event in events if isinstance(event, Modified)}
+        rulings = [event for event in events if turn.stack.event_of[type(event)].working]
+        for actor in entities_in(turn.world, (*(roll.roller for roll in decision.rolls), *rulings)):
+            if actor not in explained:
                 explain_stats(turn, actor)

@@ -7,7 +7,7 @@ from turnlog.registry.procedure import Procedure
 from turnlog.rules import admission, arms, ending, health, modifiers, windows
 
 
-def carry_out(turn: Turn) -> None:
+def let_the_game_decide(turn: Turn) -> None:
     """The game's own guards and decider. Fields that the line left unsaid come from the arm, and then the sheet."""
     decision = turn.decision
     if decision.spec is turn.stack.armed_verb and USING.name in decision.extras.added:
@@ -35,9 +35,10 @@ PROCEDURE = Procedure(
         admission.require_able,
         windows.admit,
         modifiers.explain,
-        carry_out,
+        let_the_game_decide,
         health.review_looks,
         ending.settle,
+        modifiers.explain_the_rest,
         account_for_reports,
     ),
     while_resumed=arms.while_resumed,

@@ -11,13 +11,12 @@ from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Look
 from turnlog.kernel.questions import Sheet
 from turnlog.kernel.turn import Turn
-from turnlog.kernel.vitals import is_personal
 from turnlog.kernel.vocabulary import ROSTER, ActorDown, ActorOut, ActorReturned, DecoyTurn, rules
 from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.ruleset import special_case
 from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
-from turnlog.rules.corrections import Corrected, OpenlyCorrected
+from turnlog.rules.corrections import Corrected, OpenlyCorrected, Set
 from turnlog.rules.counters import InventoryGiven, require_free_on_the_sheet
 from turnlog.rules.modifiers import workings
 from turnlog.rules.templates import Model, model_of
@@ -33,13 +32,14 @@ from turnlog.schema.markers import (
     StatValues,
     TemplateName,
 )
-from turnlog.state.characters import Grouped, Inventory, Private, class_key
+from turnlog.state.characters import Grouped, Inventory, OpenSheet, Private
 from turnlog.state.rows import SCENE_ONLY, Away, Helpless, Standing, register_side
 from turnlog.state.secrets import concealment, hide, show
 from turnlog.state.world import World
 
 rules.carry(Grouped)
 rules.carry(Private)
+rules.carry(OpenSheet)
 
 
 @rules.action("add", anytime=True)
@@ -54,7 +54,7 @@ class Add(GmAction):
     ] = None
     hidden: Annotated[bool | None, "hide them from other sides until unhide"] = None
     stats: Annotated[StatValues, OtherFields("actor")] = attrs.field(factory=dict)
-    private: Annotated[bool | None, "other sides see none of their numbers, and their health only as a word"] = None
+    private: Annotated[bool | None, "with no, other sides may read their sheet; with yes, not even bots do"] = None
     counters: Annotated[Mapping[str, Count], "as NAME:N"] = attrs.field(factory=dict)
     notes: Annotated[Mapping[str, str], "text to keep on the sheet, as NAME:TEXT"] = attrs.field(factory=dict)
 
@@ -119,6 +119,18 @@ class Marked(Event):
     private: bool
     together: bool
     """They share an initiative with their group."""
+    open_sheet: bool = False
+
+
+@rules.event(
+    "secrecy-set",
+    "{hidden?{actor} is hidden. }{private=none?|{actor}'s sheet is {private?private|open to every player}.}",
+    private="",
+)
+class SecrecySet(Event):
+    actor: Name
+    hidden: bool | None
+    private: bool | None
 
 
 @rules.event("unhidden", "{actor} is revealed.")
@@ -143,8 +155,6 @@ def actor_sheet(look: Look, question: AskActor) -> Sheet:
 @rules.decide
 def add(turn: Turn, action: Add) -> None:
     model, own = model_of(turn, action.like), sheets.checked(turn, "actor", action.stats)
-    if any(map(sheets.is_secret, own)):
-        turn.decision.line_is_for_gm = turn.decision.has_secrets = True
     for name in (*action.counters, *action.notes):
         require_free_on_the_sheet(turn, name)
     model = model.overridden(action.side, action.hidden, action.private, own, action.counters, action.notes)
@@ -165,8 +175,8 @@ def add_actors(turn: Turn, names: Sequence[str], group: str, model: Model, toget
         turn.emit(
             SheetFilled(name, group, side, model.hidden, stated, stored | ({"at": None} if spread else {})), ROSTER
         )
-        if model.private or spread or together:
-            turn.emit(Marked(name, model.private, bool(spread) or together), ROSTER)
+        if model.private is not None or spread or together:
+            turn.emit(Marked(name, bool(model.private), bool(spread) or together, model.private is False), ROSTER)
         if model.kit != Inventory():
             turn.emit(InventoryGiven(name, model.kit), ROSTER)
         if spread and at:
@@ -176,6 +186,21 @@ def add_actors(turn: Turn, names: Sequence[str], group: str, model: Model, toget
             turn.emit(OpenlyCorrected(name, {"at": space}), ROSTER)
             shown = shown | {"at": space}
         turn.emit(ActorAdded(name, side, side == name, model.hidden, shown), ROSTER)
+
+
+@rules.before
+def set_secrecy(turn: Turn, action: Set) -> None:
+    """Hiding comes before the rest of the line, so that the rest is hidden too."""
+    if action.hidden is None and action.private is None:
+        return
+    actor = turn.resolve(action.name)
+    if action.hidden:
+        turn.hide(actor, turn.side(actor))
+    elif action.hidden is not None and turn.is_hidden(actor):
+        turn.carry_out(Unhide(actor))
+    if action.private is not None:
+        turn.emit(Marked(actor, action.private, False, not action.private), ROSTER)
+    turn.emit(SecrecySet(actor, action.hidden, action.private), ROSTER)
 
 
 @rules.decide
@@ -244,16 +269,16 @@ def party_removed(world: World, event: PartyRemoved) -> None:
     world.delete(event.name)
 
 
-@evolves_sheet(rules)
-def marked(world: World, event: Marked, stack: Stack) -> None:
+@rules.evolve
+def marked(world: World, event: Marked) -> None:
     if event.together:
         world.update(Grouped, event.actor, together=True)
     if event.private:
-        lines = [line for line in stack.sheet("actor").values() if is_personal(stack, line) and line.lasts]
-        blanks = tuple(
-            (class_key(line.component), line.field.attribute, line.field.default) for line in lines if line.component
-        )
-        world.put(Private(blanks), event.actor)
+        world.update(Private, event.actor)
+        world.drop(OpenSheet, event.actor)
+    elif event.open_sheet:
+        world.put(OpenSheet(), event.actor)
+        world.drop(Private, event.actor)
 
 
 @rules.evolve

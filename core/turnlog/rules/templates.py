@@ -16,7 +16,15 @@ from turnlog.rules.modifiers import base_values
 from turnlog.schema.data import Event
 from turnlog.schema.markers import Count, NewName, OtherFields, StatValues, TemplateName, Unlisted
 from turnlog.schema.names import fold, row_key
-from turnlog.state.characters import CounterRow, Inventory, Private, TemplateInventory, inventory_key, sheet_key
+from turnlog.state.characters import (
+    CounterRow,
+    Inventory,
+    OpenSheet,
+    Private,
+    TemplateInventory,
+    inventory_key,
+    sheet_key,
+)
 from turnlog.state.rows import Standing, Template, template_named, whereabouts
 from turnlog.state.secrets import concealment
 from turnlog.state.world import World
@@ -49,7 +57,7 @@ class Model(NamedTuple):
     side: str | None
     hidden: bool
     stats: sheets.Values
-    private: bool = False
+    private: bool | None = None
     kit: Inventory = Inventory()
 
     def overridden(
@@ -86,7 +94,8 @@ def model_of(look: Look, name: str | None) -> Model:
     stated = base_values(world, name, sheets.stated(look.stack, world, name))
     stats = {line: value for line, value in stated.items() if line.is_stat and not (travels and not line.lasts)}
     kit = kit.but(counters=tuple(each.but(left=each.most) for each in kit.counters))
-    hidden, private = concealment(world, name) is not None, world.find(Private, name) is not None
+    hidden = concealment(world, name) is not None
+    private = True if world.find(Private, name) else False if world.find(OpenSheet, name) else None
     return Model(world.get(Standing, name).side, hidden, stats, private, kit)
 
 

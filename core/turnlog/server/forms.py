@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 from turnlog.bots.choices import Legal
-from turnlog.cli.completion import completions
 from turnlog.errors import TurnlogError
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import who_is_next
@@ -23,6 +22,7 @@ from turnlog.schema.shape import Field
 from turnlog.script.actions import typed_fields
 from turnlog.session.seats import is_players_field, is_players_verb
 from turnlog.state.world import Entity
+from turnlog.text.completion import completions
 from turnlog.text.prose import printable
 
 _OFFERS_READ, _MOST_OFFERS_OF_A_VERB, _MOST_CHOICES = 400, 8, 200

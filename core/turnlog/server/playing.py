@@ -65,8 +65,7 @@ def view(call: Call, drawn: views.Views) -> dict[str, Any]:
     with call.table.turn(call.holder) as encounter:
         have = call.query.get("have", "").split(",")
         now = drawn.now(encounter, call.seat, call.query.get("actor"), call.query.get("scene"), have)
-        seeded = bool(encounter.log.keys) and encounter.log.keys[-1][1].seed is not None
-    return about | now | {"started": True, "trustsDice": call.table.trust_dice, "seeded": seeded}
+    return about | now | {"started": True, "trustsDice": call.table.trust_dice}
 
 
 def odds(call: Call) -> dict[str, Any]:

@@ -46,7 +46,7 @@ class Views:
             "moment": self._moment(encounter, look, viewer, have),
             "actors": actors,
             "up": up,
-            "reacting": row is not None,
+            "reacting": row is not None and bool(up),
             "scenes": [] if seat else look.scenes(),
             "actor": chosen and self._controls(encounter, look, chosen, seat),
             "gm": None

@@ -47,11 +47,11 @@ class Finding:
 
 def perform(game: Game, step: Step) -> list[Told]:
     """Carries out any line but an `expect`, and then the queued lines that it makes due."""
-    told = carry_out(game, step)
+    told = play_step(game, step)
     return [*told, *run_queues(game)] if any(isinstance(each, Record) for each in told) else told
 
 
-def carry_out(game: Game, step: Step) -> list[Told]:
+def play_step(game: Game, step: Step) -> list[Told]:
     step = step.addressed(game.stack, game.world)
     if isinstance(step.what, Question):
         return [answer(Look(game.stack, game.world), step.what, step.extras)]

@@ -25,7 +25,7 @@ from turnlog.script.steps import Step, read_line, read_step
 from turnlog.script.words import Words, split_line
 from turnlog.session.game import Game
 from turnlog.session.groups import declare_for_each
-from turnlog.session.playthrough import Told, carry_out
+from turnlog.session.playthrough import Told, play_step
 from turnlog.session.queueing import check_queue, run_queues
 from turnlog.session.seats import Seat, check_action, check_words, speaks_for, stamp
 from turnlog.text.narration import Remark
@@ -117,7 +117,7 @@ def _as_answered(game: Game, n: int, seat: Seat | None) -> Record:
     seen = seen_by(game.log, n, seat)
     if seat and not seen.seen and (actor := game.log.record(n).actor) and actor not in seat.plays:
         own = {fold(name): name for name in speaks_for(game.stack, game.world, seat)}
-        return game.log.record(n, Viewer(own[fold(actor)], None)) if fold(actor) in own else seen
+        return game.log.record(n, viewer_named(game.log, own[fold(actor)])) if fold(actor) in own else seen
     return seen
 
 
@@ -183,7 +183,7 @@ def _read(game: Game, line: Line, seat: Seat, now: bool) -> tuple[AnyAction, Ext
 def _enter(game: Game, line: Line, seat: Seat | None) -> list[Told]:
     if seat is None:
         steps = [line] if isinstance(line, Step) else read_into(game.stack, game.world, line)
-        return [told for step in steps if not isinstance(step.what, Expectation) for told in carry_out(game, step)]
+        return [told for step in steps if not isinstance(step.what, Expectation) for told in play_step(game, step)]
     if isinstance(line, Step) or not _is_question(line):
         return [*declare_for_each(game, *_read(game, line, seat, now=True))]
     replies = [_ask(game, line, viewer) for viewer in viewers_of(game.log, seat)]

@@ -22,6 +22,7 @@ from turnlog.schema.shape import Field
 from turnlog.script.directives import directive_in
 from turnlog.script.words import Words
 from turnlog.state.world import World
+from turnlog.visibility.knowing import parties
 
 GM = "GM"
 _OFFERS_READ = 2_000
@@ -51,9 +52,7 @@ def speaks_for(stack: Stack, world: World, seat: Seat) -> list[str]:
     """The seat's own actors who are in the game, and then the expeditions that those are members of."""
     home = Look(stack, world).at(None)
     own = [name for typed in seat.plays if (name := home.world.named(typed))]
-    kinds = {kind for game in stack.games.values() for kind in game.acting_kinds} - {"actor"}
-    parties = (name for kind in sorted(kinds) for name in home.world.names(kind))
-    return list(dict.fromkeys([*own, *(party for party in parties if {*own} & {*home.members_of(party)})]))
+    return list(dict.fromkeys([*own, *(party for party in parties(home) if {*own} & {*home.members_of(party)})]))
 
 
 def check_words(stack: Stack, world: World, seat: Seat, words: Words) -> None:

@@ -1,9 +1,9 @@
 """What any game's character can have beside its stats: counters, arms, effects, a group and a private sheet."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import attrs
 
@@ -11,8 +11,7 @@ from turnlog.registry.stack import Stack
 from turnlog.schema.data import Component, Data
 from turnlog.schema.markers import STAT_NAMES, StatValues
 from turnlog.schema.names import fold, keyword, row_key
-from turnlog.state.rows import Standing
-from turnlog.state.world import Index, World
+from turnlog.state.world import Index
 
 T = TypeVar("T")
 
@@ -114,14 +113,20 @@ IN_GROUP = Index(Grouped, lambda row: (fold(row.group),))
 
 
 class Private(Component):
-    """An actor whose numbers only their own side sees. `word` is what the others know of their health."""
+    """An actor whose sheet even bots on other sides do not see. `word` is what those know of their health.
+
+    A player's view has one of these, with `withheld`, for each actor whose sheet that player may not read.
+    """
 
     overt = True
-    blanks: tuple[tuple[str, str, Any], ...]
-    """Each field that is withheld: its component's `class_key`, its name, and the default that stands in for it."""
     word: str = ""
     withheld: bool = False
-    """In a view: this viewer is one of the others."""
+
+
+class OpenSheet(Component):
+    """An actor whose sheet every player may read."""
+
+    overt = True
 
 
 class StartingHealth(Component):
@@ -139,11 +144,6 @@ def sheet_key(name: str) -> str:
 
 def inventory_key(template: str) -> str:
     return row_key(fold(template))
-
-
-def private_sides(world: World, names: Iterable[str | None]) -> list[str]:
-    """The sides of those among these actors who are private."""
-    return list(dict.fromkeys(world.get(Standing, name).side for name in names if name and world.find(Private, name)))
 
 
 def class_key(cls: type[Component]) -> str:

@@ -92,7 +92,7 @@ class Template(Component):
     side: str | None
     hidden: bool
     stats: StatValues
-    private: bool = False
+    private: bool | None = None
 
 
 def open_scenes(world: World) -> list[Scene]:

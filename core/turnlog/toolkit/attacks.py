@@ -18,5 +18,5 @@ def require_target(turn: Turn, rule: Rule, attacker: str, target: str, *, even_i
 
 def attack_figures(events: Sequence[Event], attacked: type[Event]) -> dict[str, int]:
     """For `rules.figures`: how many events of this class there were, and how many have `hit`."""
-    hits = [event.hit for event in cast(Any, events) if type(event) is attacked]
+    hits = [cast(Any, event).hit for event in events if type(event) is attacked]
     return {"attacks": len(hits), "hits": sum(hits)}

@@ -83,6 +83,7 @@ class Battlemap(Routes):
         Builder(rules, rule, order)
         rules.spreads(self.free_spaces)
         rules.deploys(self.deploy)
+        rules.in_sight(self._those_who_see)
         if speed:
             self._mover = Mover(rules, rule, order, self, position, speed, feet, threats)
             rules.question("distance")(AskDistance)
@@ -232,6 +233,11 @@ class Battlemap(Routes):
         for actor, spot in spots.items():
             notes = [look.health_in_words(actor), *(effect.name for effect in look.effects(actor))]
             yield self.token(look, actor, spot, "down" if look.is_down(actor) else ", ".join(filter(None, notes)))
+
+    def _those_who_see(self, look: Look, actor: str) -> Iterator[str] | None:
+        if not walls.has_walls(look.world):
+            return None
+        return (other for other in look.world.names("actor") if self.sees(look, other, actor))
 
     def _answer(self, look: Look, question: AskDistance) -> Distance:
         spaces = self.distance(look, question.first, question.second)

@@ -150,7 +150,7 @@ class TurnOrder:
         fellows = turn.group_of(actor) if self._group(turn, actor) else []
         if leader := next((each for each in fellows if world.get(Rank, each).initiative is not None), None):
             ties, total = world.get(TieBreaks, leader), world.get(Rank, leader).initiative or 0
-            turn.emit(InitiativeRolled(actor, total, f"as {leader}'s", ties.ties, ties.bonus), self._rule)
+            turn.emit(InitiativeRolled(actor, total, "as their group's", ties.ties, ties.bonus), self._rule)
         else:
             self._roll_for(turn, actor)
 

@@ -13,7 +13,7 @@ from turnlog.session.game import Game
 from turnlog.state.rows import stack_for
 from turnlog.state.world import World
 from turnlog.visibility import views
-from turnlog.visibility.audience import Viewer
+from turnlog.visibility.audience import Audience, Viewer, includes, parts_for
 from turnlog.visibility.redaction import without_secrets
 
 _MOST_EVENTS_IN_ONE_STEP = 24
@@ -77,11 +77,23 @@ def attempt_in(game: Game, record: Record) -> RefusedAction | None:
 
 
 def seen_events(game: Game, record: Record, scene: str) -> list[tuple[int, Event]]:
+    if not record.seen:
+        return []
     return [
-        (place, without_secrets(event) if record.viewer else event)
+        (place, _as_drawn(record, event, audience))
         for place, event, audience in game.replayer.events_in(record, scene)
         if record.sees_whole(audience)
     ]
+
+
+def _as_drawn(record: Record, event: Event, audience: Audience) -> Event:
+    if record.viewer is None:
+        return event
+    unknown = [name for name, sides in parts_for(audience).listed if not includes(sides, record.viewer)]
+    lists = {name: value for name, value in vars(event).items() if unknown and type(value) is tuple}
+    kept = {name: tuple(item for item in value if item not in unknown) for name, value in lists.items()}
+    drawn: Event = without_secrets(event.but(**kept))
+    return drawn
 
 
 def _chapter_starts(look: Look, events: list[tuple[int, Event]], current: str) -> list[tuple[int, str]]:

@@ -1,22 +1,18 @@
-"""Who may read a line, a roll or an event, as a log stores it."""
+"""Who may read a line, a roll or an event, and how much of it."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 Audience = tuple[Any, ...] | None
-"""None for everyone. Otherwise the one actor and the one side that a viewer must be; either may be None.
+"""As a log stores it. None is everyone. A pair is the one actor and the one side that a viewer must be, either of
+which may be None. Anything else is a pair of Nones, a word, and its details."""
 
-Four rarer kinds follow those two Nones with a word and some names:
-
-    AMONG    only these viewers
-    OUTLINE  everyone, but only these sides get more than its sentence
-    PRIVATE  everyone, but only these sides get the numbers of a private actor whom it names
-    DECOY    it did not happen. Players are told it in place of a secret, except on these sides
-"""
-
-AMONG, OUTLINE, PRIVATE, DECOY = "among", "outline", "private", "decoy"
 GM_ONLY = ("", None)
+DECOY = "decoy"
+"""It did not happen. Players are told it in place of a secret, except on the sides that follow."""
+_PARTS = "parts"
+
+Names = tuple[str, ...] | None
 
 
 class Viewer(NamedTuple):
@@ -25,39 +21,81 @@ class Viewer(NamedTuple):
     name: str
     side: str | None
     changes: tuple[tuple[int, str | None], ...] = ()
+    scenes: tuple[tuple[str, int, int | None], ...] | None = None
+    """Each scene that they have been in, with the first and last record of their stay. With None, they read all."""
+
+    @property
+    def party(self) -> str:
+        """What they go by in a list of sides."""
+        return self.side or self.name
 
     def at(self, n: int) -> "Viewer":
         """As they stood after record n. Before they joined the game, they read as their first side did."""
         if not self.changes:
             return self
         place = bisect_right(self.changes, n, key=lambda change: change[0])
-        return Viewer(self.name, self.changes[max(place - 1, 0)][1])
+        return Viewer(self.name, self.changes[max(place - 1, 0)][1], (), self.scenes)
+
+    def was_in(self, scene: str, n: int) -> bool:
+        stays = self.scenes
+        return stays is None or any(name == scene and first <= n <= (last or n) for name, first, last in stays)
 
 
-def only_sides(sides: Collection[str], secret_of: str | None = None) -> Audience:
-    """What concerns the secrets of two sides is for neither of them."""
-    if len(sides) > 1:
-        return GM_ONLY
-    side = next(iter(sides), None)
-    return None if side is None and secret_of is None else (secret_of, side)
+class Parts(NamedTuple):
+    """Who gets which part of an event. None is everyone, and all but the first two are lists of sides."""
+
+    secret_of: str | None = None
+    viewers: Names = None
+    told: Names = None
+    arithmetic: Names = None
+    """The rest get only its sentence."""
+    numbers: Names = None
+    """The rest get no number from a sheet, except those of the actors in `own`."""
+    own: tuple[tuple[str, Names], ...] = ()
+    """Each field that names an actor, with those who may read that actor's numbers."""
+    listed: tuple[tuple[str, Names], ...] = ()
+    """Each name in one of its lists that only some know of. The rest read the list without it."""
+
+    def stored(self) -> Audience:
+        """In the shortest form that says as much."""
+        if self.secret_of == "" or self.told == ():
+            return GM_ONLY
+        if self._replace(secret_of=None, told=None) != _EVERYONE or (self.told and len(self.told) > 1):
+            return None, None, _PARTS, tuple(self)
+        return None if self == _EVERYONE else (self.secret_of, self.told[0] if self.told else None)
+
+    def reaches(self, viewer: Viewer) -> bool:
+        is_one = self.secret_of in (None, viewer.name) and (self.viewers is None or viewer.name in self.viewers)
+        return is_one and includes(self.told, viewer)
 
 
-def may_see(audience: Audience, viewer: str, side: str | None) -> bool:
-    if audience is None or len(audience) == 2:
-        return audience is None or (audience[0] in (None, viewer) and audience[1] in (None, side))
-    _, _, kind, names = audience
-    return viewer in names if kind == AMONG else kind != DECOY or side not in names
+_EVERYONE = Parts()
 
 
-def special(kind: str, names: Iterable[str | None]) -> Audience:
-    return None, None, kind, tuple(names)
+def includes(sides: Names, viewer: Viewer) -> bool:
+    return sides is None or viewer.party in sides
+
+
+def parts_for(audience: Audience) -> Parts:
+    if audience is None:
+        return _EVERYONE
+    if len(audience) == 2:
+        return Parts(audience[0], told=None if audience[1] is None else (audience[1],))
+    _, _, kind, details = audience
+    if kind == _PARTS:
+        return Parts(*details)
+    # The other words each give one part alone.
+    return _EVERYONE if kind == DECOY else Parts(**{_ONE_PART[kind]: details})
+
+
+_ONE_PART = {"among": "viewers", "outline": "arithmetic", "private": "numbers"}
+
+
+def may_see(audience: Audience, viewer: Viewer) -> bool:
+    if audience and is_decoy(audience):
+        return viewer.side not in audience[3]
+    return parts_for(audience).reaches(viewer)
 
 
 def is_decoy(audience: Audience) -> bool:
     return audience is not None and len(audience) > 2 and audience[2] == DECOY
-
-
-def cut_short(audience: Audience, side: str | None) -> str | None:
-    """OUTLINE or PRIVATE, if someone of this side gets only part of it."""
-    is_partial = audience is not None and len(audience) > 2 and audience[2] in (OUTLINE, PRIVATE)
-    return audience[2] if audience and is_partial and side not in audience[3] else None

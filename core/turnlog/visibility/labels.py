@@ -5,10 +5,12 @@ Two things count: who acted, and whom each field names. No sentence is ever sear
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple
 
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import Decision, Origin
+from turnlog.kernel.look import Look
 from turnlog.registry.specs import EventSpec, Rule
 from turnlog.registry.stack import Stack
 from turnlog.rules.arms import GiveArm
@@ -20,19 +22,10 @@ from turnlog.rules.roster import ActorAdded, Add
 from turnlog.rules.templates import MakeTemplate
 from turnlog.schema import sentences
 from turnlog.schema.data import Component, Event, marked_fields
-from turnlog.schema.markers import FREE_TEXT, GM_REMARK
-from turnlog.state.characters import Private, private_sides
-from turnlog.state.rows import stack_for, whereabouts
-from turnlog.state.secrets import (
-    Concealed,
-    LastSeen,
-    concealment,
-    entities_in,
-    has_unseen_changes,
-    hidden_in,
-    names_in_fields,
-)
-from turnlog.visibility.audience import AMONG, DECOY, GM_ONLY, OUTLINE, PRIVATE, Audience, only_sides, special
+from turnlog.schema.markers import FREE_TEXT, GM_REMARK, UNLISTED, Loaded
+from turnlog.state.secrets import Concealed, LastSeen, entities_in, has_unseen_changes, names_in_fields
+from turnlog.visibility.audience import DECOY, GM_ONLY, Audience, Names, Parts
+from turnlog.visibility.knowing import Sides, both, knowing, reading_sheet
 from turnlog.visibility.last_seen import remember, writes_of
 
 
@@ -54,11 +47,7 @@ _PUTS_NUMBERS_ON_A_SHEET = (Add, Set, SetCounter, GiveArm, StartEffect, Heal)
 
 def label(stack: Stack, decision: Decision) -> Labelled:
     """Also brings up to date how things were last seen. `decision.undo()` takes that back too."""
-    if decision.has_secrets or decision.refusal or _world_has_secrets(decision):
-        return _Labeller(stack, decision).run()
-    specs = stack.event_of
-    events = [(event, rule, GM_ONLY if specs[type(event)].gm_only else None) for event, rule, _ in decision.events]
-    return Labelled(decision, events, decision.rolls)
+    return _Labeller(stack, decision).run()
 
 
 def keep_last_seen(stack: Stack, decision: Decision) -> None:
@@ -66,14 +55,6 @@ def keep_last_seen(stack: Stack, decision: Decision) -> None:
     is_secret = decision.has_secrets and any(origin.secret_of is not None for _, _, origin in decision.events)
     if is_secret or (decision.world.home.tables.get(LastSeen) and _touches_a_secret(stack, decision)):
         label(stack, decision)
-
-
-def _world_has_secrets(decision: Decision) -> bool:
-    world = decision.world
-    tables = world.home.tables
-    if Concealed in tables or LastSeen in tables or Private in tables:
-        return True
-    return any(Private in each.tables for each in (world, *world.shared.scenes.values()))
 
 
 def _touches_a_secret(stack: Stack, decision: Decision) -> bool:
@@ -89,19 +70,31 @@ def _rows_unseen(rows: dict[str, LastSeen]) -> set[tuple[type[Component], str]]:
     return {(row.component, row.key) for row in rows.values()}
 
 
+def _listed(sides: Sides) -> Names:
+    return None if sides is None else tuple(sorted(sides))
+
+
+def _only(sides: Sides, secret_of: str | None = None) -> Audience:
+    return Parts(secret_of, told=_listed(sides)).stored()
+
+
 class _Labeller:
-    """It applies the events again one by one, because someone may be hidden or revealed in the middle of a record."""
+    """It applies the events again one by one, because who is hidden or in sight can change within a record."""
 
     def __init__(self, stack: Stack, decision: Decision) -> None:
-        self.stack, self.decision, self.world = stack, decision, decision.world.home
+        self.decision, self.look = decision, Look(stack, decision.world).at(None)
         self.events: list[tuple[Event, Rule, Audience]] = []
         self.rolls: list[tuple[Any, ...]] = []
         self.typed = vars(decision.action) if decision.extras.by_player else {}
+        self._known: dict[str, Sides] = {}
 
     def run(self) -> Labelled:
-        decision, shared = self.decision, self.world.shared
-        self.world.roll_back(decision.journal)
-        was_hidden = self._sides_with_someone_hidden()
+        decision, shared = self.decision, self.look.world.shared
+        self.look.world.roll_back(decision.journal)
+        named = [*names_in_fields(self._named_by_the_line())]
+        at_first = self.look.at(decision.world.scene)
+        knew = {name: knowing(at_first, name) for name in named if at_first.world.kind_of(name)}
+        remarks = self._knowing_everyone(at_first) if decision.extras.reason or decision.extras.note else None
         outer, shared.journal = shared.journal, decision.journal
         try:
             for place, (event, rule, origin) in enumerate(decision.events):
@@ -110,109 +103,148 @@ class _Labeller:
             self._label_rolls_before(len(decision.events))
         finally:
             shared.journal = outer
-        self.world = decision.world
-        confined = None if decision.confined_to is None else special(AMONG, decision.confined_to)
-        events = [(event, rule, audience or confined) for event, rule, audience in self.events]
-        line = self._of_line() or confined or self._of_private_line()
-        # What the GM writes may be about anyone, so it is for no side that someone is hidden from.
-        remarks = only_sides(was_hidden | self._sides_with_someone_hidden()) if self._has_remarks() else None
-        return Labelled(decision, events, self.rolls, line, self._of_refusal(), remarks)
+        self.look, self._known = Look(at_first.stack, decision.world), {}
+        # What the GM writes may be about anyone, so it is only for sides that know of everyone.
+        remarks = both(remarks, self._knowing_everyone(self.look)) if self._has_remarks() else None
+        line = self._of_line(named, knew)
+        return Labelled(decision, self.events, self.rolls, line, self._of_refusal(), _only(remarks))
 
     def _label_event(self, event: Event, rule: Rule, origin: Origin) -> None:
         if isinstance(event, core.InScene):
-            self.world = self.world.at(event.scene)
-        stack = stack_for(self.stack, self.world)
-        writes = writes_of(stack, self.world, event)
-        audience = self._of_event(event, origin)
-        remember(stack, self.world, event, audience, writes)
+            self.look, self._known = self.look.at(event.scene), {}
+        stack, world = self.look.stack, self.look.world
+        spec = stack.event_of[type(event)]
+        before = {} if spec.gm_only else {name: self._knowing(name) for name in entities_in(world, event)}
+        if writes := writes_of(stack, world, event):
+            self._known = {}
+        audience = GM_ONLY if spec.gm_only else self._of_event(spec, event, origin, before).stored()
+        remember(stack, world, event, audience, writes)
         self.events.append((event, rule, audience))
         if isinstance(event, core.DecoyShown):
-            self.events += [(decoy, rule, special(DECOY, [event.side])) for decoy in origin.decoys]
+            for decoy in origin.decoys:
+                unaware = self._knowing_all(decoy)
+                untold = set() if unaware is None else set(map(self.look.side, world.names("actor"))) - unaware
+                self.events.append((decoy, rule, (None, None, DECOY, (event.side, *sorted(untold)))))
 
     def _label_rolls_before(self, place: int) -> None:
         for roll in self.decision.rolls[len(self.rolls) :]:
             if roll.events_before > place:
                 return
-            audience = only_sides(self._hidden_sides(roll.roller), roll.secret_of)
-            audience = audience or only_sides(private_sides(whereabouts(self.world, roll.roller), [roll.roller]))
+            audience = _only(both(self._knowing(roll.roller), reading_sheet(self.look, roll.roller)), roll.secret_of)
             self.rolls.append((*roll._replace(events_before=len(self.events))[:-1], audience))
 
-    def _of_event(self, event: Event, origin: Origin) -> Audience:
-        spec = self.stack.event_of[type(event)]
-        if spec.gm_only:
-            return GM_ONLY
-        fields = {
-            name: value for name, value in vars(event).items() if name not in marked_fields(type(event), FREE_TEXT)
-        }
-        audience = only_sides(self._hidden_sides(self._not_echoed(fields)), origin.secret_of)
-        if audience is None and origin.seen_by is not None:
-            return special(AMONG, origin.seen_by)
-        if audience is None and origin.side is not None:
-            return only_sides([origin.side]) if origin.side else GM_ONLY
-        audience = audience or self._by_someone_hidden(spec, event, origin)
-        if audience and spec.always_told:
+    def _of_event(self, spec: EventSpec, event: Event, origin: Origin, before: Mapping[str, Sides]) -> Parts:
+        if isinstance(event, core.Adjusted | core.AdjustUnused) or self._tells_of_a_secret_rule(event):
+            return Parts("")
+        world = self.look.world
+        free, unlisted = marked_fields(type(event), FREE_TEXT), marked_fields(type(event), UNLISTED)
+        fields = {name: value for name, value in vars(event).items() if name not in free}
+        names = entities_in(world, event)
+        # Someone unknown is left out of a list, so long as the event is about someone besides.
+        is_about = any(isinstance(value, str) and value in names for value in fields.values())
+        lists = {k: v for k, v in fields.items() if is_about and k not in unlisted and _is_list_of(v, names)}
+        told = self._knowing_all(self._not_echoed({k: v for k, v in fields.items() if k not in lists}))
+        listed = [(name, _listed(self._knowing(name))) for each in lists.values() for name in each]
+        arithmetic: Sides = None
+        for name, knew in before.items():
+            if world.kind_of(name):
+                arithmetic = both(arithmetic, knew)  # Whoever comes into sight does not show where from.
+            else:
+                told = both(told, knew)
+        if origin.actor and not isinstance(event, core.EncounterEnded):
+            # What someone unseen does to others is told without its arithmetic, and nothing else that they do is.
+            if names and spec.private != "" and not spec.always_told:
+                arithmetic = both(arithmetic, self._knowing(origin.actor))
+            else:
+                told = both(told, self._knowing(origin.actor))
+        if origin.side is not None:
+            told = both(told, frozenset([origin.side]))
+        if spec.always_told and (told is not None or origin.secret_of is not None):
             printed = sentences.fields_in(sentences.parse(spec.public))
-            named = self._hidden_sides(tuple(getattr(event, spec.shape.by_name[name].attribute) for name in printed))
-            return only_sides(named) or special(OUTLINE, [audience[1]] if audience[0] is None and audience[1] else [])
-        return audience or self._about_someone_private(spec, event, origin)
+            plain_to = self._knowing_all(tuple(fields[spec.shape.by_name[name].attribute] for name in printed))
+            return Parts(told=_listed(plain_to), arithmetic=_listed(told if origin.secret_of is None else frozenset()))
+        numbers = self._reading_numbers(spec, names, origin)
+        if spec.private == "":
+            told, numbers = both(told, numbers), None
+        own = tuple(
+            (role, _listed(reading_sheet(self.look, fields[spec.shape.by_name[role].attribute]))) for role in spec.whose
+        )
+        viewers = origin.seen_by if self.decision.confined_to is None else self.decision.confined_to
+        return Parts(
+            origin.secret_of,
+            origin.seen_by or viewers,
+            _listed(told),
+            _listed(arithmetic),
+            _listed(numbers),
+            () if numbers is None else own,
+            tuple(pair for pair in listed if pair[1] is not None),
+        )
 
-    def _by_someone_hidden(self, spec: EventSpec, event: Event, origin: Origin) -> Audience:
-        """What they do to someone is told without its arithmetic. Nothing else that they do is told."""
-        hidden = concealment(self.world, origin.actor) if origin.actor else None
-        if hidden is None or isinstance(event, core.EncounterEnded):
-            return None
-        if spec.private != "" and not spec.always_told and entities_in(self.world, event):
-            return special(OUTLINE, [hidden.side])
-        return only_sides([hidden.side])
+    def _tells_of_a_secret_rule(self, event: Event) -> bool:
+        if isinstance(event, core.Amended):
+            return len(entities_in(self.look.world, event.about)) < len(event.about)
+        return isinstance(event, core.Waived) and self.look.stack.book.rules[event.waived].secret
 
-    def _about_someone_private(self, spec: EventSpec, event: Event, origin: Origin) -> Audience:
+    def _reading_numbers(self, spec: EventSpec, names: list[str], origin: Origin) -> Sides:
         """Whoever acts counts as named, because their numbers are in what they do to others."""
-        if Private not in self.world.tables or spec.quiet or isinstance(event, core.TurnStarted | core.TurnEnded):
+        if spec.quiet or (spec.owner == "core" and spec.private is None):
             return None
-        names = entities_in(self.world, event)
-        sides = private_sides(self.world, (*names, origin.actor if names and spec.owner != "core" else None))
-        if not sides or spec.private == "":
-            return only_sides(sides)
-        return special(PRIVATE, sides if len(sides) == 1 else [])
+        if origin.actor and ((spec.owner != "core" and names) or (spec.private == "" and not names)):
+            names = [*names, origin.actor]
+        return reduce(both, (reading_sheet(self.look, name) for name in names), None)
 
-    def _of_line(self) -> Audience:
-        decision = self.decision
-        action, extras, refusal = decision.action, decision.extras, decision.refusal
+    def _named_by_the_line(self) -> Any:
+        action, extras = self.decision.action, self.decision.extras
+        if not extras.by_player:
+            return action, extras
+        # Were a player's line withheld for a word that they typed, they could find a hidden name by guessing.
+        referring = () if self._is_a_slip() else self.decision.spec.shape.referring
+        return tuple(getattr(action, field.attribute) for field in referring)
+
+    def _is_a_slip(self) -> bool:
+        """A name that no one has may be a slip for one that is hidden, so such a line is not for others to read."""
+        refusal = self.decision.refusal
+        return refusal is not None and refusal.rule is core.NAME and "nearest" in refusal.details
+
+    def _of_line(self, named: list[str], knew: Mapping[str, Sides]) -> Audience:
+        decision, world = self.decision, self.look.world
+        action = decision.action
         # A refused line hid no one, so the name alone would not keep it from players.
-        if decision.line_is_for_gm or (refusal and isinstance(action, Add | MakeTemplate) and action.hidden):
+        if decision.line_is_for_gm or (decision.refusal and isinstance(action, Add | MakeTemplate) and action.hidden):
             return GM_ONLY
-        # A name that no one has may be a slip for one that is hidden, so such a line is not for others to read.
-        slip = refusal is not None and refusal.rule is core.NAME and "nearest" in refusal.details
-        actor = self.world.named(action.actor or "") or action.actor or ""
-        secret_of = actor if decision.spec.secret or extras.secret or slip else None
-        named: Any = (action, extras)
-        if extras.by_player:
-            # Were a player's line withheld for a word that they typed, they could find a hidden name by guessing.
-            named = () if slip else tuple(getattr(action, field.attribute) for field in decision.spec.shape.referring)
-        return only_sides(self._hidden_sides(named), secret_of)
-
-    def _of_private_line(self) -> Audience:
-        action = self.decision.action
-        if not isinstance(action, _PUTS_NUMBERS_ON_A_SHEET):
-            return None
-        added = (event.actor for event, _, _ in self.events if isinstance(event, ActorAdded))
-        sides = private_sides(self.world, (*entities_in(self.world, action), *added))
-        return only_sides(sides) or (GM_ONLY if isinstance(action, Add) and action.private else None)
+        # A file's name may be a spoiler, and its folder is no player's business.
+        if any(field.marker(Loaded) for field in decision.spec.shape.fields):
+            return GM_ONLY
+        actor = world.named(action.actor or "") or action.actor or ""
+        told: Sides = None
+        for name in named:
+            now = self._knowing(name) if world.kind_of(name) or name not in knew else knew[name]
+            # An actor still reads their own line if it sends someone out of sight.
+            was = knew.get(name, now) if action.actor not in (None, name) else now
+            told = both(told, None if now is None or was is None else now | was)
+        if isinstance(action, _PUTS_NUMBERS_ON_A_SHEET):
+            added = [event.actor for event, _, _ in self.events if isinstance(event, ActorAdded)]
+            for name in (*entities_in(world, action), *added):
+                told = both(told, both(reading_sheet(self.look, name), self._knowing(name)))
+            if decision.refusal and isinstance(action, Add) and action.private is not False:
+                return GM_ONLY
+        is_secret = decision.spec.secret or decision.extras.secret or self._is_a_slip()
+        return Parts(actor if is_secret else None, decision.confined_to, _listed(told)).stored()
 
     def _of_refusal(self) -> Audience:
         if self.decision.refusal is None:
             return None
-        world, actor, details = self.world, self.decision.action.actor, self.decision.refusal.details
-        hidden = self._hidden_sides(self._not_echoed(details))
-        if not any(type(value) in (int, Fraction) for value in details.values()):
-            return only_sides(hidden)
+        world, actor, details = self.look.world, self.decision.action.actor, self.decision.refusal.details
+        told = self._knowing_all(self._not_echoed(details))
+        if not any(type(value) in (int, Fraction, tuple) for value in details.values()):
+            return _only(told)
         # Its figures may rest on a secret action. If the secret is its own actor's, they may read it.
         named = entities_in(world, details)
         if any(has_unseen_changes(world, name, actor) for name in named):
             return GM_ONLY
-        if any(has_unseen_changes(world, name, None) for name in named):
-            return only_sides(hidden, actor or "")
-        return only_sides(hidden) or only_sides(private_sides(world, [actor]))
+        is_secret = any(has_unseen_changes(world, name, None) for name in named)
+        sheet = reading_sheet(self.look, actor or next(iter(named), ""))
+        return _only(both(told, sheet), (actor or "") if is_secret else None)
 
     def _not_echoed(self, fields: Mapping[str, Any]) -> tuple[Any, ...]:
         """A field that only repeats what a player typed in it tells them nothing, so its being withheld would."""
@@ -233,12 +265,18 @@ class _Labeller:
         )
         return bool((extras.reason or extras.note) and not extras.by_player) or any(in_events)
 
-    def _hidden_sides(self, value: Any) -> set[str]:
-        return {hidden.side for hidden in hidden_in(self.world, value)}
+    def _knowing(self, name: str) -> Sides:
+        if name not in self._known:
+            self._known[name] = knowing(self.look, name)
+        return self._known[name]
 
-    def _sides_with_someone_hidden(self) -> set[str]:
-        return set(self.world.home.derived(Concealed, _sides_of))
+    def _knowing_all(self, value: Any) -> Sides:
+        return reduce(both, map(self._knowing, names_in_fields(value)), None)
+
+    def _knowing_everyone(self, look: Look) -> Sides:
+        names = (*look.world.names("actor"), *(each.name for each in look.world.home.all(Concealed).values()))
+        return reduce(both, (knowing(look, name) for name in names), None)
 
 
-def _sides_of(hidden: dict[str, Concealed]) -> set[str]:
-    return {each.side for each in hidden.values()}
+def _is_list_of(value: Any, names: list[str]) -> bool:
+    return type(value) is tuple and all(type(item) is str and item in names for item in value)

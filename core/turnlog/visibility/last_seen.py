@@ -13,12 +13,12 @@ from turnlog.schema.data import Component, Event
 from turnlog.state.rows import Away
 from turnlog.state.secrets import LastSeen, entities_in, last_seen_key, last_seen_row
 from turnlog.state.world import World, Write
-from turnlog.visibility.audience import Audience
+from turnlog.visibility.audience import Audience, parts_for
 
 
 def apply_and_remember(stack: Stack, world: World, event: Event, audience: Audience) -> None:
     """`apply`, for an event whose audience is known."""
-    is_open = audience is None or audience[0] is None or stack.event_of[type(event)].gm_only
+    is_open = audience is None or stack.event_of[type(event)].gm_only or parts_for(audience).secret_of is None
     if is_open and not world.home.tables.get(LastSeen):
         apply(stack, world, event)
     else:
@@ -45,7 +45,8 @@ def remember(stack: Stack, world: World, event: Event, audience: Audience, write
         return  # What it changes is changed back within the record.
     spec = stack.event_of[type(event)]
     # What bookkeeping may show of its changes, their components decide.
-    secret_of = None if audience is None or spec.gm_only else audience[0]
+    parts = parts_for(audience)
+    secret_of = None if spec.gm_only else parts.secret_of
     if isinstance(event, TakenIn | BroughtBack):
         writes = _carry_over(world, event, writes)
     for place, component, key, before in writes:
@@ -57,7 +58,7 @@ def remember(stack: Stack, world: World, event: Event, audience: Audience, write
             _note_secret_change(place, component, key, before, secret_of)
         elif known := last_seen_row(place, component, key):
             _note_open_change(place, known, before)
-    if audience is None:
+    if (parts.secret_of, parts.viewers, parts.told, parts.arithmetic) == (None, None, None, None):
         for component, name in product(spec.shows, entities_in(world, event) if spec.shows else ()):
             world.home.drop(LastSeen, last_seen_key(world.scene, component, name))
 

@@ -1,16 +1,21 @@
 """The world as one player sees it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
+from turnlog.kernel.look import Look
+from turnlog.kernel.vitals import health_word, is_personal
+from turnlog.registry.stack import Stack
 from turnlog.schema.data import Component, marked_fields, per_class
 from turnlog.schema.markers import SECRET
 from turnlog.schema.names import fold, parts_of
-from turnlog.state.characters import Private, class_key
-from turnlog.state.rows import Standing
-from turnlog.state.secrets import Concealed, LastSeen, hidden_in, last_seen_row
+from turnlog.state.characters import Effect, Effects, OpenSheet, Private
+from turnlog.state.rows import SCENE_ONLY, Away, Scene, Standing, stack_for, whereabouts
+from turnlog.state.secrets import Concealed, LastSeen, has_unseen_changes, last_seen_row, names_in_fields
 from turnlog.state.world import Entity, Spelling, World, Write
+from turnlog.visibility.audience import Viewer
+from turnlog.visibility.knowing import Sides, knowing, reading_sheet, scenes_of
 from turnlog.visibility.last_seen import as_last_seen
 
 RowKey = tuple[str, type[Component], str]
@@ -21,11 +26,11 @@ _OPEN: set[type[Component]] = set()
 
 
 def is_all_open(world: World) -> bool:
-    """A quick test that `redact` would leave nothing out. It may say no when it would not."""
+    """A quick test that `redact_for_bot` would leave nothing out. It may say no when it would not."""
     return _OPEN.issuperset(world.tables) and not world.shared.scenes
 
 
-def redact(world: World, viewer: str, side: str | None) -> World:
+def redact_for_bot(stack: Stack, world: World, viewer: str, side: str | None) -> World:
     """The world without what the viewer may not know. It is good until `world` next changes."""
     guarded = [
         (each.scene, component)
@@ -37,7 +42,7 @@ def redact(world: World, viewer: str, side: str | None) -> World:
         return world
     seen = world.temporary_copy()
     if any(component in (Concealed, LastSeen) or not component.gm_only for _, component in guarded):
-        return Redaction(world, seen, viewer, side).seen
+        return Redaction(stack, world, seen, viewer, side, is_player=False).seen
     for scene, component in guarded:
         del seen.at(scene).tables[component]
     return seen
@@ -48,94 +53,159 @@ def _guarded_among(components: tuple[type[Component], ...]) -> list[type[Compone
     return list(filter(_guarded, components))
 
 
+def redact_for_player(stack: Stack, world: World, viewer: Viewer) -> World:
+    """Unlike a bot, a player does not read other sides' sheets, see through walls or read other scenes."""
+    seen = Redaction(stack, world, world.temporary_copy(), viewer.name, viewer.side, is_player=True).seen
+    return seen if seen.scene in ("", *seen.shared.scenes) else seen.home
+
+
 class Redaction:
     """`seen` starts as a copy of `world`, and is cut down to what the viewer may know. `follow` keeps it so."""
 
-    def __init__(self, world: World, seen: World, viewer: str, side: str | None) -> None:
-        self.world, self.seen, self.viewer, self.side = world, seen, viewer, side
-        self._mentions: set[RowKey] = set()
-        """The rows that were changed or left out because they name someone hidden."""
-        self._hides = any(hidden.side != side for hidden in world.home.all(Concealed).values())
-        for whole in world.everywhere():
+    def __init__(self, stack: Stack, world: World, seen: World, viewer: str, side: str | None, is_player: bool) -> None:
+        self.world, self.seen, self.viewer, self.side, self._rules = world, seen, viewer, side, stack
+        self._player = Look(stack, world).at(None) if is_player else None
+        self._scenes = self._scenes_read()
+        for scene in set(world.shared.scenes) - self._scenes:
+            seen.close_scene(scene)
+        self._unknown, self._private = self._those_unknown(), self._those_private()
+        for whole in self._places():
             for component, rows in whole.tables.items():
                 if component.gm_only:
                     del seen.at(whole.scene).tables[component]
-                elif self._hides or _guarded(component):
-                    for key in rows:
-                        self._refresh(whole, component, key)
-            for actor in whole.all(Private):
-                for _, component, key in self._rows_of(actor):
-                    if not component.gm_only:
-                        self._refresh(whole, component, key)
+                    continue
+                for key in (
+                    rows if self._unknown or _guarded(component) or component is Scene else rows.keys() & self._private
+                ):
+                    self._refresh(whole, component, key)
         for unseen in world.home.all(LastSeen).values():
-            self._refresh(world.at(unseen.scene), unseen.component, unseen.key)
+            if unseen.scene in ("", *self._scenes):
+                self._refresh(world.at(unseen.scene), unseen.component, unseen.key)
+        self._say_how_they_look(self._private)
 
-    def follow(self, writes: Iterable[Write]) -> bool:
-        """Catches up with writes, at a cost that the size of the world does not raise. False if it cannot."""
+    def follow(self, writes: Sequence[Write]) -> bool:
+        """Catches up with writes. False if they change who is known, so that it must be made afresh."""
         stale: dict[RowKey, None] = {}
         for world, component, key, old in writes:
-            now = world.find(component, key) if component else None
-            if component is None or (component is Concealed and old and now):
+            if component is None:
                 return False
-            if isinstance(hidden := old or now, Concealed):
-                self._hides = True
-                stale |= dict.fromkeys([*self._rows_of(hidden.name), *(self._mentions if old else ())])
-            elif isinstance(unseen := old or now, LastSeen):
-                stale[unseen.scene, unseen.component, unseen.key] = None
-            elif component in (Private, Standing) and world.find(Private, key):
-                stale |= dict.fromkeys(self._rows_of(key))
-            else:
-                stale[world.scene, component, key] = None
+            row = old or world.find(component, key)
+            stale[
+                (row.scene, row.component, row.key) if isinstance(row, LastSeen) else (world.scene, component, key)
+            ] = None
+        if self._scenes_read() != self._scenes or self._those_unknown() != self._unknown:
+            return False
+        if any(
+            component in (Standing, OpenSheet) or self.world.home.kind_of(key) not in (None, "actor", SCENE_ONLY)
+            for _, component, key in stale
+        ):
+            private, self._private = self._private, self._those_private()
+            if any(
+                self.world.home.kind_of(actor) and self.seen.home.kind_of(actor) for actor in private ^ self._private
+            ):
+                return False
         for scene, component, key in stale:
-            if not component.gm_only:
+            if not component.gm_only and scene in ("", *self._scenes):
                 self._refresh(self.world.at(scene), component, key)
+        self._say_how_they_look(self._private & {key for _, _, key in stale})
         return True
 
-    def _rows_of(self, name: str) -> Iterator[RowKey]:
-        for whole in self.world.everywhere():
-            yield from ((whole.scene, component, name) for component in whole.tables)
-            yield whole.scene, Spelling, fold(name)
+    def _places(self) -> list[World]:
+        return [each for each in self.world.everywhere() if each.scene in ("", *self._scenes)]
+
+    def _scenes_read(self) -> set[str]:
+        return scenes_of(self._player, self.viewer) if self._player else set(self.world.shared.scenes)
+
+    def _those_unknown(self) -> set[str]:
+        """As `fold` spells them."""
+        home = self.world.home
+        unknown = [hidden.name for hidden in home.all(Concealed).values() if hidden.side != self.side]
+        if self._player:
+            unknown += [name for name, away in home.all(Away).items() if away.scene not in self._scenes]
+            for look in (self._player.at(each.scene) for each in self._places()):
+                if look.stack.in_sight:
+                    here = (name for name in look.world.names("actor") if look.scene_of(name) == look.scene)
+                    unknown += [name for name in here if not self._is_among(knowing(look, name))]
+        return set(map(fold, unknown))
+
+    def _those_private(self) -> set[str]:
+        if self._player is None:
+            rows = ((each, name) for each in self._places() for name in each.all(Private))
+            return {name for place, name in rows if place.get(Standing, name).side != self.side}
+        actors = {name for each in self._places() for name in each.names("actor")}
+        return {name for name in actors if not self._is_among(reading_sheet(self._player, name))}
+
+    def _is_among(self, sides: Sides) -> bool:
+        return sides is None or (self.side or self.viewer) in sides
 
     def _refresh(self, whole: World, component: type[Component], key: str) -> None:
-        seen, row = self.seen.at(whole.scene), whole.find(component, key)
-        unseen = last_seen_row(whole, component, key)
-        if unseen and self.viewer not in unseen.seen_by and key != self.viewer:
-            row = as_last_seen(unseen, row)
+        seen, row = self.seen.at(whole.scene), self._as_last_seen(whole, component, key)
+        if isinstance(row, Scene) and row.name not in self._scenes:
+            row = None
         if row is not None:
             row = without_secrets(row)
-            row = self._without_numbers(whole, row, key) if key in whole.tables.get(Private, ()) else row
-        if row is not None:
-            row = self._without_the_hidden(whole, row, key) if self._hides else row
+            row = self._without_numbers(row) if key in self._private else row
+        if row is not None and self._unknown:
+            row = self._without_the_unknown(whole, row, key)
         if row is None:
             seen.drop(component, key)
         elif row is not seen.find(component, key):
             seen.put(row, key)
 
-    def _without_numbers(self, whole: World, row: Component, actor: str) -> Component | None:
-        if whole.get(Standing, actor).side == self.side:
-            return row
+    def _as_last_seen(self, whole: World, component: type[Component], key: str) -> Component | None:
+        row, unseen = whole.find(component, key), last_seen_row(whole, component, key)
+        return as_last_seen(unseen, row) if unseen and self.viewer not in unseen.seen_by and key != self.viewer else row
+
+    def _without_numbers(self, row: Component) -> Component | None:
         if isinstance(row, Private):
             return row.but(withheld=True)
-        if row.personal:
-            return None
-        blanks, own = whole.get(Private, actor).blanks, class_key(type(row))
-        return row.but(**{name: default for component, name, default in blanks if component == own})
+        if isinstance(row, Effects):
+            return Effects(tuple(Effect(each.name, each.by) for each in row.active))
+        return None if row.personal else row.but(**personal_defaults(self._rules).get(type(row), {}))
 
-    def _without_the_hidden(self, whole: World, row: Component, key: str) -> Component | None:
+    def _say_how_they_look(self, actors: Iterable[str]) -> None:
+        """A word for their health, as the viewer last saw it."""
+        if self._player is None:
+            return
+        for actor in actors:
+            whole = whereabouts(self.world, actor)
+            if fold(actor) in self._unknown or whole.kind_of(actor) != "actor":
+                continue
+            if has_unseen_changes(whole, actor, self.viewer):
+                true, whole = whole, whole.temporary_copy()
+                for component in list(true.tables):
+                    if row := self._as_last_seen(true, component, actor):
+                        whole.put(row, actor)
+            word = health_word(Look(stack_for(self._rules, whole), whole), actor)
+            for place in self.seen.everywhere():
+                if place.kind_of(actor) == "actor":
+                    place.put(Private(word, withheld=True), actor)
+
+    def _without_the_unknown(self, whole: World, row: Component, key: str) -> Component | None:
         def names_one(value: Any) -> bool:
-            return any(hidden.side != self.side for hidden in hidden_in(whole, value))
+            return any(fold(name) in self._unknown for name in names_in_fields(value))
 
         owner = row.name if isinstance(row, Spelling) else key
         is_entity = whole.kind_of(owner) is not None
-        if names_one(owner) and is_entity:
+        if is_entity and names_one(owner):
             return None
-        parts = parts_of(key)
-        if isinstance(row, Entity | Spelling) or not names_one((parts, row)):
+        if isinstance(row, Entity | Spelling) or not names_one((parts_of(key), row)):
             return row
-        self._mentions.add((whole.scene, type(row), key))
-        if names_one(parts) or (key and not row.overt and not is_entity):
+        if names_one(parts_of(key)) or (key and not row.overt and not is_entity):
             return None
+        if isinstance(row, Standing):
+            return row
         return row.but(**{name: _scrubbed(value, names_one) for name, value in vars(row).items() if names_one(value)})
+
+
+@lru_cache(maxsize=16)
+def personal_defaults(stack: Stack) -> dict[type[Component], dict[str, Any]]:
+    """What stands in for the fields of a sheet that the viewer may not read."""
+    defaults: dict[type[Component], dict[str, Any]] = {}
+    for line in stack.sheet("actor").values():
+        if line.component and is_personal(stack, line):
+            defaults.setdefault(line.component, {})[line.field.attribute] = line.field.default
+    return defaults
 
 
 def _scrubbed(value: Any, names_one: Any) -> Any:

@@ -8,15 +8,14 @@ from turnlog.registry.stack import Stack
 from turnlog.state.rows import SCENE_ONLY, Away, Standing, latest, stack_for, whereabouts
 from turnlog.state.world import Entity, World
 from turnlog.visibility.audience import Viewer
-from turnlog.visibility.redaction import redact
+from turnlog.visibility.redaction import redact_for_player
 
 
 def look_as(stack: Stack, world: World, viewer: Viewer | None) -> Look:
-    """A look at the scene that `world` is of."""
-    stack = stack_for(stack, world)
-    if viewer is None:
-        return Look(stack, world)
-    return Look(stack, redact(world, viewer.name, side_of(world, viewer)), viewer.name)
+    """A look at the scene that `world` is of, or outside scenes for a viewer who is not in it."""
+    if viewer is not None:
+        world = redact_for_player(stack, world, Viewer(viewer.name, side_of(world, viewer)))
+    return Look(stack_for(stack, world), world, viewer.name if viewer else None)
 
 
 def side_of(world: World, viewer: Viewer) -> str | None:
@@ -39,7 +38,7 @@ def state_of(stack: Stack, world: World, viewer: Viewer | None) -> dict[str, Any
             if entity.kind in ("actor", SCENE_ONLY)
         }
         scenes = {name: _scene_state(home.at(name)) for name in home.scenes()}
-        now = standing(home.at(current(world, viewer).scene))
+        now = standing(home.at(current(home.world, viewer).scene))
         return {"actors": actors, **_furniture(home), **({"scenes": scenes} if scenes else {}), **now}
     except Exception as error:
         raise stack.book.blame(error, "describing the state") from error
@@ -63,7 +62,7 @@ def standing(look: Look) -> dict[str, Any]:
     upcoming, row = who_is_next(look), look.open_window_row()
     return {
         "next": tuple(filter(None, upcoming.actors)) if upcoming else (),
-        "status": upcoming.status if upcoming else "",
+        "status": upcoming.status if upcoming else "waiting for the GM" if row else "",
         "awaiting": awaited(look, row) if row else (),
         "ended": look.ended,
         "winner": look.winner,

@@ -65,7 +65,7 @@ class Nap(Action):
     hours: Annotated[int, Between(1, WATCH_HOURS - 1)]
 
 
-@rules.event("napped", "{actor} sleeps for {hours:hour/hours}, which makes {slept} today.")
+@rules.event("napped", "{actor} sleeps for {hours:hour/hours}, which makes {slept} today.", private="")
 class Napped(Event):
     actor: Name
     hours: int
@@ -104,7 +104,7 @@ class RestedTooSoon(Event):
     several: Unlisted[bool]
 
 
-@rules.event("unrecovered", "{actor} stays at level {level} of exhaustion: {cause}.")
+@rules.event("unrecovered", "{actor} stays at level {level} of exhaustion: {cause}.", private="")
 class Unrecovered(Event):
     actor: Name
     level: int

@@ -93,6 +93,7 @@ class SuppliesUsed(Event):
     "hungered",
     "{actor} {half?is on half rations|has nothing to eat}: {days:day/days} without food, and can bear {limit}.",
     working="3 + Constitution {constitution}, and at least 1",
+    private="",
 )
 class Hungered(Event):
     actor: Name

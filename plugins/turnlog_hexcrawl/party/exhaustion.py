@@ -19,7 +19,9 @@ EXHAUSTION = rules.rule(
 rules.state(lasts=True)(Fatigue)
 
 
-@rules.event("exhausted", "{actor} gains {gained:level/levels} of exhaustion from {cause}, and is at level {level}.")
+@rules.event(
+    "exhausted", "{actor} gains {gained:level/levels} of exhaustion from {cause}, and is at level {level}.", private=""
+)
 class Exhausted(Event):
     actor: Name
     level: int
@@ -28,7 +30,7 @@ class Exhausted(Event):
     want: int
 
 
-@rules.event("recovered", "{actor} recovers to {level?level {level} of exhaustion|full strength}.")
+@rules.event("recovered", "{actor} recovers to {level?level {level} of exhaustion|full strength}.", private="")
 class Recovered(Event):
     actor: Name
     level: int

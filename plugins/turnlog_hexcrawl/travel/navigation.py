@@ -31,6 +31,7 @@ LOST = rules.rule(
     that shows them lost counts for both (reading).""",
     source="Justin Alexander, 5E Hexcrawl, on navigation, as other copies give it",
     options=("navigation", "veer_left", "veer_right"),
+    secret=True,
 )
 ACTUAL_DISTANCE = rules.rule(
     "actual-distance",

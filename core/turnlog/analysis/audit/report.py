@@ -80,7 +80,8 @@ def proved(found: Audit) -> Iterator[str]:
             ", though they are not the version that wrote the log." if found.rules_changed else "."
         )
     if found.rolls_checked and not kinds & {"forged-dice", "altered"}:
-        key = "seed" if log.seeded else "revealed key"
+        was_revealed = any(key.reveals for _, key in log.keys)
+        key = "revealed key" if not log.seeded else "seed or revealed key" if was_revealed else "seed"
         yield f"The {key} gives the faces of {_count(found.rolls_checked, 'engine roll')}."
 
 
@@ -99,6 +100,8 @@ def not_proved(found: Audit) -> Iterator[str]:
         yield f"That this happened: it is a what-if of {log.branch.parent} ({changes})."
     if found.rolls_checked or found.rolls_unchecked:
         seer = "anyone with the seed" if log.seeded else "whoever held the key"
+        if log.seeded and any(key.commitment for _, key in log.keys):
+            seer = "anyone with the seed, and later whoever held the key,"
         yield f"That no one knew the rolls beforehand: {seer} could foresee them."
 
 

@@ -13,6 +13,7 @@ from turnlog.analysis.odds.trial import Played, Trial
 from turnlog.dice.matters import TooManyOutcomes
 from turnlog.dice.sources import PairedDice
 from turnlog.errors import InputError, PluginError
+from turnlog.kernel.guesses import with_other_numbers
 from turnlog.kernel.look import Look
 from turnlog.kernel.vocabulary import Holding
 from turnlog.log.record import Record
@@ -70,30 +71,46 @@ def reckon(
 ) -> tuple[Odds, Asked]:
     if any(isinstance(step.what, Rewind) for step in steps):
         raise InputError("a rewind has no odds; ask at an earlier record instead")
-    asked = Asked(look, of, (step.what.actor for step in (steps[0], steps[-1]) if isinstance(step.what, Action)))
-    trial, count = Trial(look, steps), Count(asked, **limits)
-    try:
+    actors = [step.what.actor for step in (steps[0], steps[-1]) if isinstance(step.what, Action)]
+
+    def work_out(supposed: Look) -> tuple[_Sums, int]:
+        asked = Asked(supposed, of, actors)
+        trial = Trial(supposed, steps)
         try:
-            sums, sampled = _Sums(asked, count.over(trial)), 0
+            return _Sums(asked, Count(asked, **limits).over(trial)), 0
         except TooManyOutcomes:
-            sums, sampled = _Sums(asked, ((trial(PairedDice(0, run)), Fraction(1, runs)) for run in range(runs))), runs
+            return _Sums(asked, ((trial(PairedDice(0, run)), Fraction(1, runs)) for run in range(runs))), runs
+
+    try:
+        sums, sampled = work_out(look)
+        asked, spreads, private = sums.asked, sums.spreads(), _private_among(look, sums.named)
+        others = [work_out(other)[0] for other in (with_other_numbers(look, private) if private else ())]
     except PluginError:
         if look.viewer is None:
             raise
         raise InputError(f"these odds cannot be worked out from what {look.viewer} knows; ask the GM") from None
     if sums.refused and sum(sums.refused.values()) == sums.whole and (len(steps) == 1 or not sums.values):
         raise InputError(f"it would be refused: {next(iter(sums.refused))}")
-    notes = [*sums.notes, *_caveats(look, sums.named)]
+    notes = list(sums.notes)
+    if look.viewer is not None:
+        notes.append(f"This uses only what {look.viewer} knows.")
+    supposed = [other.spreads() for other in others]
+    known = {name: spread for name, spread in spreads.items() if all(each.get(name) == spread for each in supposed)}
+    if known != spreads:
+        notes.append(f"What depends on the private numbers of {', '.join(private)} is left out; the GM has those odds.")
     if sums.stepped and not (sums.values or of) and any(getattr(step.what, "target", None) for step in steps):
         notes.insert(0, NOTHING_COMES)
-    notes += [
-        f"In {float(chance):.1%} of cases a line is refused: {why}" for why, chance in sums.refused.most_common(3)
-    ]
+    refusals = sums.refused.most_common(3) if all(other.refused == sums.refused for other in others) else []
+    notes += [f"In {float(chance):.1%} of cases a line is refused: {why}" for why, chance in refusals]
     notes += [
         f'There can be several {event} events, and this is the first; choose one as in "{event}.FIELD target=NAME".'
         for event in sorted(asked.repeated)
     ]
-    return Odds(about, sums.spreads(), sampled, 1 - sums.whole, notes), asked
+    return Odds(about, known, sampled, 1 - sums.whole, notes), asked
+
+
+def _private_among(look: Look, names: set[str]) -> list[str]:
+    return sorted({name for name in names for each in look.world.everywhere() if look.at(each.scene).is_private(name)})
 
 
 class _Sums:
@@ -163,16 +180,6 @@ def _happenings(look: Look, events: Iterable[Event]) -> list[Happening]:
         (spec.name, _Fields(event, spec.shape.by_name))
         for spec, event in specs
         if not (spec.quiet or (look.viewer and spec.gm_only))
-    ]
-
-
-def _caveats(look: Look, named: set[str]) -> list[str]:
-    if look.viewer is None:
-        return []
-    private = sorted(name for name in named for each in look.world.everywhere() if look.at(each.scene).is_private(name))
-    return [
-        f"This uses only what {look.viewer} knows.",
-        *(f"{name}'s numbers are private, so this guesses that they are the usual ones." for name in private),
     ]
 
 

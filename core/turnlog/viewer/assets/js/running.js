@@ -34,10 +34,9 @@ export class Running {
   }
 
   // What the GM is typing is kept, unless those in the game have changed.
-  show({ moment, scenes, seeded, gm }) {
+  show({ moment, scenes, gm }) {
     const cast = moment.cast.filter((member) => member.listed);
     const state = JSON.stringify([cast.map(({ name, side }) => [name, side]), scenes, this.table.choices.as]);
-    this.seeded.hidden = !seeded;
     if (state === this.state) return;
     this.state = state;
     if (gm) this.names = cast.map((member) => member.name);
@@ -138,12 +137,6 @@ export class Running {
   }
 
   showFairDice(parent) {
-    this.seeded = add(
-      parent,
-      "p",
-      "bad",
-      "This game's dice come from a seed, so anyone who knows it can foresee them.",
-    );
     const row = add(parent, "div", "buttons");
     const shown = add(parent, "div");
     const publish = (route, field, words) =>
