@@ -48,11 +48,12 @@ from turnlog.registry.ruleset import API_VERSION, Ruleset
 from turnlog.registry.specs import Checked, Deployment, Meeting, Next, Rule, Sum
 from turnlog.rules.arms import GiveArm
 from turnlog.rules.corrections import Corrected, Set, change_sheet
-from turnlog.rules.counters import Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
+from turnlog.rules.counters import HoursPassed, Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
 from turnlog.rules.effects import EffectEnded, EffectStarted, EndEffect, StartEffect, end_effect, start_effect
 from turnlog.rules.fights import Foes, open_fight
 from turnlog.rules.health import Heal, Hurt, restore_health
 from turnlog.rules.moments import AboutToHit, AboutToHurt, WasHurt, about_to_hit, about_to_hurt, was_hurt
+from turnlog.rules.requests import only_once
 from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhide
 from turnlog.rules.rulings import DiceExpression, Do, Rewind, RollDice
 from turnlog.rules.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
@@ -150,6 +151,7 @@ __all__ = [
     "GiveArm",
     "GmAction",
     "Heal",
+    "HoursPassed",
     "Hurt",
     "IllegalPostsError",
     "Index",
@@ -242,6 +244,7 @@ __all__ = [
     "hookimpl",
     "keyword",
     "locate",
+    "only_once",
     "open_fight",
     "random_bot",
     "read_number",

@@ -30,6 +30,7 @@ from turnlog.script.words import Words, one_line
 from turnlog.session import posts
 from turnlog.session.game import Game, stack_of
 from turnlog.session.playthrough import Playthrough
+from turnlog.session.queueing import withdraw_queues_of
 from turnlog.session.seats import Seat
 from turnlog.state.rows import scene_named
 from turnlog.state.world import World
@@ -152,6 +153,11 @@ class Encounter:
         lines = posts.lines_of(text)
         with self._writing(None):
             return posts.submit(self._game, lines, _seat(seat), after, id, signed=True).told
+
+    def unseat(self, seat: str) -> None:
+        """Withdraws whatever a player who has left had queued."""
+        with self._writing(None):
+            withdraw_queues_of(self._game, seat)
 
     def enter(self, line: str, *, after: int | None = None) -> list[Record | Reply | Remark]:
         """Takes a line as the prompt does: an action, an `ask`, or a directive that makes many records."""

@@ -44,7 +44,7 @@ from turnlog_d616.dice import (
 from turnlog_d616.distances import require_distance
 from turnlog_d616.health import ATTACK, Health, downfall
 from turnlog_d616.places import COVER
-from turnlog_d616.push import knock_back
+from turnlog_d616.push import KNOCKBACK, knock_back
 from turnlog_d616.ranges import RANGE, limits
 from turnlog_d616.sight import WHY_UNSEEN, sighting
 from turnlog_d616.spaces import Position
@@ -234,6 +234,11 @@ def attack(turn: Turn, action: Attack) -> None:
     spends_action = require_action(turn, attacker)
     if attacker == target:
         turn.refuse(ATTACK, "{attacker} cannot attack themselves", attacker=attacker)
+    is_brawler, is_typed = turn.world.get(Profile, attacker).weapon == "melee", "weapon" in turn.extras.explicit
+    template = "{attacker} has no ranged attack on their sheet"
+    turn.require_of_players(not (is_brawler and is_typed and weapon == "ranged"), RANGE, template, attacker=attacker)
+    if action.knockback:
+        turn.require(turn.world.get(Profile, attacker).mighty, KNOCKBACK, attacker=attacker)
     spaces = require_distance(turn, attacker, target)
     far = _require_range(turn, action, spaces)
     cover = _require_sense(turn, action, spaces)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from turnlog import Component, Count, Options, Ruleset
+from turnlog import Component, Count, Options, Ruleset, Sparse
 from turnlog.toolkit.grid import Diagonal
 
 rules = Ruleset("d616", version=4, title="d616: spaces, line of sight, earshot and range")
@@ -65,7 +65,8 @@ class Profile(Component):
     melee_defense: Annotated[int | None, "the whole target number of close attacks, if not the usual"] = None
     agility_defense: Annotated[int | None, "the whole target number of ranged attacks, if not the usual"] = None
     weapon: Annotated[Weapon | None, "what their attacks use unless they say; if not given, ranged"] = None
+    mighty: Sparse[Annotated[bool, "they have the Mighty power, which knockback takes"]] = False
 
 
-rules.players_choose("weapon", "edge-die", "height", "mode", "spaces", "sense", "trouble")
+rules.players_choose("weapon", "edge-die", "height", "mode", "spaces", "sense", "trouble", "knockback")
 rules.gm_decides("tn")

@@ -149,6 +149,9 @@ def move(turn: Turn, action: Move) -> None:
     height = was.height if action.height is None else action.height
     require_room(turn, actor, to, height)
     rise = height - was.height
+    turn.require_of_players(
+        rise <= 0 or mode in ("climb", "jump", "fly"), MOVE, "no one gains height by a {mode}", mode=mode
+    )
     route = MAP.require_way(turn, MOVE, actor, [to], budget.left, rise=rise, bars=_bars_at(height, rise))
     used, second = _pay(turn, actor, budget, mode, route)
     turn.emit(Moved(actor, to, route.spaces, was.at, route.via, height, mode, budget.speed, used, second), MOVE)
@@ -183,6 +186,9 @@ def _require_movement(turn: Turn, actor: str) -> Budget:
 
 def _pay(turn: Turn, actor: str, budget: Budget, mode: Mode, route: Route) -> tuple[int, bool]:
     """The movement used so far in this turn, and whether this is what spends the action."""
+    turn.require_of_players(
+        mode != "fly" or turn.world.get(Profile, actor).flying, MOVE, "{actor} cannot fly", actor=actor
+    )
     cost = max(int(move_cost(turn, actor, mode, route.spaces)), 0)
     if not turn.waives(MOVE) and cost > budget.left:
         way = "the shortest way round" if route.via else "the way"

@@ -45,10 +45,10 @@ def pushed(world: World, event: Pushed) -> None:
 KNOCKBACK = rules.rule(
     "knockback",
     """(base) A Fantastic close hit may send its target 5 spaces back for each point of the multiplier less their
-    reduction. The game keeps this for attackers with the Mighty power, which turnlog does not check. They stop short of
-    a wall, a closed door or another character, and take no more harm (reading).""",
+    reduction. It takes the Mighty power. They stop short of a wall,
+    a closed door or another character, and take no more harm (reading).""",
     source=BASE,
-    waivable=False,
+    refusal="knockback takes the Mighty power; if {attacker} has it, set mighty=yes",
 )
 
 SPACES_A_POINT = 5

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from turnlog import Action, ActorAdded, Corrected, Deployment, Look, Meeting, Terms, Turn
+from turnlog.toolkit import yet_to_roll
 from turnlog.toolkit.turns import require_first_roll
 from turnlog_fengshui.book import rules, traits
 from turnlog_fengshui.counter import SHOTS, Entered, Entry, InitiativeRolled, Shots, has_initiative, sequence_at_hand
@@ -24,6 +25,17 @@ def initiative_bonus(look: Look, actor: str) -> Terms:
 def declare_initiative(turn: Turn, action: RollInitiative) -> None:
     require_first_roll(turn, action.actor, has_initiative(turn, action.actor), SHOTS)
     roll_initiative(turn, action.actor)
+
+
+def roll_for_newcomers(turn: Turn) -> None:
+    """A group rolls once, unless a die is reported for each of them."""
+    waiting = sum(not has_initiative(turn, each) for each in turn.actors())
+    each_rolls = len(turn.reported_faces("initiative") or ()) == waiting
+    for actor, leader in yet_to_roll(turn, turn.actors(), lambda each: has_initiative(turn, each)):
+        if leader is None or each_rolls:
+            roll_initiative(turn, actor)
+        else:
+            _take_initiative(turn, actor, turn.world.get(Shots, leader).initiative)
 
 
 def roll_initiative(turn: Turn, actor: str) -> None:

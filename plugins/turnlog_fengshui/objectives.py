@@ -104,7 +104,10 @@ def interrupt(turn: Turn, action: Interrupt) -> None:
     actor, target, using = action.actor, action.target, action.using
     require_shot(turn, actor)
     objective = mission.require_pending(turn, actor, target, action.objective)
-    skill = action.skill or skill_for(turn.world.get(Goal, objective))
+    usual = skill_for(turn.world.get(Goal, objective))
+    skill, template = action.skill or usual, "{objective} is interrupted with {skill}, or in a race with speed"
+    is_usual = keyword(skill) in (keyword(usual), "speed")
+    turn.require_of_players(is_usual, INTERRUPT, template, objective=objective, skill=usual)
     turn.require(
         using in ways_to_interrupt(turn, actor, target) or using == keyword(skill) == "speed",
         INTERRUPT,

@@ -21,7 +21,7 @@ from turnlog_fengshui.counter import (
     shot_of,
     stands_on,
 )
-from turnlog_fengshui.initiative import roll_initiative
+from turnlog_fengshui.initiative import roll_for_newcomers
 
 USUAL_COST = 3
 COSTS = {"attack": 3, "critical attempt": 5, "attempt": 3, "interrupt": 3, "flee": 3, "dodge": 1, "chase": 3}
@@ -227,9 +227,7 @@ def move_on(turn: Turn) -> None:
 def _bring_up(turn: Turn) -> str | None:
     counter = turn.world.get(Counter)
     if counter.newcomers and (counter.current is None or next_actor(turn) is None):
-        for newcomer in turn.actors():
-            if not has_initiative(turn, newcomer):
-                roll_initiative(turn, newcomer)
+        roll_for_newcomers(turn)
         turn.emit(NewcomersEntered(), SHOTS)
     line = lineup(turn)
     if line.names is not turn.world.get(Lineup).names and line.names:

@@ -73,6 +73,8 @@ class MissionAccomplished(Event):
 _SUM = "{terms?{terms:sum} = {total}, against {difficulty}}"
 
 # Each event's name, sentence and working.
+WHOSE: dict[type, dict[str, tuple[str, ...]]] = {Interrupted: {"target": ("difficulty", "against")}}
+"""A stunt is rolled against its target's Defense."""
 WORDING: dict[type[Event], tuple[str, str, str]] = {
     ObjectiveSet: (
         "objective-set",

@@ -20,6 +20,7 @@ from turnlog import (
 )
 from turnlog_objectives.events import (
     EVOLVERS,
+    WHOSE,
     WORDING,
     Achieved,
     Attempted,
@@ -102,7 +103,7 @@ class Mission:
         rules.question("objective")(AskObjective)
         rules.answer(objective, "{name}: {values}.")(_sheet)
         for event, (name, text, working) in WORDING.items():
-            rules.event(name, text, working=working)(event)
+            rules.event(name, text, working=working, whose=WHOSE.get(event))(event)
         for evolver in EVOLVERS:
             rules.evolve(evolver)
         rules.decide(self._set)

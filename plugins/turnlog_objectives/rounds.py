@@ -77,6 +77,9 @@ def interrupt(turn: Turn, action: Interrupt) -> None:
     turn.spend_action(actor)
     objective = mission.require_pending(turn, actor, action.target, action.objective)
     goal = turn.world.get(Goal, objective)
+    is_as_stated = (action.using == "skill" or goal.difficulty is None) and action.skill in (None, goal.skill)
+    template = "{objective} is interrupted with its own skill and difficulty"
+    turn.require_of_players(is_as_stated, INTERRUPT, template, objective=objective)
     skill, stated = (goal.skill, goal.difficulty) if action.using == "skill" else (None, None)
     stated = stated if action.difficulty is None else action.difficulty
     outcome = _check(turn, actor, objective, action.skill or skill, stated, "interrupt")

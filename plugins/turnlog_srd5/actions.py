@@ -2,23 +2,25 @@
 
 from typing import Annotated
 
-from turnlog import Action, Effect, Event, Name, Turn, start_effect
+from turnlog import Action, Effect, EffectStarted, Event, Name, Turn, end_effect, fold, start_effect
 from turnlog_srd5.book import rules, srd
 from turnlog_srd5.checks import Luck, make_check, skill_named
+from turnlog_srd5.conditions import HELD, INCAPACITATING
 from turnlog_srd5.movement import require_beside
 from turnlog_srd5.turns import ORDER, Cost, pay
 
 DODGE = rules.rule(
     "dodge",
     """Until their next turn, attackers whom the dodger can see have disadvantage, and the dodger has advantage on
-    Dexterity saves. It does nothing for someone who is incapacitated or held in place.""",
+    Dexterity saves. It is lost by someone who is incapacitated, or whose speed drops to 0.""",
     source=srd("Dodge"),
     waivable=False,
 )
 HELP = rules.rule(
     "help",
-    """Helping an ally gives them advantage on their next check or attack. Naming an opponent within 5 feet gives it to
-    the next ally who attacks that opponent. Either lapses when the helper's next turn starts.""",
+    """Helping an ally gives them advantage on their next check, or on an attack on someone within 5 feet of the
+    helper. Naming an opponent within 5 feet gives it to the next ally who attacks that opponent. Either lapses
+    when the helper's next turn starts.""",
     source=srd("Help"),
     waivable=False,
 )
@@ -104,3 +106,9 @@ def check(turn: Turn, action: Check) -> None:
     if action.takes:
         pay(turn, action.actor, action.takes)
     make_check(turn, "check", action.actor, skill, action.dc, Luck(action.advantage, action.disadvantage, action.bonus))
+
+
+@rules.listen
+def dodge_is_lost(turn: Turn, event: EffectStarted) -> None:
+    if fold(event.name) in INCAPACITATING | HELD:
+        end_effect(turn, event.on, "dodging", f"they are {event.name}", DODGE)

@@ -9,8 +9,8 @@ from turnlog.toolkit.grid import Sight
 from turnlog_srd5.arms import Armament
 from turnlog_srd5.book import FEET_A_SQUARE, creature, exhaustion, rules, srd
 from turnlog_srd5.checks import is_dodging
-from turnlog_srd5.conditions import HELPLESS, INCAPACITATING, conditions, is_afraid
-from turnlog_srd5.movement import MAP, can_see
+from turnlog_srd5.conditions import HELPLESS, INCAPACITATING, conditions, is_afraid, sources_of
+from turnlog_srd5.movement import MAP, can_see, is_beside
 
 COVER = rules.rule(
     "cover",
@@ -68,12 +68,16 @@ def advantages(look: Look, attacker: str, target: str, does: Armament, feet: int
     causes = {
         "Pack Tactics": pack,
         "being unseen": not can_see(look, target, attacker),
-        "help": distracted or "helped" in conditions(look, attacker),
+        "help": distracted or _has_a_helper_at(look, attacker, target),
     }
     if theirs:
         causes["a prone target"] = "prone" in theirs and is_close(does, feet)
         causes |= {f"a target who is {name}": True for name in sorted(theirs & (HELPLESS | {"restrained"}))}
     return causes
+
+
+def _has_a_helper_at(look: Look, attacker: str, target: str) -> bool:
+    return any(by is None or is_beside(look, by, target) for by in sources_of(look, attacker, "helped"))
 
 
 def disadvantages(look: Look, attacker: str, target: str, does: Armament, feet: int | None) -> Causes:

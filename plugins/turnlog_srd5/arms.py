@@ -57,12 +57,12 @@ class Armament(Fields):
     save_type: DamageType | None = None
     area: Annotated[Mapping[Shape, Count], "feet, as sphere:20"] = attrs.field(factory=dict)
     width: Annotated[Count, "of a line"] = FEET_A_SQUARE
-    targets: Annotated[int | None, Between(1), "the most that it can be cast on"] = None
+    targets: Annotated[int | None, Between(1), "the most that it can be cast on; for a player, 1 if not given"] = None
     effect: Annotated[str | None, "a condition or other effect, on whoever does not save"] = None
     shift: Annotated[Mapping[str, int], "what that effect does, as ac:2"] = attrs.field(factory=dict)
     rounds: Annotated[int | None, Between(1), "that the effect lasts"] = None
     repeat_save: Annotated[bool, "the bearer saves again as each of their turns ends"] = False
-    escape: Annotated[int | None, "the DC to escape its grapple"] = None
+    escape: Annotated[int | None, "the DC to break free of its effect"] = None
     concentration: bool = False
     heals: DiceExpression | None = None
     temp_hp: DiceExpression | None = None
@@ -71,6 +71,7 @@ class Armament(Fields):
     takes: Annotated[Literal["action", "bonus", "reaction", "nothing"] | None, "by default, an action"] = None
     recharge: Annotated[int | None, Between(1, 6), "the lowest face of a d6 that brings it back"] = None
     recharges_with: Annotated[str | None, "another arm, with which it is spent"] = None
+    ignores_cover: Annotated[bool, "cover adds nothing to the save"] = False
 
     @property
     def melee_reach(self) -> int:
@@ -198,5 +199,7 @@ def require_whole(weapon: Weapon) -> None:
         raise InputError(f"{weapon.name} needs both save= and dc=; give the arm again")
     if does.long_range is not None and does.range is None:
         raise InputError(f"{weapon.name} has long-range= and no range=; give the arm again")
+    if does.escape is not None and not does.effect:
+        raise InputError(f"{weapon.name} has escape= and no effect= to escape from; give the arm again")
     if len(does.area) > 1:
         raise InputError(f"{weapon.name} has more than one area; give the arm again")

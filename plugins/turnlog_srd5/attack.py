@@ -30,7 +30,7 @@ from turnlog_srd5.book import creature, rules, srd
 from turnlog_srd5.checks import make_save, with_bonus
 from turnlog_srd5.conditions import conditions, require_uncharmed
 from turnlog_srd5.damage import DAMAGE, Harm, roll_harm, take_damage
-from turnlog_srd5.movement import MAP, OPPORTUNITY, REACH, feet_between
+from turnlog_srd5.movement import MAP, OPPORTUNITY, REACH, feet_between, is_leaving_reach
 from turnlog_srd5.riders import leave_effect
 from turnlog_srd5.turns import ORDER, TURN, Cost, Takes, has, pay, used
 
@@ -55,7 +55,7 @@ class Attack(Action):
     advantage: bool = False
     disadvantage: bool = False
     bonus: Annotated[int, "added to the attack roll"] = 0
-    extra: Annotated[DiceExpression | None, "more damage of the arm's type, such as a Sneak Attack"] = None
+    extra: Annotated[DiceExpression | None, "more damage, of the arm's type or as in 2d8[radiant]"] = None
     takes: Cost = None
     knock_out: Annotated[bool, "a melee hit that drops them leaves them stable"] = False
     feet: Annotated[Dictated[Count | None], "the distance, as the GM judges it"] = None
@@ -75,6 +75,9 @@ class Blow(Data):
     total: int
     face: int
     working: str
+    luck: str = ""
+    later: tuple[Attack, ...] = ()
+    """The rays of the same spell that are yet to be rolled."""
 
     @property
     def magical(self) -> bool:
@@ -90,7 +93,10 @@ class Landing(Window):
 
 
 _TOLD = "{attacker} attacks {target} with {arm}: {total} against AC {ac}, {critical?a critical hit|{hit?a hit|a miss}}"
-_JUDGED = "{face=1?, as a 1 always is}.{feet=none? With no map, reach, range and cover are the GM's to judge.}"
+_JUDGED = (
+    "{face=1?, as a 1 always is}{luck?, with {luck}}."
+    "{feet=none? With no map, reach, range and cover are the GM's to judge.}"
+)
 
 
 @rules.event(
@@ -103,8 +109,8 @@ _JUDGED = "{face=1?, as a 1 always is}.{feet=none? With no map, reach, range and
     ],
     shows=[Placed],
     private="{attacker} attacks {target} with {arm}: {total}{ac? against AC {ac}}, {critical?a critical "
-    "hit|{hit?a hit|a miss}}.",
-    whose={"attacker": ("working", "face"), "target": ("ac", "terms")},
+    "hit|{hit?a hit|a miss}}{luck?, with {luck}}.",
+    whose={"attacker": ("working", "face", "luck"), "target": ("ac", "terms")},
 )
 class Attacked(Event):
     attacker: Name
@@ -120,6 +126,7 @@ class Attacked(Event):
     terms: Unlisted[Terms]
     working: Unlisted[str]
     critical_by: Unlisted[str]
+    luck: Unlisted[str] = ""
 
 
 @rules.sum("attack", ATTACK)
@@ -169,14 +176,14 @@ def pay_for_attack(turn: Turn, actor: str, arm: str, takes: Takes | Literal["not
         pay(turn, actor, "action", struck_with=(arm,))
 
 
-def _default_arm(look: Look, actor: str, feet: int | None, melee: bool) -> Weapon:
-    weapons = [each for each in attacks_at_hand(look, actor) if not melee or each.does.melee_reach]
+def _default_arm(look: Look, actor: str, feet: int | None, leaving: Leaving | None) -> Weapon:
+    weapons = [each for each in attacks_at_hand(look, actor) if not leaving or each.does.melee_reach]
     return min(
         weapons,
         key=lambda each: (
             (feet or 0) > each.does.farthest,
             bool(each.costs),
-            not (melee or can_strike(look, actor, each)),
+            not (is_leaving_reach(look, actor, leaving, each.does) if leaving else can_strike(look, actor, each)),
         ),
     )
 
@@ -185,18 +192,19 @@ def _default_arm(look: Look, actor: str, feet: int | None, melee: bool) -> Weapo
 def attack(turn: Turn, action: Attack) -> None:
     actor, leaving = action.actor, turn.window(Leaving)
     feet = feet_between(turn, actor, action.target) if action.feet is None else action.feet
-    weapon = named(turn, actor, action.using) if action.using else _default_arm(turn, actor, feet, leaving is not None)
+    weapon = named(turn, actor, action.using) if action.using else _default_arm(turn, actor, feet, leaving)
     if weapon.does.to_hit is None:
         turn.refuse(ARM, '{arm} has no to-hit=, so it is not an attack; use "cast"', arm=weapon.name)
     if leaving:
-        turn.require(action.target == leaving.mover and is_melee(weapon.does, feet), OPPORTUNITY, mover=leaving.mover)
+        is_provoked = action.target == leaving.mover and is_leaving_reach(turn, actor, leaving, weapon.does)
+        turn.require(is_provoked, OPPORTUNITY, mover=leaving.mover)
     require_whole(weapon)
     pay_for_attack(turn, actor, weapon.name, "reaction" if leaving else action.takes or weapon.does.cost)
     use_up(turn, actor, weapon)
     strike(turn, action, weapon, cast=False)
 
 
-def strike(turn: Turn, action: Attack, weapon: Weapon, cast: bool) -> None:
+def strike(turn: Turn, action: Attack, weapon: Weapon, cast: bool, later: tuple[Attack, ...] = ()) -> None:
     """Rolls an attack that has been paid for. Call it last, because the target may be asked to react."""
     actor, target, does = action.actor, action.target, weapon.does
     require_target(turn, ATTACK, actor, target, even_if_down=True)
@@ -209,17 +217,20 @@ def strike(turn: Turn, action: Attack, weapon: Weapon, cast: bool) -> None:
     turn.require((feet or 0) <= does.farthest, REACH, feet=feet, what=weapon.name, limit=does.farthest, **details)
     cover = action.cover or cover_of(sight)
     turn.require(cover != "total", COVER, by=sight.blocked_by, **details)
+    is_barred = is_melee(does, feet) and MAP.window_between(turn, actor, target)
+    turn.require(not is_barred, COVER, "there is a window between {actor} and {target}", **details)
     terms = with_bonus(attack_bonus.worked(turn, actor, weapon.name, does.to_hit or 0).terms, "bonus", action.bonus)
     helps = {"the GM's word": action.advantage, **advantages(turn, actor, target, does, feet)}
     hinders = {"the GM's word": action.disadvantage, **disadvantages(turn, actor, target, does, feet)}
-    total, face, working = d20.roll(turn, "attack", actor, terms, helps, hinders)
+    total, face, working = d20.roll(turn, "attack", actor, terms, helps, hinders, repeats=bool(later))
     face = face or total - int(sum(number for _, number in terms))
     if helps["help"]:
         end_effect(turn, actor, "helped", "it has been used", ATTACK)
         end_effect(turn, target, "distracted", "it has been used", ATTACK)
     if turn.is_hidden(actor):
         turn.carry_out(Unhide(actor))
-    blow = Blow(action, weapon.name, does, cast, feet, cover, total, face, working)
+    luck = d20.luck_in_words(helps, hinders)
+    blow = Blow(action, weapon.name, does, cast, feet, cover, total, face, working, luck, later)
     if _could_be_parried(turn, blow):
         turn.open_window(Landing(actor, target, total, blow), ATTACK, [target])
     else:
@@ -258,11 +269,14 @@ def _land(turn: Turn, blow: Blow) -> None:
         why = f"the die is a {blow.face}"
     elif hit and helpless:
         why = f"{target} is {helpless}, and within 5 feet"
-    told = (blow.arm, blow.feet, blow.cover, blow.face, terms, blow.working, why)
+    told = (blow.arm, blow.feet, blow.cover, blow.face, terms, blow.working, why, blow.luck)
     turn.emit(Attacked(action.actor, target, blow.total, ac, hit, bool(why), *told), ATTACK)
     if hit:
         _wound(turn, blow, bool(why))
         _ride(turn, blow)
+    rays = [each for each in blow.later if turn.in_play(each.target)]
+    if rays and turn.in_play(action.actor):
+        strike(turn, rays[0], Weapon(blow.arm, does, {}), cast=True, later=tuple(rays[1:]))
 
 
 def _wound(turn: Turn, blow: Blow, critical: bool) -> None:
@@ -291,6 +305,7 @@ def _ride(turn: Turn, blow: Blow) -> None:
         does.save and make_save(turn, target, does.save, does.dc or 0, magical=blow.cast and blow.magical).success
     )
     if does.save_damage and (does.half or not saved):
-        take_damage(turn, actor, target, roll_harm(turn, [(does.save_type, does.save_damage)]), halved=saved)
+        harms = roll_harm(turn, [(does.save_type, does.save_damage)])
+        take_damage(turn, actor, target, harms, halved=saved, magical=blow.magical)
     if not saved:
-        leave_effect(turn, actor, target, Weapon(blow.arm, does, {}))
+        leave_effect(turn, actor, target, Weapon(blow.arm, does, {}), magical=blow.cast and blow.magical)

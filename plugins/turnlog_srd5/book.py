@@ -87,6 +87,8 @@ class Creature(Component):
 
 
 rules.stats(Scores)
+rules.headings({name: ability for ability, name in ABILITY_NAMES.items()})
+rules.headings({"Armor Class": "ac", "Armour Class": "ac", "Hit Points": "hp", "Max Hit Points": "max-hp"})
 rules.stats(Traits)
 
 

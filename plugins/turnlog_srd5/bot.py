@@ -16,9 +16,9 @@ from turnlog_srd5.concentration import Focus
 from turnlog_srd5.conditions import INCAPACITATING, is_immune
 from turnlog_srd5.damage import guard_against
 from turnlog_srd5.dying import DeathSave, Dying, Stabilize, is_dying, max_hp, owes_a_save
-from turnlog_srd5.grappling import Escape
+from turnlog_srd5.grappling import Escape, hold_on
 from turnlog_srd5.movement import MAP, Dash, Stand, can_stand, feet_between, is_beside, nears_its_fear, squares_a_turn
-from turnlog_srd5.tactics import allies_of, foes_of, in_reach, opportunities, spells_among
+from turnlog_srd5.tactics import allies_of, can_attack, foes_of, in_reach, opportunities, spells_among
 from turnlog_srd5.turns import has, used
 
 HITS, FAILS_SAVE = 0.6, 0.55
@@ -49,7 +49,7 @@ def bot(view: View, legal: Legal, random: Random) -> Action | None:
 
 def _react(look: Look, actor: str) -> Action | None:
     if leaving := look.window(Leaving):
-        free = [each for each in opportunities(look, actor, leaving.mover) if not each.costs]
+        free = [each for each in opportunities(look, actor, leaving) if not each.costs]
         best = max(free, key=lambda each: _harm(look, each.does, leaving.mover), default=None)
         return Attack(actor, leaving.mover, best.name) if best else None
     return next((Cast(actor, weapon.name) for weapon in parries(look, actor) if look.window(Landing)), None)
@@ -108,7 +108,7 @@ def _fight(look: Look, actor: str, attacks: list[Weapon], spells: list[Weapon]) 
             return move if best is None or _ends_within(look, move, nearest, wanted) else best
     if best or not has(look, actor, "action"):
         return best
-    if (hold := look.effect(actor, "grappled")) and (hold.by or hold.dc is not None):
+    if (hold := hold_on(look, actor)) and (hold.by or hold.dc is not None):
         return Escape(actor)
     is_too_slow = MAP.at(look, actor) and squares_a_turn(look, actor) and not MAP.movement_left(look, actor)
     return Dash(actor) if is_too_slow else Dodge(actor)
@@ -143,7 +143,7 @@ def _attacks(
     for weapon in weapons:
         does = weapon.does
         for foe in (foe for foe in weakest_first if (gaps[foe] or 0) <= does.farthest):
-            if (worth := _worth(look, actor, weapon, foe)) > 0 and in_reach(look, actor, foe, None):
+            if (worth := _worth(look, actor, weapon, foe)) > 0 and can_attack(look, actor, foe, does):
                 awkward = not is_melee(does, gaps[foe]) and (engaged or (gaps[foe] or 0) > (does.range or 0))
                 yield worth * (0.6 if awkward else 1), Attack(actor, foe, weapon.name)
                 break
@@ -236,5 +236,5 @@ def _go_to(look: Look, actor: str, target: str, feet: int) -> Action | None:
     if not isinstance(action, Move):
         return action
     route = MAP.route(look, actor, action.to, MAP.movement_left(look, actor))
-    is_safe = route and not nears_its_fear(look, actor, action.to) and not MAP.provokes(look, actor, route.path)
+    is_safe = route and not nears_its_fear(look, actor, (action.to,)) and not MAP.provokes(look, actor, route.path)
     return action if is_safe else None

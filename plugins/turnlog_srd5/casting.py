@@ -17,9 +17,9 @@ from turnlog import (
     restore_health,
     start_effect,
 )
-from turnlog.toolkit import areas, squares
+from turnlog.toolkit import areas, require_fight, squares
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.aim import COVER, COVER_BONUS, cover_of
+from turnlog_srd5.aim import COVER, COVER_BONUS, Cover, cover_of
 from turnlog_srd5.arms import ARM, Armament, Weapon, named, require_whole, use_up
 from turnlog_srd5.attack import Attack, Landing, strike
 from turnlog_srd5.book import FEET_A_SQUARE, Vitals, rules, srd
@@ -34,11 +34,12 @@ from turnlog_srd5.turns import BUDGET, Cost, pay, used
 CAST = rules.rule(
     "cast",
     """A spell needs a clear path to its target or point. Each creature that it catches saves for itself, and the damage
-    is rolled once for all. (reading) A sphere or a cube is centred on the square named, and a cone or a line runs
-    toward it from the caster's nearest square. An area holds each square whose middle is inside it and is not behind a
-    wall from its origin; nothing spreads round corners. An arm with no range= is touch if it heals, and otherwise its
-    range is the GM's to judge. Spell levels, components and the limit on spells beside a bonus action are not
-    checked.""",
+    is rolled once for all. (reading) A sphere or a cube is centred on the square named, and a cone, a line or a
+    cube with range=0 runs toward it from the caster's nearest square, as does a cube with no range= that would hold the
+    caster. Naming a target twice sends two darts or rays. An area holds each square whose middle is inside it and is
+    not behind a wall from its origin; nothing spreads round corners. An arm with no range= is touch if it heals, and
+    otherwise its range is the GM's to judge. Spell levels, components and the limit on spells beside a bonus action are
+    not checked.""",
     source=srd("Spell Range", "Targets", "Areas of Effect", "Spell Saving Throws", "Damage Rolls"),
 )
 
@@ -101,14 +102,23 @@ def range_of(does: Armament) -> int | None:
     return does.farthest
 
 
+def _spreads_from_the_caster(does: Armament) -> bool:
+    return bool(does.area.keys() & {"cone", "line"}) or ("cube" in does.area and does.range == 0)
+
+
 def area_at(look: Look, actor: str, does: Armament, at: Square) -> tuple[Square, set[Square]]:
     """The area's origin, and its squares, whatever walls there are."""
     ((shape, feet),) = does.area.items()
-    size = feet // FEET_A_SQUARE
-    if shape in ("sphere", "cube"):
-        return at, areas.sphere(at, size) if shape == "sphere" else areas.cube(at, size)
-    own = MAP.squares_of(look, actor)
+    size, own = feet // FEET_A_SQUARE, MAP.squares_of(look, actor)
+    if shape == "sphere":
+        return at, areas.sphere(at, size)
+    if shape == "cube" and does.range != 0:
+        centred = areas.cube(at, size)
+        if does.range or at in own or centred.isdisjoint(own):
+            return at, centred
     origin = min(own, key=lambda square: (square[0] - at[0]) ** 2 + (square[1] - at[1]) ** 2)
+    if shape == "cube":
+        return origin, areas.cube_beside(origin, at, size) - set(own)
     width = max(does.width // FEET_A_SQUARE, 1)
     return origin, (areas.cone(origin, at, size) if shape == "cone" else areas.line(origin, at, size, width)) - set(own)
 
@@ -129,8 +139,8 @@ def why_not_at(look: Look, actor: str, does: Armament, at: Square) -> str:
     own = MAP.squares_of(look, actor)
     if not own:
         return f"{actor} is not on the map; name those whom it catches with on="
-    if does.area.keys() & {"cone", "line"}:
-        return f"a cone or a line has to point away from {actor}" * (at in own)
+    if _spreads_from_the_caster(does):
+        return f"it has to point away from {actor}" if at in own else ""
     feet = min(squares.gap(square, at) for square in own) * FEET_A_SQUARE
     if does.range is not None and feet > does.range:
         return f"that square is {feet} feet away, and its range is {does.range}"
@@ -161,13 +171,17 @@ def _aimed(turn: Turn, action: Cast, weapon: Weapon) -> tuple[WasCast, Square | 
         return WasCast(actor, name, tuple(caught_in(turn, origin, area)), action.at, False, judged, drawn), origin
     if not action.on and is_harmful(does):
         turn.refuse(CAST, "{name} needs on={area? or at=}", name=name, area=bool(does.area))
-    targets = tuple(dict.fromkeys(action.on)) or (actor,)
-    template = "{name} can have {most:target/targets} at most"
-    turn.require(len(targets) <= (does.targets or len(targets)), CAST, template, name=name, most=does.targets)
+    has_darts = not does.area and (does.to_hit is not None or (does.damage and not does.save))
+    targets = (action.on if has_darts else tuple(dict.fromkeys(action.on))) or (actor,)
+    most = does.targets or (len(targets) if does.to_hit is None else 1)
+    turn.require(len(targets) <= most, CAST, "{name} can have {most:target/targets} at most", name=name, most=most)
     if does.area:
         template = "on a map, only the GM can say whom {name} catches; aim it with at=X,Y"
         turn.require(not (action.on and turn.extras.by_player and MAP.at(turn, actor)), CAST, template, name=name)
+        turn.require_of_players(len(targets) == 1, CAST, "with no map, the GM says whom {name} catches", name=name)
         return WasCast(actor, name, targets, None, False, "Who is in its area is", ()), None
+    template = "the sheet does not say that {name} has more than one target"
+    turn.require_of_players(len(targets) <= (does.targets or 1), CAST, template, name=name)
     gaps = [_require_path(turn, actor, target, weapon) for target in targets if target != actor]
     judged = "With no map, range is" if None in gaps else "Its range is" * bool(gaps and range_of(does) is None)
     return WasCast(actor, name, targets, None, not action.on, judged, ()), None
@@ -193,6 +207,10 @@ def cast(turn: Turn, action: Cast) -> None:
     )
     template = "only an arm with ac= answers a hit, and {name} has none; pass instead"
     turn.require(does.ac or not turn.window(Landing), ARM, template, name=weapon.name)
+    if does.ac and does.cost == "reaction":
+        turn.require_of_players(turn.window(Landing), ARM, "{name} is for a hit that has yet to land", name=weapon.name)
+    if is_harmful(does):
+        require_fight(turn)
     use_up(turn, actor, weapon)
     pay(turn, actor, action.takes or does.cost)
     told, origin = _aimed(turn, action, weapon)
@@ -211,17 +229,13 @@ def cast(turn: Turn, action: Cast) -> None:
 
 
 def _attack_with(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...]) -> None:
-    if len(targets) != 1:
-        turn.refuse(
-            CAST,
-            "{name} makes one attack; for each further ray, attack with takes= or waive=srd5.turn",
-            name=weapon.name,
+    first, *later = (
+        Attack(
+            action.actor, each, weapon.name, each in action.advantage, each in action.disadvantage, extra=action.extra
         )
-    (target,) = targets
-    attack = Attack(
-        action.actor, target, weapon.name, target in action.advantage, target in action.disadvantage, extra=action.extra
+        for each in targets
     )
-    strike(turn, attack, weapon, cast=True)
+    strike(turn, first, weapon, cast=True, later=tuple(later))
 
 
 def _help_oneself(turn: Turn, actor: str, weapon: Weapon) -> None:
@@ -253,13 +267,22 @@ def _mend(turn: Turn, action: Cast, does: Armament, targets: tuple[str, ...]) ->
             change_sheet(turn, target, DAMAGE, temp_hp=max(had, amount))
 
 
+def _cover_against(look: Look, actor: str, does: Armament, target: str, origin: Square | None) -> Cover:
+    if does.ignores_cover:
+        return "none"
+    if origin:
+        return cover_of(MAP.sight_from(look, [origin], target)._replace(behind=None))
+    # Cover is from an area's centre, and with on= no one has said where that is.
+    is_round_them = does.area and not _spreads_from_the_caster(does)
+    return "none" if target == actor or is_round_them else cover_of(MAP.sight(look, actor, target))
+
+
 def _affect(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...], origin: Square | None) -> None:
     actor, does, magical = action.actor, weapon.does, weapon.does.magical is not False
     saved: dict[str, bool] = {}
     for target in targets if does.save else ():
         assert does.save is not None
-        sight = MAP.sight_from(turn, [origin], target) if origin else MAP.sight(turn, actor, target)
-        cover = cover_of(sight._replace(behind=None) if origin else sight) if target != actor or origin else "none"
+        cover = _cover_against(turn, actor, does, target, origin)
         luck = Luck(target in action.advantage, target in action.disadvantage)
         made = make_save(turn, target, does.save, does.dc or 0, luck=luck, magical=magical, cover=COVER_BONUS[cover])
         saved[target] = made.success
@@ -268,7 +291,9 @@ def _affect(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...], 
         parts = [(does.type, does.damage), *does.plus.items(), (does.type, action.extra)]
         harms = roll_harm(turn, [(type_, dice) for type_, dice in parts if dice])
         for target in struck:
-            take_damage(turn, turn.actor, target, harms, halved=saved.get(target, False))
-    for target in targets:
+            if not (turn.in_play(target) or turn.is_down(target)) and struck.count(target) > 1:
+                continue
+            take_damage(turn, turn.actor, target, harms, halved=saved.get(target, False), magical=magical)
+    for target in dict.fromkeys(targets):
         if not saved.get(target) and not (does.concentration and turn.is_down(actor)):
-            leave_effect(turn, actor, target, weapon)
+            leave_effect(turn, actor, target, weapon, magical)

@@ -25,6 +25,7 @@ from turnlog.toolkit import d20
 from turnlog.toolkit.d20 import POOR_CHECKS, POOR_SAVES, Ability, Causes, Scores
 from turnlog_srd5.book import ABILITY_NAMES, Training, creature, exhaustion, rules, srd
 from turnlog_srd5.conditions import HELD, HELPLESS, INCAPACITATING, conditions, is_afraid
+from turnlog_srd5.speed import speed_of
 
 CHECK = rules.rule(
     "check",
@@ -89,11 +90,11 @@ _SAVED = "{actor} {success?makes|fails} {ability=int?an|a} {name} save{keeping? 
 
 @rules.event(
     "saved",
-    _SAVED + "{automatic?the {automatic} always do|{total} against DC {dc}}.",
+    _SAVED + "{automatic?the {automatic} always do|{total} against DC {dc}}{luck?, with {luck}}.",
     working="{working}",
     private="{actor} {success?makes|fails} {ability=int?an|a} {name} save{keeping? to keep up {keeping}}: "
-    "{total?{total} against }DC {dc}.",
-    whose={"actor": ("total", "working")},
+    "{total?{total} against }DC {dc}{luck?, with {luck}}.",
+    whose={"actor": ("total", "working", "luck")},
 )
 class Saved(Event):
     actor: Name
@@ -105,11 +106,12 @@ class Saved(Event):
     automatic: Unlisted[str | None]
     keeping: Unlisted[str]
     working: Unlisted[str]
+    luck: Unlisted[str] = ""
 
 
 @rules.event(
     "checked",
-    "{actor} rolls {total} for {skill}{dc=none?| against DC {dc}: a {success?success|failure}}.",
+    "{actor} rolls {total} for {skill}{luck? (with {luck})}{dc=none?| against DC {dc}: a {success?success|failure}}.",
     working="{working}",
     private="{actor} rolls {total} for {skill}{dc=none?| against DC {dc}: a {success?success|failure}}.",
 )
@@ -120,6 +122,7 @@ class CheckMade(Event):
     dc: int | None
     success: bool | None
     working: Unlisted[str]
+    luck: Unlisted[str] = ""
 
 
 @rules.sum("check", CHECK)
@@ -136,8 +139,10 @@ def check_bonus(look: Look, actor: str, skill: str) -> Terms:
 
 
 @rules.sum("save", SAVE)
-def save_bonus(look: Look, actor: str, ability: Ability) -> Terms:
-    """What an actor adds to a saving throw."""
+def save_bonus(look: Look, actor: str, ability: Ability | None) -> Terms:
+    """What an actor adds to a saving throw. A death save is of no ability."""
+    if ability is None:
+        return ()
     stated = look.world.get(Scores, actor).saves.get(ability)
     return ((ABILITY_NAMES[ability], d20.ability_modifier(look, actor, ability) if stated is None else stated),)
 
@@ -155,30 +160,33 @@ def with_bonus(terms: Terms, label: str, bonus: int) -> Terms:
 
 def is_dodging(look: Look, actor: str) -> bool:
     has = conditions(look, actor)
-    return "dodging" in has and has.isdisjoint(INCAPACITATING | HELD)
+    return "dodging" in has and has.isdisjoint(INCAPACITATING | HELD) and speed_of(look, actor) > 0
+
+
+def _luck_on_a_check(look: Look, roll: str, actor: str, luck: Luck) -> tuple[Causes, Causes]:
+    has = conditions(look, actor)
+    return {"the GM's word": luck.advantage, "help": "helped" in has and roll != "initiative"}, {
+        "the GM's word": luck.disadvantage,
+        "poison": "poisoned" in has,
+        "fear": "frightened" in has and is_afraid(look, actor),
+        "exhaustion": exhaustion(look, actor) >= POOR_CHECKS,
+    }
 
 
 def roll_check(turn: Turn, roll: str, actor: str, skill: str, luck: Luck = PLAIN, more: Terms = ()) -> d20.Rolled:
-    has = conditions(turn, actor)
-    helped = "helped" in has and roll != "initiative"
-    helps: Causes = {"the GM's word": luck.advantage, "help": helped}
-    hinders: Causes = {
-        "the GM's word": luck.disadvantage,
-        "poison": "poisoned" in has,
-        "fear": "frightened" in has and is_afraid(turn, actor),
-        "exhaustion": exhaustion(turn, actor) >= POOR_CHECKS,
-    }
+    helps, hinders = _luck_on_a_check(turn, roll, actor, luck)
     terms = with_bonus((*check_bonus.worked(turn, actor, skill).terms, *more), "bonus", luck.bonus)
     rolled = d20.roll(turn, roll, actor, terms, helps, hinders)
-    if helped:
+    if helps["help"]:
         end_effect(turn, actor, "helped", "it has been used", CHECK)
     return rolled
 
 
 def make_check(turn: Turn, roll: str, actor: str, skill: str, dc: int | None, luck: Luck = PLAIN) -> CheckMade:
+    why = d20.luck_in_words(*_luck_on_a_check(turn, roll, actor, luck))
     total, _, working = roll_check(turn, roll, actor, skill, luck)
     name = ABILITY_NAMES[ABILITIES[skill]] if skill in ABILITIES else skill
-    made = CheckMade(actor, name, total, dc, None if dc is None else total >= dc, working)
+    made = CheckMade(actor, name, total, dc, None if dc is None else total >= dc, working, why)
     turn.emit(made, CHECK)
     return made
 
@@ -197,7 +205,7 @@ def make_save(
 ) -> Saved:
     has = conditions(turn, actor)
     automatic = min(has & HELPLESS, default=None) if ability in ("str", "dex") else None
-    total, working = 0, ""
+    total, working, helped_by = 0, "", ""
     if not automatic:
         helps: Causes = {
             "the GM's word": luck.advantage,
@@ -212,8 +220,10 @@ def make_save(
         terms = with_bonus(save_bonus.worked(turn, actor, ability).terms, "cover", cover if ability == "dex" else 0)
         terms = with_bonus(terms, "bonus", luck.bonus)
         total, _, working = d20.roll(turn, roll, actor, terms, helps, hinders, dc=dc, shown_in=("saved.total",))
+        covered = [f"+{cover} for cover"] if cover and ability == "dex" else []
+        helped_by = " and ".join(filter(None, (d20.luck_in_words(helps, hinders), *covered)))
     success = not automatic and total >= dc
-    saved = Saved(actor, ability, total, dc, success, ABILITY_NAMES[ability], automatic, keeping, working)
+    saved = Saved(actor, ability, total, dc, success, ABILITY_NAMES[ability], automatic, keeping, working, helped_by)
     turn.emit(saved, SAVE)
     return saved
 
@@ -239,7 +249,8 @@ def save_to_end(turn: Turn, actor: str, skill: str | None, difficulty: int | Non
     ability = ABILITIES.get(keyword(skill or ""))
     if ability is None:
         return usual_check(turn, actor, skill, difficulty, roll)
-    saved = make_save(turn, actor, ability, USUAL_DC if difficulty is None else difficulty, roll=roll)
+    magical = any(each.magical for each in turn.effects(actor) if (each.save, each.dc) == (skill, difficulty))
+    saved = make_save(turn, actor, ability, USUAL_DC if difficulty is None else difficulty, roll=roll, magical=magical)
     return Checked(saved.total, saved.success)
 
 

@@ -1,11 +1,13 @@
 """Rolling damage, taking it, and regeneration."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from turnlog import (
     Component,
     Event,
+    InputError,
     Look,
     Name,
     Turn,
@@ -24,10 +26,10 @@ from turnlog_srd5.dying import drop, max_hp
 
 DAMAGE = rules.rule(
     "damage",
-    """A critical hit rolls all its damage dice twice. Each type is then taken apart, after any halving for a save:
-    immunity leaves none, resistance halves it, rounding down, and vulnerability doubles it. Temporary hit points go
-    first. They never add up: the larger amount stands (reading: the bearer may choose). Healing stops at the
-    maximum.""",
+    """A critical hit rolls all its damage dice twice. Each type is then taken apart, after any halving for a save and
+    any other change: immunity leaves none, resistance halves it, rounding down, and vulnerability doubles it.
+    Temporary hit points go first. They never add up: the larger amount stands (reading: the bearer may choose). Healing
+    stops at the maximum.""",
     source=srd(
         "Damage Rolls", "Critical Hits", "Damage Resistance and Vulnerability", "Healing", "Temporary Hit Points"
     ),
@@ -42,6 +44,9 @@ REGENERATION = rules.rule(
 )
 
 
+_TAG = re.compile(rf"\[\s*({'|'.join(DAMAGE_TYPES)})\s*\]", re.IGNORECASE)
+
+
 class Harm(NamedTuple):
     type: str | None
     amount: int
@@ -54,8 +59,8 @@ class Scorched(Component):
 
 @rules.event(
     "damaged",
-    "{target} takes {damage?{damage}|no} damage{types? ({types:list})}{damage?, and has {hp:hit point/hit points}}"
-    "{temp-hp? and {temp-hp} temporary}.",
+    "{target} takes {damage?{damage}|no} damage{types? ({types:list})}"
+    "{damage?, and has {hp:hit point/hit points}{temp-hp? and {temp-hp} temporary}}.",
     working=["{steps}", "{damage?Hit points: {before} - {damage}{absorbed? + {absorbed} temporary} leaves {hp}}"],
     public="{target} takes {damage} damage, and has {hp:hit point/hit points}.",
     private="{target} takes {damage?{damage}|no} damage{damage?{hp=none?|, and has {hp:hit point/hit points}}}.",
@@ -80,13 +85,30 @@ class RegenerationStopped(Event):
 
 @rules.calculation("damage-taken", DAMAGE)
 def damage_taken(look: Look, target: str, amount: int) -> int:
-    """What a creature loses to one blow, after its resistances."""
+    """What a creature takes from one blow, before its resistances."""
     return amount
+
+
+def _by_tag(type_: str | None, dice: str) -> list[tuple[str | None, str]]:
+    """A tag such as [fire] is for the terms since the last one, as in Avrae."""
+    *tagged, rest = _TAG.split(dice)
+    pieces: list[tuple[str | None, str]] = [
+        (tag.lower(), piece) for piece, tag in zip(tagged[::2], tagged[1::2], strict=True)
+    ]
+    pieces += [(type_, rest)] if rest.strip() else []
+    if all(piece.count("(") == piece.count(")") for _, piece in pieces) and all(
+        piece.lstrip()[:1] in ("+", "-") for _, piece in pieces[1:]
+    ):
+        return [(each, piece.strip().removeprefix("+")) for each, piece in pieces]
+    if len({tag.lower() for tag in tagged[1::2]}) > 1:
+        raise InputError(f"{dice} has several types of damage inside brackets or a product; add them up outside")
+    return [(tagged[1].lower(), dice)]
 
 
 def roll_harm(turn: Turn, parts: Sequence[tuple[str | None, str]], critical: bool = False) -> list[Harm]:
     """Each part is a type and its dice, and they are rolled in order."""
-    parts = [(type_, with_dice_doubled(dice) if critical else dice) for type_, dice in parts]
+    tagged = (each for type_, dice in parts for each in _by_tag(type_, dice))
+    parts = [(type_, with_dice_doubled(dice) if critical else dice) for type_, dice in tagged]
     if parts[1:] and (reported := turn.reported_total("damage")) is not None:
         is_mixed = len({type_ for type_, _ in parts}) > 1
         return [Harm(parts[0][0], reported, f"{reported}, as reported" + " and all taken as this type" * is_mixed)]
@@ -117,14 +139,33 @@ def _by_type(harms: Sequence[Harm]) -> Mapping[str | None, Harm]:
     return merged
 
 
-def _suffered(look: Look, target: str, harm: Harm, halved: bool, magical: bool) -> Harm:
-    immune, resists, vulnerable = guard_against(look, target, harm.type, magical)
+def _after_any_save(harm: Harm, halved: bool) -> Harm:
     amount = max(harm.amount, 0)
-    steps = [f"{(harm.type or 'damage').capitalize()}: {f'{harm.working} = ' * bool(harm.working)}{amount}"]
+    rolled = f"{harm.working} = {amount}" if harm.working else str(amount)
+    working = f"{(harm.type or 'damage').capitalize()}: {rolled}"
     if halved:
-        steps.append(f"halved by the save to {(amount := amount // 2)}")
+        return Harm(harm.type, amount // 2, f"{working}, halved by the save to {amount // 2}")
+    return Harm(harm.type, amount, working)
+
+
+def _changed(look: Look, target: str, parts: list[Harm], magical: bool) -> Iterator[Harm]:
+    """A change to the whole blow falls on its first type that can hurt, and any rest of a reduction on the next."""
+    total = sum(part.amount for part in parts)
+    change = int(damage_taken(look, target, total)) - total
+    for part in parts:
+        if change and not guard_against(look, target, part.type, magical)[0]:
+            amount = max(part.amount + change, 0)
+            change -= amount - part.amount
+            yield Harm(part.type, amount, f"{part.working}, changed to {amount}")
+        else:
+            yield part
+
+
+def _suffered(look: Look, target: str, harm: Harm, magical: bool) -> Harm:
+    immune, resists, vulnerable = guard_against(look, target, harm.type, magical)
+    amount, steps = harm.amount, [harm.working]
     if immune:
-        return Harm(harm.type, 0, f"{steps[0]}, to which {target} is immune")
+        return Harm(harm.type, 0, f"{harm.working}, to which {target} is immune")
     if resists:
         steps.append(f"halved by resistance to {(amount := amount // 2)}")
     if vulnerable:
@@ -143,9 +184,10 @@ def take_damage(
     critical: bool = False,
     knock_out: bool = False,
 ) -> None:
-    parts = [_suffered(turn, target, harm, halved, magical) for harm in _by_type(harms).values()]
+    parts = [_after_any_save(harm, halved) for harm in _by_type(harms).values()]
+    parts = [_suffered(turn, target, part, magical) for part in _changed(turn, target, parts, magical)]
     parts = [part._replace(amount=about_to_hurt(turn, source, target, part.amount, part.type)) for part in parts]
-    damage = max(damage_taken(turn, target, sum(part.amount for part in parts)), 0)
+    damage = sum(part.amount for part in parts)
     vitals = turn.world.get(Vitals, target)
     absorbed = min(vitals.temp_hp, damage)
     left = vitals.hp - (damage - absorbed)

@@ -11,6 +11,7 @@ from turnlog import (
     Between,
     Component,
     Corrected,
+    Count,
     Effect,
     Event,
     Look,
@@ -18,7 +19,6 @@ from turnlog import (
     Sparse,
     Terms,
     Turn,
-    TurnEnded,
     TurnStarted,
     Unlisted,
     World,
@@ -29,7 +29,7 @@ from turnlog import (
 from turnlog.toolkit import Downfall, d20
 from turnlog.toolkit.d20 import HALF_HEALTH, POOR_SAVES
 from turnlog_srd5.book import Vitals, creature, exhaustion, hp_of, rules, srd
-from turnlog_srd5.checks import make_check
+from turnlog_srd5.checks import make_check, save_bonus, with_bonus
 from turnlog_srd5.movement import require_beside
 from turnlog_srd5.turns import ORDER, pay
 
@@ -39,7 +39,7 @@ DYING = rules.rule(
     Damage left over that reaches the hit point maximum kills outright. Each turn, a dying hero rolls a d20: 10 or more
     is a success, a 1 is two failures, and a 20 gives back 1 hit point. Three successes make them stable, as does a DC
     10 Medicine check, and three failures kill. Damage is a failure, or two from a critical hit. Any healing wakes them.
-    A save not declared by the end of their turn is rolled then.""",
+    A save that is not declared is rolled by their `end`, and on a 20 their turn goes on.""",
     source=srd("Dropping to 0 Hit Points", "Death Saving Throws", "Stabilizing a Creature", "Knocking a Creature Out"),
     refusal="{actor} is not dying",
 )
@@ -53,6 +53,7 @@ class Dying(Component):
     death_successes: Sparse[Tally] = 0
     death_failures: Sparse[Tally] = 0
     stable: Sparse[bool] = False
+    wakes_in: Sparse[Annotated[Count, "hours until someone stable regains 1 hit point, once that is rolled"]] = 0
 
 
 class RolledThisTurn(Component):
@@ -178,7 +179,8 @@ def _fall_unconscious(turn: Turn, actor: str) -> None:
 
 
 def roll_death_save(turn: Turn, actor: str, advantage: bool = False, bonus: int = 0) -> None:
-    terms = (*death_save_bonus.worked(turn, actor).terms, *[("bonus", bonus)] * bool(bonus))
+    terms = (*save_bonus.worked(turn, actor, None).terms, *death_save_bonus.worked(turn, actor).terms)
+    terms = with_bonus(terms, "bonus", bonus)
     tired = {"exhaustion": exhaustion(turn, actor) >= POOR_SAVES}
     total, face, working = d20.roll(turn, "death-save", actor, terms, {"the GM's word": advantage}, tired)
     face, dying = face or total - int(sum(number for _, number in terms)), turn.world.get(Dying, actor)
@@ -216,10 +218,12 @@ def stabilize(turn: Turn, action: Stabilize) -> None:
         turn.emit(Stabilized(action.target), DYING)
 
 
-@rules.listen
-def save_is_owed(turn: Turn, event: TurnEnded) -> None:
-    if ORDER.started(turn) and owes_a_save(turn, event.actor):
-        roll_death_save(turn, event.actor)
+@ORDER.before_end
+def _revives_on_an_owed_save(turn: Turn, actor: str) -> bool:
+    if not owes_a_save(turn, actor):
+        return False
+    roll_death_save(turn, actor)
+    return hp_of(turn, actor) > 0
 
 
 @rules.listen_in_every_game
@@ -252,7 +256,7 @@ def keep_in_step(turn: Turn, actor: str) -> None:
     if hp > (most := max_hp(turn, actor)):
         turn.emit(HeldToMaximum(actor, most), DYING)
     if hp and turn.world.get(Dying, actor) != Dying():
-        change_sheet(turn, actor, DYING, death_successes=0, death_failures=0, stable=False)
+        change_sheet(turn, actor, DYING, death_successes=0, death_failures=0, stable=False, wakes_in=0)
     if hp and turn.in_play(actor) and turn.is_down(actor):
         turn.emit(ActorUp(actor, "comes to"), DYING)
         end_effect(turn, actor, "unconscious", rule=DYING)

@@ -17,19 +17,19 @@ from turnlog import (
     end_effect,
     fold,
 )
+from turnlog.toolkit import require_fight
 from turnlog.toolkit.grid import Moved, Placed
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.arms import attacks_at_hand
 from turnlog_srd5.attack import pay_for_attack
-from turnlog_srd5.book import rules, srd
+from turnlog_srd5.book import FEET_A_SQUARE, creature, rules, srd
 from turnlog_srd5.checks import Luck, check_bonus, make_check
 from turnlog_srd5.conditions import INCAPACITATING, conditions, inflict, require_uncharmed
-from turnlog_srd5.movement import MAP, feet_between, require_beside, sizes_above
+from turnlog_srd5.movement import MAP, REACH, can_touch, feet_between, sizes_above
 from turnlog_srd5.turns import Cost, pay
 
 GRAPPLE = rules.rule(
     "grapple",
-    """In place of one attack, a creature may grapple or shove one beside it that is at most one size larger: its
+    """In place of one attack, a creature may grapple or shove one in its reach that is at most one size larger: its
     Athletics has to beat the better of the other's Athletics and Acrobatics, and always does if they are incapacitated.
     A shove knocks prone or pushes 5 feet. Escaping takes an action and the same contest, or a check against the
     grapple's DC. A grapple ends when the grappler is incapacitated or the two are out of reach. Dragging is the GM's to
@@ -62,7 +62,14 @@ class Shove(Action):
 
 @rules.action("escape", rolls={"check": 20, "resist": 20})
 class Escape(Action):
-    """Use your action to break a grapple."""
+    """Use your action to break a grapple, or with a Strength check to break free of a web or the like."""
+
+
+@rules.action("release", anytime=True)
+class Release(Action):
+    """Let go of someone whom you have grappled. It costs nothing."""
+
+    target: Name
 
 
 @rules.event("contested", "{actor} {success?manages|fails} to {deed} {target}.")
@@ -84,6 +91,26 @@ def _nimblest(look: Look, actor: str) -> str:
     return max(("athletics", "acrobatics"), key=lambda skill: check_bonus.worked(look, actor, skill).total)
 
 
+def own_reach(look: Look, actor: str) -> int:
+    """A monster's is that of its longest melee arm. A hero's polearm does not lengthen their hand."""
+    arms = () if creature(look, actor).hero else look.arms(actor)
+    attacks = (does for does in map(look.armament, arms) if does.to_hit is not None)
+    return max((FEET_A_SQUARE, *(does.melee_reach for does in attacks)))
+
+
+def _holds_as_far_as(look: Look, grappler: str) -> int:
+    snares = (does for does in map(look.armament, look.arms(grappler)) if does.escape is not None)
+    return max(
+        (own_reach(look, grappler), *((does.reach or does.farthest) + sum(does.area.values()) for does in snares))
+    )
+
+
+def hold_on(look: Look, actor: str) -> Effect | None:
+    """A grapple, or else any effect that has a DC to break free of."""
+    snares = (each for each in look.effects(actor) if each.dc is not None and not each.save)
+    return look.effect(actor, "grappled") or next(snares, None)
+
+
 def can_wrestle(look: Look, actor: str, target: str) -> bool:
     return sizes_above(look, target, actor) <= 1
 
@@ -92,7 +119,10 @@ def _overpowers(turn: Turn, action: Grapple | Shove, deed: str) -> bool:
     actor, target = action.actor, action.target
     if actor == target or not turn.in_play(target):
         turn.refuse(GRAPPLE, "that takes someone else who is still in the fight")
-    require_beside(turn, actor, target)
+    require_fight(turn)
+    template = "{target} is not within {feet} feet of {actor}, or is behind a wall"
+    reach = own_reach(turn, actor)
+    turn.require(can_touch(turn, actor, target, reach), REACH, template, actor=actor, target=target, feet=reach)
     require_uncharmed(turn, actor, target)
     turn.require(can_wrestle(turn, actor, target), GRAPPLE, actor=actor, target=target)
     pay_for_attack(turn, actor, deed, action.takes or "action")
@@ -130,20 +160,28 @@ def shove(turn: Turn, action: Shove) -> None:
 
 @rules.decide
 def escape(turn: Turn, action: Escape) -> None:
-    actor, hold = action.actor, turn.effect(action.actor, "grappled")
+    actor, hold = action.actor, hold_on(turn, action.actor)
     if hold is None:
         turn.refuse(GRAPPLE, "{actor} is not grappled", actor=actor)
     if hold.dc is None and hold.by is None:
         turn.refuse(GRAPPLE, "that grapple has no grappler and no DC; make a check, and the GM ends the effect")
     pay(turn, actor, "action")
-    ours = make_check(turn, "check", actor, _nimblest(turn, actor), hold.dc)
+    ours = make_check(turn, "check", actor, _nimblest(turn, actor) if fold(hold.name) == "grappled" else "str", hold.dc)
     success = ours.success
     if hold.dc is None and hold.by:
         success = ours.total > make_check(turn, "resist", hold.by, "athletics", None).total
     if hold.by:
         turn.emit(Contested(actor, hold.by, "escape", bool(success)), GRAPPLE)
     if success:
-        end_effect(turn, actor, "grappled", "they escape", GRAPPLE, only=hold)
+        end_effect(turn, actor, hold.name, "they escape", GRAPPLE, only=hold)
+
+
+@rules.decide
+def release(turn: Turn, action: Release) -> None:
+    holds = (hold for held, hold in turn.bearers_of("grappled") if (held, hold.by) == (action.target, action.actor))
+    if (hold := next(holds, None)) is None:
+        turn.refuse(GRAPPLE, "{actor} is not grappling {target}", actor=action.actor, target=action.target)
+    end_effect(turn, action.target, "grappled", f"{action.actor} lets go", GRAPPLE, only=hold)
 
 
 @rules.listen
@@ -156,9 +194,7 @@ def holds_slip(turn: Turn, event: Moved | Pushed | Corrected | EffectStarted | A
             continue
         if not turn.in_play(grappler) or not conditions(turn, grappler).isdisjoint(INCAPACITATING):
             end_effect(turn, held, "grappled", f"{grappler} can no longer hold on", GRAPPLE, only=hold)
-        elif (feet_between(turn, grappler, held) or 0) > max(
-            each.does.farthest for each in attacks_at_hand(turn, grappler) if each.does.melee_reach or each.does.escape
-        ):
+        elif (feet_between(turn, grappler, held) or 0) > _holds_as_far_as(turn, grappler):
             end_effect(turn, held, "grappled", f"they are out of {grappler}'s reach", GRAPPLE, only=hold)
 
 

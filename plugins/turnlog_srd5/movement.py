@@ -1,31 +1,28 @@
 """The map, speed, and the verbs that change how someone moves."""
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
+from operator import gt
 
 from turnlog import Action, Deployment, Effect, Event, Look, Meeting, Name, Turn, end_effect, start_effect
 from turnlog.toolkit import Battlemap
-from turnlog.toolkit.d20 import HALF_SPEED, NO_SPEED, Size, Traits
-from turnlog.toolkit.grid import Move, Threats
-from turnlog_srd5.arms import attacks_at_hand
-from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, exhaustion, rules, squares_across, srd
+from turnlog.toolkit.d20 import Size, Traits
+from turnlog.toolkit.grid import Leaving, Move, Threats
+from turnlog.toolkit.squares import Square
+from turnlog_srd5.arms import Armament, attacks_at_hand
+from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, rules, squares_across, srd
 from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_charmed_by, sources_of
+from turnlog_srd5.speed import MOVE, speed_of
 from turnlog_srd5.turns import ORDER, Cost, has, is_surprised, pay, require_alert, used
 
-MOVE = rules.rule(
-    "move",
-    """A square is 5 feet, and so is a diagonal. A large creature is 2 squares across, a huge one 3 and a gargantuan one
-    4. A step costs 5 feet more on difficult ground or through another creature, and 5 more when crawling. An opponent
-    can be passed only if they are two sizes larger or smaller, or down (reading), and no move ends in another's square.
-    Standing up takes half one's speed. Dash adds the speed again. Walls and doors have no thickness.""",
-    source=srd("Movement and Position", "Difficult Terrain", "Being Prone", "Creature Size", "Dash"),
-)
 OPPORTUNITY = rules.rule(
     "opportunity",
-    """When an opponent whom they can see is about to move out of their longest reach, a creature may use its reaction
-    for one melee attack, and the move then goes on if it can. Disengaging prevents that for the rest of the turn, and
-    being pushed never provokes. With no map the GM judges, and the attack is declared with takes=reaction.""",
+    """When an opponent whom they can see is about to move out of the reach of one of their arms, a creature may use its
+    reaction for one melee attack with that arm, and the move then goes on if it can. Disengaging prevents that for the
+    rest of the turn, and being pushed never provokes. With no map the GM judges, and the attack is declared with
+    takes=reaction.""",
     source=srd("Opportunity Attacks", "Disengage"),
-    refusal="an opportunity attack is a melee attack on {mover}",
+    refusal="an opportunity attack is a melee attack on {mover}, with an arm whose reach they are leaving",
 )
 REACH = rules.rule(
     "reach",
@@ -67,13 +64,6 @@ class Dashed(Event):
     actor: Name
 
 
-@rules.calculation("speed", MOVE)
-def speed_of(look: Look, actor: str) -> int:
-    """Feet in a turn, before any Dash."""
-    speed, tired = look.world.get(Traits, actor).speed, exhaustion(look, actor)
-    return 0 if tired >= NO_SPEED else speed // 2 if tired >= HALF_SPEED else speed
-
-
 def squares_a_turn(look: Look, actor: str) -> int:
     if is_surprised(look, actor) or not conditions(look, actor).isdisjoint(HELD):
         return 0
@@ -97,11 +87,12 @@ def _bars(look: Look, mover: str, other: str) -> bool:
     return look.side(mover) != look.side(other) and not look.is_down(other) and abs(sizes_above(look, mover, other)) < 2
 
 
-def _threatens(look: Look, other: str, mover: str) -> int:
+def _threatens(look: Look, other: str, mover: str) -> int | set[int]:
     if "disengaged" in conditions(look, mover) or not has(look, other, "reaction") or not can_see(look, other, mover):
         return 0
-    reaches = (weapon.does.melee_reach for weapon in attacks_at_hand(look, other))
-    return 0 if is_charmed_by(look, other, mover) else max(reaches) // FEET_A_SQUARE
+    if is_charmed_by(look, other, mover) or MAP.window_between(look, other, mover):
+        return 0
+    return {weapon.does.melee_reach // FEET_A_SQUARE for weapon in attacks_at_hand(look, other)} - {0}
 
 
 MAP = Battlemap(
@@ -124,7 +115,19 @@ def feet_between(look: Look, first: str, second: str) -> int | None:
 
 def is_beside(look: Look, actor: str, other: str) -> bool:
     """Off the map, that is taken on trust."""
-    return (feet_between(look, actor, other) or 0) <= FEET_A_SQUARE and MAP.sees(look, actor, other)
+    return can_touch(look, actor, other, FEET_A_SQUARE)
+
+
+def can_touch(look: Look, actor: str, other: str, reach: int) -> bool:
+    is_near = (feet_between(look, actor, other) or 0) <= reach
+    return is_near and MAP.sees(look, actor, other) and not MAP.window_between(look, actor, other)
+
+
+def is_leaving_reach(look: Look, actor: str, leaving: Leaving, does: Armament) -> bool:
+    """Whether the mover's next step takes them out of this arm's reach."""
+    now = feet_between(look, actor, leaving.mover) or 0
+    then = MAP.distance(look, leaving.mover, actor, first_at=leaving.rest[0])
+    return 0 < does.melee_reach >= now and (then is None or then * FEET_A_SQUARE > does.melee_reach)
 
 
 def require_beside(turn: Turn, actor: str, target: str) -> None:
@@ -146,12 +149,17 @@ def can_stand(look: Look, actor: str) -> bool:
     return is_prone and MAP.movement_left(look, actor) >= max(cost_to_stand(look, actor), 1)
 
 
-def nears_its_fear(look: Look, actor: str, to: tuple[int, int]) -> str | None:
-    for source in filter(None, sources_of(look, actor, "frightened")):
-        now, then = MAP.distance(look, actor, source), MAP.distance(look, actor, source, first_at=to)
-        if look.in_play(source) and now is not None and then is not None and then < now:
-            return source
-    return None
+def nears_its_fear(look: Look, actor: str, stops: Sequence[Square]) -> str | None:
+    """Whom a step of the way by these stops would bring the actor nearer to, of those who frighten them."""
+    sources = [each for each in sources_of(look, actor, "frightened") if each and look.in_play(each)]
+    if not sources or (start := MAP.at(look, actor)) is None:
+        return None
+    path = [start]
+    for stop in stops:
+        leg = MAP.route(look, actor, stop, MAP.movement_left(look, actor), start=path[-1])
+        path += leg.path if leg else (stop,)
+    nearer = (each for each in sources if any(starmap(gt, pairwise(MAP.distances(look, actor, each, path)))))
+    return next(nearer, None)
 
 
 def _require_free(turn: Turn, actor: str) -> None:
@@ -163,7 +171,7 @@ def _require_free(turn: Turn, actor: str) -> None:
 @rules.before
 def may_move(turn: Turn, action: Move) -> None:
     _require_free(turn, action.actor)
-    feared = nears_its_fear(turn, action.actor, action.to)
+    feared = nears_its_fear(turn, action.actor, (*action.via, action.to))
     turn.require(feared is None, CONDITION, actor=action.actor, condition="frightened", what=f"go nearer to {feared}")
 
 

@@ -7,6 +7,7 @@ from turnlog import (
     Between,
     Component,
     Event,
+    HoursPassed,
     Look,
     Matters,
     Name,
@@ -24,19 +25,21 @@ from turnlog.toolkit import d20
 from turnlog_srd5.arms import recharge_all
 from turnlog_srd5.book import Vitals, creature, exhaustion, hp_of, rules, srd
 from turnlog_srd5.concentration import let_go
-from turnlog_srd5.dying import is_dying, max_hp, roll_death_save
+from turnlog_srd5.dying import Dying, is_dying, max_hp, roll_death_save
 
 REST = rules.rule(
     "rest",
     """After a short rest a character may spend Hit Dice, each healing its roll + their Constitution modifier. Say how
     many with recover's hit-dice=, or one at a time with spend-hit-dice. A long rest gives back all hit points and half
     their Hit Dice, at least one, and ends temporary hit points and a level of exhaustion. Someone who begins it at 0
-    gains only the 1 hit point that comes to the stable, and the dying first roll out their death saves. (reading) Any
-    rest ends effects that last for under an hour, and being prone. The limit of one long rest a day is not checked.""",
+    gains only the 1 hit point that comes to the stable after 1d4 hours, and the dying first roll out their death saves.
+    (reading) Any rest ends effects that last for under an hour, and being prone. The GM, who declares each rest, keeps
+    to one long rest a day.""",
     source=srd("Short Rest", "Long Rest", "Stabilizing a Creature"),
     refusal="{actor} has {left:Hit Die/Hit Dice} left",
 )
 rules.roll("hit-dice", None)
+rules.roll("waking", 4)
 
 ROUNDS_AN_HOUR = 600
 HOURS = {"short": 1, "long": 8}
@@ -46,7 +49,7 @@ class Rested(Component):
     """They have had a short rest, and no turn since."""
 
 
-@rules.action("spend-hit-dice", rolls={"hit-dice": None}, positional=("count",))
+@rules.action("spend-hit-dice", rolls={"hit-dice": None}, positional=("count",), anywhere=True)
 class SpendHitDice(Action):
     """Heal with Hit Dice, after a short rest."""
 
@@ -125,11 +128,31 @@ def rested(turn: Turn, event: RestTaken) -> None:
         _sleep(turn, actor, eases=event.told) if was_up else restore_health(turn, actor, 1, REST)
     else:
         turn.emit(ShortRested(actor), REST)
+        _lie_stable(turn, actor, HOURS["short"])
         _spend_as_told(turn, actor)
     recharge_all(turn, actor)
     for effect in turn.effects(actor) if not turn.is_down(actor) else ():
         if effect.name == "prone" or 0 < (effect.rounds or 0) <= ROUNDS_AN_HOUR * HOURS[event.rest]:
             end_effect(turn, actor, effect.name, "it does not outlast the rest", REST, only=effect)
+
+
+@rules.listen_in_every_game
+def lain(turn: Turn, event: HoursPassed) -> None:
+    while is_dying(turn, event.actor):
+        roll_death_save(turn, event.actor)
+    _lie_stable(turn, event.actor, event.hours)
+
+
+def _lie_stable(turn: Turn, actor: str, hours: int) -> None:
+    if hp_of(turn, actor) or not turn.is_down(actor):
+        return
+    left = turn.world.get(Dying, actor).wakes_in
+    if not left and hours < 4:
+        (left,) = turn.roll("waking", 1, 4, by=actor)
+    if left > hours:
+        change_sheet(turn, actor, REST, wakes_in=left - hours)
+    else:
+        restore_health(turn, actor, 1, REST)
 
 
 def _spend_as_told(turn: Turn, actor: str) -> None:

@@ -7,15 +7,15 @@ from turnlog.toolkit import attack_figures
 from turnlog.toolkit.grid import Leaving
 from turnlog_srd5.actions import Dodge, Help
 from turnlog_srd5.aim import is_melee
-from turnlog_srd5.arms import Weapon, at_hand, attacks_at_hand
+from turnlog_srd5.arms import Armament, Weapon, at_hand, attacks_at_hand
 from turnlog_srd5.attack import Attack, Attacked, Landing, can_strike, parries
 from turnlog_srd5.book import rules
 from turnlog_srd5.casting import Cast, is_harmful, range_of, why_not_at
 from turnlog_srd5.conditions import sources_of
 from turnlog_srd5.damage import Damaged
 from turnlog_srd5.dying import DeathSave, Stabilize, is_dying, owes_a_save
-from turnlog_srd5.grappling import Escape, Grapple, Shove, can_wrestle
-from turnlog_srd5.movement import MAP, Dash, Disengage, Stand, can_stand, feet_between, is_beside
+from turnlog_srd5.grappling import Escape, Grapple, Shove, can_wrestle, hold_on
+from turnlog_srd5.movement import MAP, Dash, Disengage, Stand, can_stand, feet_between, is_beside, is_leaving_reach
 from turnlog_srd5.turns import ORDER, has
 
 CAST = """
@@ -56,15 +56,17 @@ def allies_of(look: Look, actor: str) -> list[str]:
     return [other for other in look.actors() if look.side(other) == side]
 
 
-def opportunities(look: Look, actor: str, mover: str) -> list[Weapon]:
-    feet = feet_between(look, actor, mover)
-    if not (has(look, actor, "reaction") and in_reach(look, actor, mover, None) and look.in_play(mover)):
+def can_attack(look: Look, actor: str, foe: str, does: Armament) -> bool:
+    if not in_reach(look, actor, foe, does.farthest):
+        return False
+    return not (MAP.window_between(look, actor, foe) and is_melee(does, feet_between(look, actor, foe)))
+
+
+def opportunities(look: Look, actor: str, leaving: Leaving) -> list[Weapon]:
+    if not (has(look, actor, "reaction") and look.in_play(leaving.mover)):
         return []
-    return [
-        each
-        for each in attacks_at_hand(look, actor)
-        if is_melee(each.does, feet) and (feet or 0) <= each.does.melee_reach
-    ]
+    left = (each for each in attacks_at_hand(look, actor) if is_leaving_reach(look, actor, leaving, each.does))
+    return [each for each in left if can_attack(look, actor, leaving.mover, each.does)]
 
 
 def spells_among(look: Look, actor: str, arms: list[Weapon]) -> list[Weapon]:
@@ -77,7 +79,7 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
     if look.window(Landing):
         yield from (Cast(actor, weapon.name) for weapon in parries(look, actor))
     elif leaving := look.window(Leaving):
-        yield from (Attack(actor, leaving.mover, each.name) for each in opportunities(look, actor, leaving.mover))
+        yield from (Attack(actor, leaving.mover, each.name) for each in opportunities(look, actor, leaving))
     elif ORDER.is_up(look, actor):
         yield from [DeathSave(actor)] * owes_a_save(look, actor)
         yield from [Stand(actor)] * can_stand(look, actor)
@@ -89,9 +91,7 @@ def _with_arms(look: Look, actor: str) -> Iterator[Action]:
     foes = foes_of(look, actor)
     for weapon in attacks_at_hand(look, actor):
         if can_strike(look, actor, weapon):
-            yield from (
-                Attack(actor, foe, weapon.name) for foe in foes if in_reach(look, actor, foe, weapon.does.farthest)
-            )
+            yield from (Attack(actor, foe, weapon.name) for foe in foes if can_attack(look, actor, foe, weapon.does))
     for name, does, _ in spells_among(look, actor, at_hand(look, actor)):
         if does.area and MAP.at(look, actor):
             points = filter(None, (MAP.at(look, foe) for foe in foes))
@@ -103,7 +103,7 @@ def _with_arms(look: Look, actor: str) -> Iterator[Action]:
 
 def _plain_actions(look: Look, actor: str) -> Iterator[Action]:
     yield from (Dodge(actor), Dash(actor), Disengage(actor))
-    if (hold := look.effect(actor, "grappled")) and (hold.by or hold.dc is not None):
+    if (hold := hold_on(look, actor)) and (hold.by or hold.dc is not None):
         yield Escape(actor)
     for foe in foes_of(look, actor):
         if is_beside(look, actor, foe):

@@ -54,6 +54,9 @@ class Maneuvered(Event):
     total: int
 
 
+USUAL_EXTRA_MANEUVERS = 2
+
+
 @rules.calculation("free-maneuvers", MANEUVER)
 def free_maneuvers(look: Look, actor: str) -> int:
     """The maneuvers in a turn that cost nothing (stand-in)."""
@@ -83,6 +86,8 @@ def take_maneuver(turn: Turn, actor: str) -> None:
     if order.started(turn):
         so_far = turn.world.get(Exertion, actor)
         number = so_far.maneuvers_taken + 1
+        most = free_maneuvers(turn, actor) + USUAL_EXTRA_MANEUVERS
+        turn.require_of_players(number <= most, MANEUVER, "the usual turn has {most} maneuvers at most", most=most)
         fatigue = 0 if turn.waives(MANEUVER) else max(maneuver_fatigue(turn, actor, number), 0)
         turn.emit(Maneuvered(actor, number, fatigue, so_far.fatigue + fatigue), MANEUVER)
 

@@ -178,6 +178,10 @@ def flurry(turn: Turn, action: Flurry) -> None:
     order.require_turn(turn, actor)
     if action.actions < SHORTEST_FLURRY:
         turn.refuse(TURN, "a flurry has at least 2 actions, not {actions}", actions=action.actions)
+    if action.actions > LONGEST_FLURRY:
+        turn.refuse(TURN, "a flurry is limited to {most} actions", most=LONGEST_FLURRY)
+    template = "the usual flurry has {most} actions at most"
+    turn.require_of_players(action.actions <= USUAL_FLURRY, TURN, template, most=USUAL_FLURRY)
     template = "{actor} has already {flurry?begun a flurry of {flurry}|acted, and a flurry is declared first}"
     in_time = not order.started(turn) or not (tally.flurry or tally.acted)
     turn.require(in_time, TURN, template, actor=actor, flurry=tally.flurry)
@@ -207,3 +211,6 @@ def flurry_declared(world: World, event: FlurryDeclared) -> None:
 @rules.evolve
 def footing_retained(world: World, event: FootingRetained) -> None:
     world.update(Tally, event.actor, footing=True)
+
+
+USUAL_FLURRY, LONGEST_FLURRY = 3, 100

@@ -130,12 +130,19 @@ class DamageRolled(Event):
     soak_working: Unlisted[str]
 
 
+def has_a_gun(look: Look, actor: str) -> bool:
+    is_armed = any(arm.values.get("weapon") == "firearm" for arm in look.arms(actor))
+    return is_armed or look.world.get(Traits, actor).firearms > 0 or look.was_given(actor, "range")
+
+
 @rules.decide
 def attack(turn: Turn, action: Attack) -> None:
     actor, target = action.actor, action.target
     require_may_declare(turn, actor)
     require_arrived(turn, target)
     require_target(turn, ATTACK, actor, target)
+    if action.weapon == "firearm":
+        turn.require_of_players(has_a_gun(turn, actor), ATTACK, "{actor} has no gun on their sheet", actor=actor)
     if action.extra:
         dots = getattr(turn.world.get(Traits, actor), action.extra)
         spent = sum(strike.extra == action.extra for strike in turn.world.get(Plan, actor).strikes)

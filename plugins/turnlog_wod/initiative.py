@@ -4,6 +4,7 @@ from itertools import groupby, pairwise
 from typing import Annotated
 
 from turnlog import Action, Component, Event, Look, Name, Terms, Turn, World
+from turnlog.toolkit import yet_to_roll
 from turnlog.toolkit.turns import require_first_roll
 from turnlog_wod.arrival import is_present
 from turnlog_wod.book import BASE, Traits, rules
@@ -86,9 +87,14 @@ def present(look: Look) -> list[str]:
 
 
 def roll_missing(turn: Turn, actors: list[str]) -> None:
-    for actor in actors:
-        if turn.world.get(Rank, actor).initiative is None:
+    """A group rolls once, unless a die is reported for each of them."""
+    rolled = {actor for actor in actors if turn.world.get(Rank, actor).initiative is not None}
+    each_rolls = len(turn.reported_faces("initiative") or ()) == len(actors) - len(rolled)
+    for actor, leader in yet_to_roll(turn, actors, rolled.__contains__):
+        if leader is None or each_rolls:
             _roll(turn, actor)
+        else:
+            turn.emit(InitiativeRolled(actor, initiative(turn, leader), ()), INITIATIVE)
 
 
 def moments(turn: Turn, actors: list[str]) -> list[list[str]]:

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from turnlog import Action, Event, Look, Name, Turn, Unlisted, World
+from turnlog import Action, Event, Look, Name, Turn, Unlisted, World, only_once
 from turnlog.toolkit.plane import hundredths
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Traits, raven, rules
 from turnlog_wod.declaring import require_in_order, require_unlocked
 from turnlog_wod.health import wound_penalty
 from turnlog_wod.movement import Destination
-from turnlog_wod.plans import Leg, Plan, Strike
+from turnlog_wod.plans import Clock, Leg, Plan, Strike
 from turnlog_wod.pool import Effort, PoolSize, roll_pool
 from turnlog_wod.rate import rate, rate_working
 from turnlog_wod.willpower import exert
@@ -65,6 +65,7 @@ def reflex(turn: Turn, action: Reflex) -> None:
     require_arrived(turn, actor)
     require_unlocked(turn, REFLEX)
     turn.require(not action.willpower, REFLEX)
+    only_once(turn, REFLEX, f"turn {turn.world.get(Clock).turn}")
     require_in_order(turn, actor, reacting=True)
     terms = (("Wits", turn.world.get(Traits, actor).wits), ("wounds", -wound_penalty(turn, actor)))
     effort = exert(turn, actor, Effort(action.pool, action.specialty, action.willpower))

@@ -9,7 +9,7 @@ from typing import Literal
 from turnlog import Action, Event, Legal, Look, Next, View
 from turnlog.toolkit import attack_figures, plane
 from turnlog_wod.arrival import is_present
-from turnlog_wod.attack import REACH, Attack, Attacked, reach, soak_dice, weapon_dice
+from turnlog_wod.attack import REACH, Attack, Attacked, has_a_gun, reach, soak_dice, weapon_dice
 from turnlog_wod.book import Choices, Traits, rules
 from turnlog_wod.declaring import End, out_of_order
 from turnlog_wod.defence import Defend, Kind
@@ -74,14 +74,15 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
     if not plan.legs:
         yield from (Move(actor, to) for to in (*targets, *look.world.names("place")))
         yield from (Reflex(actor, strike.target) for strike in plan.strikes[:1] if strike.target in targets)
+    weapons = [each for each in WEAPONS if each != "firearm" or has_a_gun(look, actor)]
     if not plan.actions and not plan.busy:
-        yield from (Attack(actor, target, weapon) for target in targets for weapon in WEAPONS)
+        yield from (Attack(actor, target, weapon) for target in targets for weapon in weapons)
         yield from (Attack(actor, target, "melee", flank=True) for target in targets if is_helpless(look, target))
         yield from (Defend(actor, kind) for kind in DEFENCES)
         yield from _coordinated(look, actor, targets)
     for extra in ("celerity", "rage"):
         if sum(strike.extra == extra for strike in plan.strikes) < getattr(traits, extra):
-            yield from (Attack(actor, target, weapon, extra=extra) for target in targets for weapon in WEAPONS)
+            yield from (Attack(actor, target, weapon, extra=extra) for target in targets for weapon in weapons)
     yield End(actor)
 
 

@@ -53,11 +53,11 @@ def test_the_unconscious_can_be_killed():
     ],
 )
 def test_knockback_is_five_spaces_a_point(setup, how, x):
-    assert duel(setup, f"A: attack B {how}", a="rank=3").ask("actor B")["at"] == (x, 0)
+    assert duel(setup, f"A: attack B {how}", a="rank=3 mighty=yes").ask("actor B")["at"] == (x, 0)
 
 
 def test_knockback_stops_at_a_wall():
-    game = duel("wall 5,-3 5,3", "A: attack B weapon=melee knockback=yes dice=6,1,5", a="rank=3")
+    game = duel("wall 5,-3 5,3", "A: attack B weapon=melee knockback=yes dice=6,1,5", a="rank=3 mighty=yes")
     assert game.ask("actor B")["at"] == (4, 0)
 
 

@@ -73,7 +73,15 @@ def test_a_typical_roll_of_plain_dice_is_their_mean(expression, mean):
 
 @pytest.mark.parametrize(
     ("expression", "doubled"),
-    [("1d8+3", "2d8+3"), ("d6+2d4[fire]", "2d6+4d4"), ("2d6ro<3", "4d6ro<3"), ("7", "7")],
+    [
+        ("1d8+3", "2d8+3"),
+        ("d6+2d4[fire]", "2d6+4d4"),
+        ("2d6ro<3", "4d6ro<3"),
+        ("7", "7"),
+        ("2d6kh1", "(2d6kh1+2d6kh1)"),
+        ("1d8-1d4+d6", "2d8-1d4+2d6"),
+        ("1d8-(1d4+1d6)", "2d8-(1d4+1d6)"),
+    ],
 )
 def test_doubling_doubles_the_dice_and_not_the_modifier(expression, doubled):
     assert with_dice_doubled(expression) == doubled

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.forgery import forge
+from turnlog import Encounter
 
 PLUGIN = """
 import turnlog
@@ -111,3 +112,9 @@ def test_without_its_plugin_a_log_shows_and_explains_and_says_what_the_rest_need
 def test_an_older_plugin_does_not_open_a_newer_log(turnlog, played):
     log = played("use darts\nadd A\n", *plugin("two.py", version=2))
     assert "version 1 is installed" in turnlog("state", log, *plugin("one.py")).err
+
+
+def test_a_whatif_on_an_older_log_says_that_the_rules_have_changed():
+    old = Encounter.load(Path(__file__).parents[2] / "replays/frozen/hexcrawl.turnlog")
+    assert "The rules have changed" in str(old.whatif(drop=[len(old)]))
+    assert "rules have changed" not in str(Encounter.from_text("use d616\nadd A\nadd B").whatif(drop=[2]))

@@ -154,7 +154,7 @@ def test_a_record_that_waited_has_the_same_odds_as_the_one_that_finished_it(n):
         [],
         [BOW, "--record", 1],
         ["--record", 99],
-        [BOW, "--of", "attacked.luck"],
+        [BOW, "--of", "attacked.mood"],
         [BOW, "--of", "luck"],
         [BOW, "--of", ""],
         ["Nobody: dodge"],

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import pytest
 
-from support.seating import DUELS, GHOSTS, PARTY, game
+from support.seating import ANNS_TURN, DUELS, GHOSTS, PARTY, game
 from turnlog import (
     Action,
     Dictated,
@@ -19,7 +19,7 @@ from turnlog import (
     Seat,
     Turn,
 )
-from turnlog.session.posts import ONLOOKER
+from turnlog.log.viewers import ONLOOKER
 from turnlog_wod.plans import Plan
 
 strangers = Ruleset("strangers")
@@ -146,11 +146,12 @@ def test_a_player_rolls_initiative_afresh_when_the_last_has_lapsed():
 
 def test_on_a_map_a_player_aims_an_area_and_does_not_pick_whom_it_catches():
     fireball = "arm Ann Fireball save=dex dc=15 damage=8d6 type=fire area=sphere:20 range=150"
-    encounter = game(f"{DUELS['srd5']}add Far side=blue at=90,0\n{fireball}")
+    encounter = game(f"{DUELS['srd5']}add Far side=blue at=90,0\n{fireball}\n{ANNS_TURN}")
     assert "at=X,Y" in encounter.declare("Ann: cast Fireball on=Bob,Far", seat="Ann").refused.text
     assert not encounter.fork().declare("Ann: cast Fireball on=Bob,Far").refused
     assert not encounter.declare("Ann: cast Fireball at=5,0", seat="Ann").refused
-    unmapped = game(f"use srd5\nadd Ann side=red\nadd Bob side=blue\n{fireball}")
+    unmapped = game(f"use srd5\nadd Ann side=red\nadd Bob side=blue\nadd Cat side=blue\n{fireball}\n{ANNS_TURN}")
+    assert "on request" in unmapped.declare("Ann: cast Fireball on=Bob,Cat", seat="Ann").refused.text
     assert not unmapped.declare("Ann: cast Fireball on=Bob", seat="Ann").refused
 
 
@@ -198,7 +199,7 @@ def test_a_strangers_plugin_hands_a_player_nothing(tmp_path):
 
 @pytest.mark.parametrize("report", ["dice=6,6,6", "dice.attack=6,6,6", "total=18", 'paste="3d6 (6, 6, 6) = 18"'])
 def test_dice_are_reported_only_when_trusted(report):
-    encounter = game(DUELS["d616"])
+    encounter = game(DUELS["d616"] + ANNS_TURN)
     assert "--trust-dice" in denied(encounter, f"Ann: attack Bob {report}")
     denied(encounter, "Ann: attack Bob", dice=[6, 6, 6])
     trusted = Seat("Kim", "Ann", trust_dice=True)
@@ -207,7 +208,7 @@ def test_dice_are_reported_only_when_trusted(report):
 
 
 def test_the_answer_is_the_players_view():
-    encounter = game(DUELS["srd5"] + "add Ogre side=blue at=0,1 ac=1 hp=7777 private=yes")
+    encounter = game(DUELS["srd5"] + "add Ogre side=blue at=0,1 ac=1 hp=77790\n" + ANNS_TURN)
     record = encounter.declare("Ann: attack Ogre", seat=Seat("Kim", "Ann", True), dice=[15])
     assert record.to_json() == encounter.record(record.n, viewer="Ann").to_json()
     assert "777" in str(encounter.record(record.n).to_json())
@@ -301,7 +302,7 @@ def test_a_post_holds_a_whole_turn_and_stops_at_a_refusal():
 @pytest.mark.parametrize("last", ["Ann: atack Bob", "ask nonsense", "ask range", "Ann: attack Bob edge=3"])
 def test_a_post_is_played_or_turned_away_but_never_both(last):
     """Otherwise a roll could be made, and then taken back."""
-    encounter = game(DUELS["d616"])
+    encounter = game(DUELS["d616"] + ANNS_TURN)
     before = len(encounter)
     try:
         answers = encounter.post(f"Ann: attack Bob\n{last}", seat="Ann")
@@ -312,7 +313,7 @@ def test_a_post_is_played_or_turned_away_but_never_both(last):
 
 
 def test_a_record_says_which_seat_posted_it_and_when():
-    encounter = game(DUELS["d616"])
+    encounter = game(DUELS["d616"] + ANNS_TURN)
     record = encounter.declare("Ann: attack Bob", seat=Seat("Kim", "Ann")).to_json()
     assert record["seat"] == "Kim"
     assert abs(datetime.now(UTC) - datetime.fromisoformat(record["posted"])) < timedelta(minutes=10)
@@ -322,7 +323,7 @@ def test_a_record_says_which_seat_posted_it_and_when():
 
 
 def test_act_as_has_a_players_rights_and_view(turnlog, played):
-    log = played(GHOSTS["d616"])
+    log = played(GHOSTS["d616"] + ANNS_TURN)
     before = log.read_bytes()
     for line in ("Ann: attack Bob damage=99", "Bob: end", "hurt Bob 9", "Ann: attack Bob dice=6,6,6", "include x"):
         ran = turnlog("act", log, line, "--as", "Ann")
@@ -330,7 +331,7 @@ def test_act_as_has_a_players_rights_and_view(turnlog, played):
     assert turnlog("act", log, "roll 1d6", "--as", "Nobody").status == 2
     assert turnlog("act", log, "ask range Ann Ghost", "--as", "Ann").status == 1
     assert log.read_bytes() == before
-    ran = turnlog("act", log, "Ann: attack Bob dice=6,6,6\nAnn: do bow", "--as", "ann", "--trust-dice", "--json")
+    ran = turnlog("act", log, "Ann: attack Bob dice=6,6,6\nAnn: end", "--as", "ann", "--trust-dice", "--json")
     assert ran.status == 0
     assert ran.json == turnlog("show", log, "--as", "Ann", "--json").json[-2:]
     assert ran.json[0]["seat"] == "Ann"

@@ -54,7 +54,7 @@ def test_an_honest_log_passes_and_a_what_if_with_no_change_changes_nothing(rules
 def test_dice_that_a_refusal_rested_on_stay_on_the_record_and_are_listed():
     game = Encounter.from_text("use wod declare-order=strict\nadd Ann\nadd Bob count=6 wits=0\nset Ann wits=20")
     record = game.declare("Ann: attack Bob1")
-    assert record.refused and len(record.rolls) == 7 and "initiative roll" in game.show(record.n)
+    assert record.refused and len(record.rolls) == 2 and "initiative roll" in game.show(record.n)
     assert game.audit().ok and game.audit().refused_rolls == [record.n]
 
 

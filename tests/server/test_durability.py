@@ -1,13 +1,20 @@
 """What is acknowledged is kept, and is done once."""
 
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
+from types import SimpleNamespace
 
 import httpx
+import pytest
 
+from support.seating import ANNS_TURN
 from support.serving import eventually, in_a_process, in_a_thread, ok
-from turnlog import Encounter
+from turnlog import DamagedLogError, Encounter, InputError, TurnlogWarning
+from turnlog.log import files
+from turnlog.server.table import Table
 
 
 def test_a_repeated_id_gives_the_first_answer(gm, ann, bob):
@@ -26,7 +33,7 @@ def test_an_id_that_was_turned_away_can_be_used_again(ann):
 
 
 def test_a_retry_after_a_restart_gives_the_first_answer(log):
-    turn = "Ann: attack Bob\nAnn: attack Nobody\nAnn: do bow"
+    turn = "Ann: initiative\nAnn: attack Nobody\nAnn: do bow"
     with in_a_thread(log) as gm:
         ann = gm.seat("Kim", "Ann")
         first = ok(ann.act(turn, id="swordfish"))
@@ -97,3 +104,87 @@ def test_a_post_that_cannot_be_saved_is_not_told_to_anyone(gm, ann, log, monkeyp
         answer = ann.act("Ann: attack Bob", id="tap")
     assert answer.status_code == 500 and log.name not in answer.text and gm.records(after=3) == []
     assert ok(ann.act("Ann: attack Bob", id="tap"))["n"] == len(Encounter.load(log)) == 4
+
+
+@pytest.mark.parametrize("cut", [lambda whole: whole[:-7], lambda whole: whole + bytes(90)], ids=["torn", "zeros"])
+def test_a_torn_tail_is_set_aside_and_the_seats_go_on(log, cut):
+    with in_a_thread(log) as gm:
+        ann = gm.seat("Kim", "Ann")
+        ok(ann.act("Ann: do wave"))
+    log.write_bytes(damaged := cut(log.read_bytes()))
+    with pytest.warns(TurnlogWarning, match="mid-write"), in_a_thread(log) as gm:
+        (aside,) = log.parent.glob("*.torn-*")
+        assert log.read_bytes() + aside.read_bytes() == damaged
+        assert ok(gm.holding(ann.token).act("roll 1d6"))["rolls"]
+    assert Encounter.load(log).audit().ok
+
+
+def test_damage_in_the_middle_is_refused_and_left_as_it_is(log):
+    damaged = bytearray(log.read_bytes())
+    damaged[-300] ^= 1
+    log.write_bytes(damaged)
+    with pytest.raises(DamagedLogError):
+        Table(log)
+    assert log.read_bytes() == damaged
+
+
+def test_a_served_game_does_not_roll_from_its_seed(tmp_path):
+    seeded = Encounter.from_text("use d616\nseed 1\nroll 1d6")
+    seeded.save(log := tmp_path / "game.turnlog")
+    with in_a_thread(log) as gm:
+        rolled = ok(gm.act("roll 10d1000"))["rolls"][0]["faces"]
+        ok(gm.post("reveal"))
+    assert rolled != list(seeded.declare("roll 10d1000").rolls[0].faces)
+    served = Encounter.load(log)
+    assert served.audit().ok and served.audit().rolls_checked == 2
+    assert list(Encounter.from_text(served.script()).record(2).rolls[0].faces) == rolled
+
+
+def test_a_reveal_that_cannot_be_written_raises_no_alarm_later(log, monkeypatch, recwarn):
+    append = files.append
+
+    def full_for_the_log(path, *rest, **named):
+        if path == log:
+            raise InputError("the disk is full")
+        append(path, *rest, **named)
+
+    with monkeypatch.context() as patched, pytest.raises(InputError):
+        patched.setattr(files, "append", full_for_the_log)
+        Encounter.open(log).reveal()
+    assert Encounter.open(log).declare("roll 1d6").rolls and not recwarn.list
+
+
+def test_on_windows_a_replacement_waits_for_a_reader(tmp_path, monkeypatch):
+    replace, refusals = os.replace, [PermissionError(), PermissionError()]
+
+    def in_use(draft, path):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, path)
+
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(os, "replace", in_use)
+    files.write_whole(tmp_path / "file", [b"new"])
+    assert (tmp_path / "file").read_bytes() == b"new"
+
+
+def test_on_macos_a_write_is_flushed_past_the_drives_cache(tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setitem(sys.modules, "fcntl", SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda _, call: asked.append(call)))
+    files.append(tmp_path / "file", [b"new"])
+    assert asked == [51, 51]
+
+
+def test_a_revoked_seats_queue_is_withdrawn(gm, bob):
+    ok(gm.act("Ghost: initiative total=1\n" + ANNS_TURN))
+    ok(bob.act('Bob: queue "attack Ann"'))
+    ok(gm.post("revoke", json={"name": "Lee"}))
+    assert gm.records()[-1]["action"] == "withdraw"
+
+
+def test_the_gm_is_shown_what_is_requested(gm, ann):
+    n = ok(ann.act('Ann: request "attack Bob edge=1"'))["n"]
+    assert [each["n"] for each in ok(gm.get("view"))["gm"]["requests"]] == [n]
+    ok(gm.act(f"core.approve {n}"))
+    assert not ok(gm.get("view"))["gm"]["requests"]

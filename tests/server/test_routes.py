@@ -6,6 +6,7 @@ from itertools import islice
 
 import pytest
 
+from support.seating import ANNS_TURN
 from support.serving import environment, eventually, in_a_thread, ok
 from turnlog import Encounter
 from turnlog.script import examples
@@ -19,7 +20,7 @@ GMS += [("POST", each) for each in ("start", "seats", "revoke", "receipt", "reve
 
 
 def test_a_post_is_answered_with_its_record_even_if_it_is_refused(ann, log, turnlog):
-    done, refused = ok(ann.act("Ann: attack Bob")), ok(ann.act("Ann: attack Nobody"))
+    done, refused = ok(ann.act("Ann: do wave")), ok(ann.act("Ann: attack Nobody"))
     assert done["seat"] == "Kim" and done["posted"] and not done["refused"] and refused["refused"]
     shown = turnlog("show", log, "--as", "Ann", "--json").json
     assert ann.records() == shown and ann.records(after=3) == shown[-2:] == [done, refused]
@@ -66,6 +67,7 @@ def test_every_route_needs_a_seat_and_some_the_gms(gm, ann):
 
 def test_dice_are_reported_at_a_table_that_trusts_them(log):
     with in_a_thread(log, trust_dice=True) as gm:
+        ok(gm.act("Ghost: initiative total=1\n" + ANNS_TURN))
         assert ok(gm.seat("Kim", "Ann").act("Ann: attack Bob dice=6,6,6"))["rolls"][0]["source"] == "reported"
 
 
@@ -86,6 +88,8 @@ def test_no_route_tells_a_player_of_the_hidden(gm, ann, bob):
             assert ghost == wight
     assert "Ghost" in bob.get("state").text
     assert ok(gm.get("records", params={"as": "Ann"})) == ann.records()
+    assert not ok(ann.post("odds", json={"line": "Ann: attack Bob"}))["odds"]
+    ok(gm.act("set Bob private=no"))
     assert ok(ann.post("odds", json={"line": "Ann: attack Bob"}))["odds"]
 
 
@@ -127,7 +131,7 @@ def test_a_bot_takes_an_absent_players_turn(gm):
 
 
 def test_a_receipt_and_the_revealed_key_bear_the_log_out(gm, ann, log):
-    ok(ann.act("Ann: attack Bob"))
+    ok(ann.act("roll 3d6"))
     receipt = ok(gm.post("receipt"))["receipt"]
     assert ok(gm.post("reveal"))["revealed"]
     ok(ann.act("roll 1d6"))
@@ -156,6 +160,7 @@ def test_a_whatif_is_seen_and_then_adopted_with_a_reason(gm, ann, log):
 
 
 def test_a_whatif_that_makes_a_later_post_illegal_is_not_adopted(gm, ann):
+    ok(gm.act("Ghost: initiative total=1\n" + ANNS_TURN))
     n = ok(ann.act("Ann: attack Bob"))["n"]
     answer = gm.post("whatif", json={"insert": {str(n): "remove Bob"}, "adopt": True, "reason": "he had left"})
     assert (answer.status_code, answer.json()["records"]) == (409, [n])
@@ -184,7 +189,7 @@ def test_a_game_starts_from_a_script_and_an_upload(empty):
     assert ok(empty.put("files/my cast.csv", content='name,side,at\nAnn,red,"0,0"\nBob,blue,"1,0"\n'))["files"] == [
         "my cast.csv"
     ]
-    ok(empty.post("start", json={"script": 'use d616\nroster "my cast.csv"'}))
+    ok(empty.post("start", json={"script": 'use d616\nroster "my cast.csv"\n' + ANNS_TURN}))
     assert ok(empty.seat("Kim", "Ann").act("Ann: attack Bob"))["events"]
 
 

@@ -15,6 +15,7 @@ class Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         hook = self.server
         hook.got.append((time.monotonic(), json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+        hook.asked = self.path, self.headers["User-Agent"]
         hook.may_answer.wait(PATIENCE)
         status, body = hook.answers.pop(0) if hook.answers else (204, b"")
         self.send_response(status)
@@ -66,7 +67,7 @@ def test_it_waits_as_long_as_it_is_told_to_and_tries_again(log, hook):
 
 def test_a_hook_that_hangs_or_fails_delays_no_post_and_is_not_named(log, hook):
     hook.may_answer.clear()
-    hook.answers.append((404, b""))
+    hook.answers.append((400, b""))
     with in_a_process(log, "--webhook", hook.url) as gm:
         ok(gm.act("Ann: do wave"))
         eventually(lambda: hook.got)
@@ -86,3 +87,41 @@ def test_a_dead_hook_delays_no_post(log):
                 ok(gm.act("Ann: do bow"))
                 time.sleep(0.02)
     assert "Traceback" not in gm.output
+
+
+def test_it_names_itself_and_waits_for_confirmation_as_discord_asks(log, hook):
+    with in_a_process(log, "--webhook", f"{hook.url}?thread_id=7") as gm:
+        ok(gm.act("Ann: do wave"))
+        eventually(lambda: hook.got)
+    assert hook.asked[0].endswith("?thread_id=7&wait=true") and hook.asked[1].startswith("DiscordBot (")
+
+
+def test_it_posts_no_more_to_a_hook_that_is_gone(log, hook):
+    hook.answers.append((404, b""))
+    with in_a_process(log, "--webhook", hook.url) as gm:
+        ok(gm.act("Ann: do wave"))
+        eventually(lambda: not ok(gm.post("receipt"))["posted"])
+        ok(gm.act("Ann: do bow"))
+    assert len(hook.got) == 1 and "webhook is gone" in gm.output
+
+
+def test_a_forum_channel_is_told_what_it_needs(log, hook):
+    hook.answers.append((400, b'{"code": 220001}'))
+    with in_a_process(log, "--webhook", hook.url) as gm:
+        ok(gm.act("Ann: do wave"))
+    assert "?thread_id=" in gm.output
+
+
+def test_a_reveal_just_before_the_table_closes_is_still_posted(log, hook):
+    with in_a_process(log, "--webhook", hook.url) as gm:
+        ok(gm.act("Ann: do wave"))
+        eventually(lambda: hook.got)
+        key = ok(gm.post("reveal"))["revealed"]
+    assert key in hook.text()
+
+
+def test_it_tells_nothing_of_a_scene_that_a_seat_is_not_in(log, hook):
+    with in_a_process(log, "--webhook", hook.url) as gm:
+        gm.seat("Kim", "Ann")
+        ok(gm.act("scene Roof with=Ann\nscene Cellar with=Bob\nBob: do dig\nAnn: do wave"))
+    assert "wave" in hook.text() and "Cellar" not in hook.text() and "dig" not in hook.text()

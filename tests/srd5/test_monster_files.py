@@ -75,7 +75,7 @@ def test_stats_name_what_they_cannot_hold(grib):
     )
     expected = {
         "ac": 14,
-        "speed": 35,
+        "speed": 0,
         "saves": {"wis": 4},
         "skills": {"sleight-of-hand": 4},
         "resist": ("cold", "nonmagical-piercing", "nonmagical-slashing"),
@@ -84,7 +84,14 @@ def test_stats_name_what_they_cannot_hold(grib):
     }
     assert {key: monster.stats.get(key) for key in expected} == expected
     defences = (f"resist: {silver}", "vulnerable: fire from candles")
-    assert monster.manual == ("AC 12 (natural)", "swimming", *defences, "truesight", "Duck", "legendary actions")
+    assert monster.manual == (
+        "AC 12 (natural)",
+        "swimming 35 feet",
+        *defences,
+        "truesight",
+        "Duck",
+        "legendary actions",
+    )
 
 
 def test_traits_are_known_by_their_wording(grib):

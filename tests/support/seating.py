@@ -27,3 +27,7 @@ GHOSTS = {name: f"{DUELS[name]}add Ghost side=blue at=0,1 hidden=yes\n" for name
 
 def game(script):
     return Encounter.from_text(script)
+
+
+ANNS_TURN = "Ann: initiative total=30\nBob: initiative total=2\nstart\n"
+"""A player cannot attack until the fight has started."""

@@ -25,7 +25,7 @@ def test_a_defence_meets_attacks_in_turn_or_only_the_one_that_it_names(against, 
 @pytest.mark.parametrize("lock", [[], ["lock"]])
 def test_aborting_swaps_a_declared_attack_for_a_whole_defence_even_after_the_lock(lock):
     game = play(*CAST, "Red: attack Blue successes=1 damage=0", "Blue: attack Red", *lock)
-    assert "gives up the attack on Red" in game.declare("Blue: defend abort=yes").event("defence-declared").text
+    assert "gives up the attack." in game.declare("Blue: defend abort=yes").event("defence-declared").text
     record = game.declare("resolve")
     assert (each(record, "attacked", "attacker"), dice(record, "defence")) == (["Red"], [3])
 

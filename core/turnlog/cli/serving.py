@@ -91,6 +91,7 @@ def seat(log: Path, name: str, plays: str | None, revoke: bool, as_json: bool, p
     access = Access(log)
     if revoke:
         access.revoke(name)
+        Encounter.open(log, plugins=plugins).unseat(name)
         say_json({"seat": name, "revoked": True}) if as_json else complain(f"{name}'s link no longer works.")
         return
     token = access.seat(

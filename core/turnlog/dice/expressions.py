@@ -80,12 +80,29 @@ def typical_roll(text: str) -> float:
 
 
 def with_dice_doubled(text: str) -> str:
-    """The expression with twice as many of each die, as on a critical hit."""
+    """The expression with each die that adds to it rolled twice, as on a critical hit."""
+    text = _LABEL.sub("", text.lower())
 
     def doubled(atom: re.Match[str]) -> str:
-        return atom[0] if atom["constant"] else f"{2 * int(atom['count'] or 1)}{atom[0].removeprefix(atom['count'])}"
+        if atom["constant"] or _is_subtracted(text[: atom.start()]):
+            return atom[0]
+        if atom["keep"] or atom["drop"]:
+            return f"({atom[0]}+{atom[0]})"
+        return f"{2 * int(atom['count'] or 1)}{atom[0].removeprefix(atom['count'])}"
 
-    return _ATOM().sub(doubled, _LABEL.sub("", text.lower()))
+    return _ATOM().sub(doubled, text)
+
+
+def _is_subtracted(before: str) -> bool:
+    minus_at_each_depth = [False]
+    for sign in before:
+        if sign == "(":
+            minus_at_each_depth.append(False)
+        elif sign == ")":
+            minus_at_each_depth.pop()
+        elif sign in "+-":
+            minus_at_each_depth[-1] = sign == "-"
+    return sum(minus_at_each_depth) % 2 == 1
 
 
 class _Reader:

@@ -23,6 +23,7 @@ from turnlog.state.characters import (
     Grouped,
     Inventory,
     Private,
+    in_force,
     sheet_key,
 )
 from turnlog.state.rows import (
@@ -354,7 +355,7 @@ class Look:
         bearer = next((each for each in about(arguments) if self.world.kind_of(each) == "actor"), "")
         if not calculation.adjustable:
             return value
-        for effect in self.effects(bearer):
+        for effect in in_force(self.effects(bearer)):
             if change := effect.shifts.get(calculation.name, 0) + effect.shifts.get(calculation.id, 0):
                 before, value = value, value + exact(change)
                 if terms is None:

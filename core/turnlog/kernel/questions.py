@@ -59,7 +59,7 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
         question = spec.shape.rename(spec.shape.coerce(question), look.resolve)
         result = how.handler(look, question)
         for name in () if isinstance(result, Sheet) else filter(look.is_private, names_in(spec, question)):
-            if any(_outcome(how.handler, other, question) != result for other in with_other_numbers(look, name)):
+            if any(_outcome(how.handler, other, question) != result for other in with_other_numbers(look, [name])):
                 look.refuse(core.ROSTER, "that depends on {name}'s numbers, which are private; ask the GM", name=name)
     except Refused as refused:
         refusal = Refusal.of(refused)

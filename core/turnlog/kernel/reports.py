@@ -113,6 +113,7 @@ class Reports:
             posted="",
             post="",
             queued=False,
+            continues=False,
         )
 
     def unused(self) -> list[tuple[Event, Rule, str]]:

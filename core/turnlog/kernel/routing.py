@@ -80,7 +80,7 @@ def require_in_place(stack: Stack, world: World, spec: Spec, extras: Extras) -> 
     """Refuses a line that names no open scene, or whose verb belongs to a game that does not rule there."""
     if extras.scene:
         known_scene(world, extras.scene)
-    if spec.owner not in stack.owners:
+    if spec.owner not in stack.owners and not (isinstance(spec, ActionSpec) and spec.anywhere):
         template = (
             '"{verb}" is {owner}\'s, and {here?the scene {here}|the world outside scenes} is under {rules}'
             '{here?|; open a scene with "scene NAME rules={game}"}'

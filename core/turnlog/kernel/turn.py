@@ -144,6 +144,11 @@ class Turn(Look):
         if not (self.rolls.current is not None and self.waives(rule)) and not holds:
             raise Refused(rule, template, details)
 
+    def require_of_players(self, holds: object, rule: Rule, template: str, /, **details: Any) -> None:
+        """For what only the GM can judge: a player goes as far as the ordinary case, and further by request."""
+        if self.extras.by_player and not holds:
+            raise Refused(rule, template + "; the GM can allow it on request", details)
+
     def refuse(self, rule: Rule, template: str | None = None, /, **details: Any) -> NoReturn:
         if self.waives(rule):
             cause = template or rule.refusal or "it does not allow this"

@@ -67,7 +67,8 @@ ARM = _rule(
 EFFECT = _rule(
     "effect",
     """An effect shifts calculations about its bearer, and adds to their stats, until it ends. Rounds are counted from
-    the turn in which it began. An effect of the same name replaces it.""",
+    the turn in which it began. Of those with one name, only the most potent counts. One from the same source replaces
+    it, unless that is weaker.""",
 )
 MODIFIER = _rule(
     "modifier",

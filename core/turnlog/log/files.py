@@ -4,6 +4,8 @@ import os
 import re
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +14,7 @@ from tempfile import gettempdir
 from turnlog.errors import InputError
 
 LOCK_SECONDS = 120
+_WAITS_FOR_READERS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
 
 
 @contextmanager
@@ -82,6 +85,12 @@ def write_whole(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> None:
 def _replace(draft: Path, path: Path) -> None:
     if path.exists():
         shutil.copymode(path, draft)
+    # Windows will not replace a file that a reader has open, and readers hold it only for a moment.
+    for wait in _WAITS_FOR_READERS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            os.replace(draft, path)
+            return
+        time.sleep(wait)
     os.replace(draft, path)
 
 
@@ -117,6 +126,17 @@ def _write(descriptor: int, chunks: Iterable[bytes]) -> None:
         rest = memoryview(chunk)
         while rest:
             rest = rest[os.write(descriptor, rest) :]
+    _sync(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. Some file systems, such as network ones, offer no more than that.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
     os.fsync(descriptor)
 
 
@@ -124,6 +144,6 @@ def _sync_folder(folder: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)

@@ -1,7 +1,9 @@
 """Dice keys: a public seed, or a secret that the log commits to and later reveals."""
 
+import os
 import re
 import secrets
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -99,6 +101,15 @@ def keep_secret(log: Path, secret: bytes) -> None:
     file = next((each for each in _key_files(log) if each.exists()), key_path(log))
     if secret not in _kept(file):
         files.append(file, [f"\n{secret.hex()}\n".encode()], mode=0o600)
+
+
+def forget_secret(log: Path, secret: bytes) -> None:
+    """Takes back the newest key, if the frame that needed it could not be written."""
+    line = f"\n{secret.hex()}\n".encode()
+    for file in _key_files(log):
+        with suppress(OSError):
+            if (content := file.read_bytes()).endswith(line):
+                os.truncate(file, len(content) - len(line))
 
 
 def missing_key(log: Path | None) -> InputError:

@@ -1,5 +1,6 @@
 """Copying what is whole out of a torn or damaged log."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from turnlog.log import files, frames, keys
@@ -18,3 +19,21 @@ def write_recovered(log: Log, source: Path, output: Path) -> None:
             log.append(frames.KEY, pack(Key(commitment=keys.commitment(secret), reveals=revealed).stored()))
         keys.keep_secret(output, secret)
     files.write_whole(output, log.bytes.chunks())
+
+
+def set_torn_tail_aside(path: Path) -> Path | None:
+    """Mends a log that ends in mid-write, and says where the torn bytes are kept. Any other damage is left alone."""
+    with files.locked(path):
+        log = Log.read(path)
+        if log.fault is None or not log.schemas:
+            return None
+        with files.reporting(path), path.open("rb") as file:
+            file.seek(log.fault.offset)
+            tail = file.read()
+        # After a power cut, some file systems leave zeros where the last write should be.
+        if not log.fault.torn and any(tail):
+            return None
+        aside = path.with_name(f"{path.name}.torn-{sha256(tail).hexdigest()[:8]}")
+        files.write_whole(aside, [tail], mode=0o600)
+        write_recovered(log, path, path)
+        return aside

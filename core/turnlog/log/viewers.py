@@ -1,6 +1,6 @@
 """Who can be a viewer of a log, and which side each was on at each record. It needs no plugin."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,6 +12,8 @@ from turnlog.log.wire import unpack
 from turnlog.schema.names import fold, nearest, shorten
 from turnlog.visibility.audience import Viewer
 
+ONLOOKER = Viewer("\n", None)
+"""Someone on no side, who reads what no side is kept from."""
 _TELLING = {"actor-added", "corrected", "hidden", "scene-joined", "sheet-brought-back"}
 _TELLING |= {"in-scene", "sheet-taken-in", "sheet-filled", "scene-opened", "scene-struck"}
 _casts: "WeakKeyDictionary[Log, _Cast]" = WeakKeyDictionary()
@@ -112,3 +114,19 @@ class _Cast:
         known = self.viewers.get(fold(name), Viewer(name, None))
         if side != known.side or name != known.name:
             self.viewers[fold(name)] = Viewer(name, side, (*known.changes, (n, side)))
+
+
+def in_common(viewers: Sequence[Viewer]) -> Viewer:
+    """Someone who reads only what each of these may."""
+    if not viewers:
+        return ONLOOKER
+    stays = viewers[0].scenes or ()
+    for viewer in viewers[1:]:
+        stays = tuple(
+            (scene, max(first, since), min(filter(None, (last, until)), default=None))
+            for scene, first, last in stays
+            for other, since, until in viewer.scenes or ()
+            if other == scene
+        )
+    sides = {side for viewer in viewers for side in (viewer.side, *(side for _, side in viewer.changes))}
+    return Viewer(ONLOOKER.name, sides.pop() if len(sides) == 1 else None, (), stays)

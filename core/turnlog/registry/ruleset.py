@@ -59,6 +59,7 @@ class Ruleset(Registrar):
         self.check_fields: list[Shape] = []
         self.files: list[Path] = []
         self.players_fields: dict[str, bool] = {}
+        self.column_headings: list[Mapping[str, str]] = []
         self.plain_fields: set[str] = set()
         self.plain_stats: set[str] = set()
         self.carried: list[type[data.Component]] = []
@@ -127,6 +128,10 @@ class Ruleset(Registrar):
         """Fields that are the GM's although they are required, or name someone."""
         self.players_fields |= dict.fromkeys(map(script_name, fields), False)
 
+    def headings(self, fields: Mapping[str, str]) -> None:
+        """What spreadsheets call these fields. A heading that is another field's name counts only beside the rest."""
+        self.column_headings.append(fields)
+
     def in_plain_sight(self, *fields: str, on_sheet: Sequence[str] = ()) -> None:
         """What anyone can tell of a private actor: these numbers of its events, and these of their sheet."""
         self.plain_fields.update(map(script_name, fields))
@@ -147,6 +152,7 @@ class Ruleset(Registrar):
         checks: bool = False,
         armed: bool | None = None,
         group_total: str = "",
+        anywhere: bool = False,
     ) -> Callable[[T], T]:
         """Gives an Action or GmAction class its verb. `rolls` maps names to sides, with the main roll first.
 
@@ -154,7 +160,8 @@ class Ruleset(Registrar):
         `anytime` allows it during a reaction window, `when_out` to an actor who is out, and `when_down` to a
         helpless one. `checks` says that it calls `make_check`, so it takes the fields that the game's checks do.
         An `armed` verb takes `using=ARM`; by default, that is the one named attack. With `group_total`, the name of an
-        event that has a `total`, the first of a group rolls and the rest take that total.
+        event that has a `total`, the first of a group rolls and the rest take that total. A verb for
+        `anywhere` is taken under the log's other games too, so it should touch only what lasts on a sheet.
         """
         name = check.checked_name(verb, "a verb")
         named = dict(rolls) if isinstance(rolls, Mapping) else dict.fromkeys(check.several(rolls))
@@ -181,6 +188,7 @@ class Ruleset(Registrar):
                 checks=checks,
                 armed=name == "attack" if armed is None else armed,
                 group_total=group_total,
+                anywhere=anywhere,
             )
             self.actions.append(spec)
             return cls

@@ -45,6 +45,7 @@ class ActionSpec:
     checks: bool
     armed: bool
     group_total: str
+    anywhere: bool = False
 
     @cached_property
     def from_sheet(self) -> tuple[Field, ...]:

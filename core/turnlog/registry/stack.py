@@ -43,13 +43,15 @@ class Stack:
             for kind in dict.fromkeys(kind for game in (names, *others) for kind in game.sheets)
         }
         self.windows, self.added_fields = names.windows, names.added_fields
-        self.action_of = {spec.shape.cls: spec for spec in self.verbs.values() if spec.owner in self.owners}
+        at_home = (spec for spec in self.verbs.values() if spec.owner in self.owners or spec.anywhere)
+        self.action_of = {spec.shape.cls: spec for spec in at_home}
         self.question_of = {spec.shape.cls: spec for spec in self.questions.values() if spec.owner in self.owners}
         self.window_of = {spec.shape.cls: spec for spec in self.windows.values()}
         self.event_of = book.event_of
         self.rolls = {name: sides for each in (*self._foreign, *self.rulesets) for name, sides in each.rolls.items()}
         hooks = [each.hooks for each in self.rulesets]
-        self.deciders = {cls: handlers[-1] for cls, handlers in _by_class(each.decide for each in hooks).items()}
+        deciders = _by_class(each.hooks.decide for each in (*self._foreign, *self.rulesets))
+        self.deciders = {cls: handlers[-1] for cls, handlers in deciders.items()}
         self.guards = _by_class(self._guards_of(each) for each in self.rulesets)
         self.standing_orders = _by_class(each.standing_order for each in hooks)
         self.closers = _by_class(each.closes for each in hooks)

@@ -3,14 +3,14 @@
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import origin_of
 from turnlog.kernel.look import Refused
-from turnlog.kernel.play import may_while_down
+from turnlog.kernel.play import may_while_down, who_is_next
 from turnlog.kernel.reports import Reports, impossible_face
 from turnlog.kernel.routing import require_in_place
 from turnlog.kernel.turn import Turn
 from turnlog.registry.specs import ActionSpec
 from turnlog.rules.queues import QUEUE, QueueAdvanced
 from turnlog.schema.extras import NO_EXTRAS, Extras
-from turnlog.state.rows import Helpless, Standing
+from turnlog.state.rows import Clock, Helpless, Standing
 from turnlog.state.world import Entity
 
 
@@ -45,8 +45,17 @@ def take_extras(turn: Turn) -> None:
     _take_reports(turn, spec, extras)
     for rule_id in extras.waive:
         turn.emit(core.Waived(rule_id, extras.reason), turn.stack.book.rules[rule_id])
+    if spec.armed:
+        require_fight(turn)
     if extras.queued:
         turn.emit(QueueAdvanced(turn.actor or ""), QUEUE)
+
+
+def require_fight(turn: Turn) -> None:
+    """Before `start` nothing limits how often anyone acts, so only the GM may declare a blow."""
+    if turn.extras.by_player and (upcoming := who_is_next(turn)) and upcoming.then and not upcoming.actors:
+        has_begun = turn.world.get(Clock).round or turn.open_window_row()
+        turn.require_of_players(has_begun, core.WAITING, "the fight has not started")
 
 
 def require_able(turn: Turn) -> None:

@@ -96,6 +96,14 @@ class RestTaken(Event):
     told: Unlisted[bool] = True
 
 
+@rules.event("hours-passed", quiet=True, gm_only=True)
+class HoursPassed(Event):
+    """For someone who is down."""
+
+    actor: Name
+    hours: int
+
+
 def inventory_of(look: Look, holder: str) -> tuple[Inventory, bool]:
     """An actor's or else a template's, and whether it is a template's."""
     if look.world.kind_of(holder) == "actor":

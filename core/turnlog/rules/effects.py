@@ -29,7 +29,7 @@ from turnlog.schema.literals import write
 from turnlog.schema.markers import STAT_NAMES, Between, Name, NewName, OtherFields, Unlisted
 from turnlog.schema.names import fold, keyword, unknown
 from turnlog.schema.shape import shape_of
-from turnlog.state.characters import HANGING_ON, TIMED_BY, Effect, Effects, Inventory, Until
+from turnlog.state.characters import HANGING_ON, TIMED_BY, Effect, Effects, Inventory, Until, in_force
 from turnlog.state.rows import Clock
 from turnlog.state.world import World
 
@@ -50,6 +50,7 @@ class StartEffect(GmAction):
     parent: Annotated[str | None, "an effect on `by` or on the bearer, with which it ends"] = None
     save: Annotated[str | None, "a check that the bearer makes as each of their turns ends, to be rid of it"] = None
     dc: Annotated[int | None, "of that check"] = None
+    magical: Annotated[bool, "that check is against magic"] = False
     changes: Annotated[Mapping[str, Fraction], OtherFields(), STAT_NAMES] = attrs.field(factory=dict)
 
 
@@ -91,6 +92,12 @@ class EffectEnded(Event):
     remains: Unlisted[bool]
 
 
+@rules.event("stronger-kept", "{on} keeps the stronger {name} that they have. To replace it, end it first.", private="")
+class StrongerKept(Event):
+    name: str
+    on: Name
+
+
 @rules.event("effect-timed", quiet=True, gm_only=True)
 class EffectTimed(Event):
     on: str
@@ -109,9 +116,8 @@ def declare_effect(turn: Turn, action: StartEffect) -> None:
     for bearer in dict.fromkeys(action.on):
         parent = _parent(turn, action.parent, (action.by, bearer)) if action.parent else None
         timing = (action.until, action.of, action.rounds)
-        start_effect(
-            turn, bearer, Effect(action.name, action.by, *timing, shifts, changes, parent, action.save, action.dc)
-        )
+        effect = Effect(action.name, action.by, *timing, shifts, changes, parent, action.save, action.dc)
+        start_effect(turn, bearer, effect.but(magical=action.magical))
 
 
 @rules.decide
@@ -127,9 +133,12 @@ def declare_end(turn: Turn, action: EndEffect) -> None:
 
 
 def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -> None:
-    """Puts an effect on an actor, in place of any of the same name. Bare ones from other sources run beside it."""
+    """Puts an effect on an actor, in place of one from the same source that is no more potent."""
     for old in _named(turn, bearer, effect.name):
-        if old.by == effect.by or any((old.shifts, old.changes, effect.shifts, effect.changes)):
+        if old.by == effect.by:
+            if 0 < effect.potency < old.potency:
+                turn.emit(StrongerKept(old.name, bearer), rule)
+                return
             end_effect(turn, bearer, old.name, "it is renewed", only=old)
     if effect.of is None and effect.until in ("start", "end"):
         effect = effect.but(of=bearer)
@@ -366,6 +375,8 @@ def _replace(stack: Stack, world: World, bearer: str, active: tuple[Effect, ...]
         world.put(Effects(active), bearer)
     else:
         world.drop(Effects, bearer)
-    was, now = ({(e.name, *change) for e in effects for change in e.changes.items()} for effects in (before, active))
+    was, now = (
+        {(e.name, *change) for e in in_force(effects) for change in e.changes.items()} for effects in (before, active)
+    )
     if was != now:
         recompute(stack, world, bearer, sorted({stat for _, stat, _ in was ^ now}))

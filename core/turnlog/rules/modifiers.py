@@ -22,7 +22,7 @@ from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.schema.data import Component, Event
 from turnlog.schema.markers import Between, Name, Terms, Unlisted
-from turnlog.state.characters import Effects
+from turnlog.state.characters import Effects, in_force
 from turnlog.state.secrets import entities_in, hidden_in, last_seen_row
 from turnlog.state.world import World
 
@@ -104,7 +104,7 @@ def strip(stack: Stack, world: World, actor: str) -> None:
 
 def _modifiers(world: World, actor: str, stat: str, base: Any) -> tuple[str, Any, dict[str, Fraction]]:
     """The arm that sets a stat, if one does; the value to start from; and what each effect adds."""
-    held, effects = world.get(InHand, actor), world.get(Effects, actor).active
+    held, effects = world.get(InHand, actor), in_force(world.get(Effects, actor).active)
     added = {effect.name: effect.changes[stat] for effect in effects if stat in effect.changes}
     return (held.arm, held.stats[stat], added) if stat in held.stats else ("", base, added)
 

@@ -40,6 +40,7 @@ _KEYS = {
     "posted": "posted",
     "post": "post",
     "queued": "queued",
+    "continues": "continues",
 }
 """The key that a log stores each attribute under. An attribute may be renamed, and a key never."""
 _ATTRIBUTES = {key: attribute for attribute, key in _KEYS.items()}
@@ -84,6 +85,8 @@ class Extras(Data):
     """Stands for the post's id, so that a repeat of the post is known."""
     queued: bool = False
     """It is the next line of its actor's queue."""
+    continues: bool = False
+    """It came of the same post or line as the record before it."""
 
     @property
     def reports_dice(self) -> bool:

@@ -48,6 +48,11 @@ class ReadRoster(Directive):
     columns: Annotated[Mapping[str, str], OtherFields()] = attrs.field(factory=dict)
 
 
+@directives.action("undo")
+class Undo(Directive):
+    """Rewind to before the last post. Say why with reason=."""
+
+
 class Say(Directive):
     """Something that reading a file has to tell the user."""
 

@@ -45,7 +45,8 @@ def roster_steps(stack: Stack, line: int, directive: ReadRoster, folder: Path) -
             pairs += [(spelling, write(values))] * bool(values)
         return step(row.name, pairs)
 
-    roster = read_roster(locate(folder, directive.file), directive.sheet, directive.columns, sorted(fields), check)
+    path, headings = locate(folder, directive.file), [each for used in stack.book.used for each in used.column_headings]
+    roster = read_roster(path, directive.sheet, directive.columns, sorted(fields), check, headings)
     rows = tuple(map(adding, roster.rows))
     return [Step(line, Rehearse(directive.file, rows)), *(Step(line, Say(remark)) for remark in roster.remarks), *rows]
 

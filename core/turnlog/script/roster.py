@@ -51,7 +51,12 @@ class _Column:
 
 
 def read_roster(
-    path: Path, sheet: str | None, columns: Mapping[str, str], fields: Collection[str], check: Check
+    path: Path,
+    sheet: str | None,
+    columns: Mapping[str, str],
+    fields: Collection[str],
+    check: Check,
+    headings: Sequence[Mapping[str, str]] = (),
 ) -> Roster:
     """`columns` maps headers to fields. `check(field, text)` raises InputError for what is no value of the field."""
     known = {"name", *fields}
@@ -67,7 +72,8 @@ def read_roster(
     with _located(f'{path}, worksheet "{table.worksheet}"' if table.worksheet else str(path)):
         if table.fault:
             raise InputError(table.fault)
-        layout = _layout(table, header_row, meanings, columns)
+        usual = _by_usual_headings(table.rows[header_row], meanings, headings)
+        layout = _layout(table, header_row, meanings | usual | _meanings(columns, known, only_chosen=True), columns)
         records = _records(table, header_row, layout, remarks)
         rows = _rows(records, layout, check, known, remarks)
     return Roster(rows, tuple(remarks))
@@ -89,7 +95,19 @@ def _bare(header: Cell) -> str:
     return re.sub(r"[ .:-]", "", keyword(header)) if isinstance(header, str) else ""
 
 
-def _meanings(columns: Mapping[str, str], known: Collection[str]) -> dict[str, str]:
+def _by_usual_headings(
+    cells: Sequence[Cell], meanings: Mapping[str, str], headings: Sequence[Mapping[str, str]]
+) -> dict[str, str]:
+    headers, usual = set(map(_bare, cells)), dict[str, str]()
+    taken = {meanings.get(header) for header in headers}
+    for together in headings:
+        found = {_bare(heading): field for heading, field in together.items() if field not in taken}
+        if (found.keys() & headers) - meanings.keys():
+            usual |= found
+    return usual
+
+
+def _meanings(columns: Mapping[str, str], known: Collection[str], only_chosen: bool = False) -> dict[str, str]:
     """The field that each header stands for, by its bare spelling."""
     fields = {_bare(field): field for field in sorted(known)}
     chosen: dict[str, str] = {}
@@ -100,7 +118,7 @@ def _meanings(columns: Mapping[str, str], known: Collection[str]) -> dict[str, s
             raise InputError(f'no header is given for the field "{field}"')
         if chosen.setdefault(_bare(header), fields[_bare(field)]) != fields[_bare(field)]:
             raise InputError(f'the column "{shorten(header)}" is mapped to two fields')
-    return fields | chosen
+    return chosen if only_chosen else fields | chosen
 
 
 def _header_row(table: Table, meanings: Mapping[str, str]) -> int | None:

@@ -11,9 +11,10 @@ from turnlog.kernel.vocabulary import Outside
 from turnlog.registry.stack import Stack
 from turnlog.schema.data import Action, AnyAction, Question
 from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.literals import unquote
 from turnlog.schema.names import keyword
 from turnlog.script.actions import build, read_action, read_fields, read_question
-from turnlog.script.directives import Directive, directive_in
+from turnlog.script.directives import Directive, Undo, directive_in
 from turnlog.script.expectations import Expectation
 from turnlog.script.words import Words
 from turnlog.state.characters import Inventory, TemplateInventory
@@ -104,7 +105,10 @@ def read_step(stack: Stack, line: int, words: Words, folder: Path, counted: Cont
     if words.actor is None and keyword(words.verb) == "ask":
         return Step.read(stack, line, lambda game: read_question(game, words))
     if spec := directive_in(stack, words):
-        return Step(line, build(spec, read_fields(stack, spec, words.values, list(words.fields), ())))
+        fields, extras = list(words.fields), NO_EXTRAS
+        if spec.shape.cls is Undo and fields and keyword(fields[0][0]) == "reason":
+            extras = extras.but(reason=unquote(fields.pop(0)[1]))
+        return Step(line, build(spec, read_fields(stack, spec, words.values, fields, ())), extras)
     return Step.read(stack, line, lambda game: read_action(game, words, folder, counted))
 
 

@@ -33,6 +33,8 @@ def application(table: Table, news: News, host: str, url: str, webhook: Webhook 
         watching = asyncio.create_task(news.watch())
         yield
         watching.cancel()
+        if webhook:
+            await asyncio.to_thread(webhook.close)
 
     return Guard(Starlette(routes=routes(table, news, webhook), lifespan=lifespan), host, url)
 

@@ -12,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from turnlog.errors import TurnlogError
 from turnlog.log.log import Log
 from turnlog.log.record import Record
+from turnlog.log.viewers import ONLOOKER
 from turnlog.server import limits
 from turnlog.server.access import Holder
 from turnlog.server.table import Table
@@ -84,7 +85,7 @@ def _events(log: Log, after: int, until: int, seat: Seat | None) -> list[str]:
 @lru_cache(maxsize=512)
 def _for_every_player(log: Log, n: int) -> str | None:
     """A record that has no audience reads the same to them all, so it is worded once."""
-    record = log.record(n, posts.ONLOOKER)
+    record = log.record(n, ONLOOKER)
     return _event(record) if record.is_public else None
 
 

@@ -75,7 +75,10 @@ def make_seat(call: Call) -> dict[str, Any]:
 
 
 def revoke_seat(call: Call) -> list[dict[str, Any]]:
-    call.table.access.revoke(call.fields(name=str)["name"] or "")
+    name = call.fields(name=str)["name"] or ""
+    call.table.access.revoke(name)
+    with call.table.turn(call.holder) as encounter:
+        encounter.unseat(name)
     return seats(call)
 
 
@@ -92,7 +95,7 @@ def reveal(call: Call, webhook: Webhook | None) -> dict[str, Any]:
 def _announced(webhook: Webhook | None, heading: str, **text: str) -> dict[str, Any]:
     if webhook:
         webhook.announce([Line(heading, "heading"), *map(Line, text.values())])
-    return {**text, "posted": webhook is not None}
+    return {**text, "posted": webhook is not None and not webhook.is_gone}
 
 
 def whatif(call: Call) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The game that is being served. One request at a time works on it, and only what is on disk is ever told."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +9,15 @@ from threading import RLock
 
 from turnlog.catalog import Plugin
 from turnlog.encounter import Encounter
-from turnlog.errors import InputError, LimitError, StalePostError
+from turnlog.errors import InputError, LimitError, StalePostError, TurnlogWarning
 from turnlog.log import files
 from turnlog.log.log import Log
+from turnlog.log.recovery import set_torn_tail_aside
 from turnlog.script.locating import confined_to
 from turnlog.script.reader import Script
 from turnlog.server import limits
 from turnlog.server.access import Access, Holder
+from turnlog.session.game import Game
 from turnlog.session.playthrough import Playthrough
 from turnlog.session.seats import Seat
 
@@ -40,13 +43,29 @@ class Table:
         with self._lock:
             if self._encounter is None and self.path.exists():
                 self._encounter = Encounter.open(self.path, plugins=self.plugins)
-                self._encounter.log.require_whole()
             if self._encounter is None:
                 return
             if self.is_behind():
                 with files.locked(self.path):
                     self._reopen_if_other_rules(self._encounter)
+            if self._encounter.log.fault:
+                self._encounter = self._mended()
+            self._keep_the_dice_secret(self._encounter._game)
             self.on_disk = self._encounter.log, len(self._encounter)
+
+    def _mended(self) -> Encounter:
+        aside, encounter = set_torn_tail_aside(self.path), Encounter.open(self.path, plugins=self.plugins)
+        encounter.log.require_whole()
+        if aside:
+            said = f"{self.path} ended in mid-write. Play goes on from record {len(encounter)}; the rest is in {aside}."
+            warnings.warn(said, TurnlogWarning, stacklevel=1)
+        return encounter
+
+    def _keep_the_dice_secret(self, game: Game) -> None:
+        """Anyone who knows or guesses a seed can foresee every roll."""
+        if game.log.keys and game.log.keys[-1][1].seed is not None:
+            with game.writing_through():
+                game.use_key(None)
 
     def is_behind(self) -> bool:
         if not self.path.exists():

@@ -9,10 +9,12 @@ from turnlog.kernel.play import awaited, who_is_next
 from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.rules.queues import Waiting
+from turnlog.rules.requests import pending
 from turnlog.schema.sentences import prose
 from turnlog.server import forms
 from turnlog.session import posts
 from turnlog.session.seats import Seat, speaks_for
+from turnlog.state.world import World
 from turnlog.text.prose import printable
 from turnlog.viewer import telling
 from turnlog.viewer.moments import Painter
@@ -51,7 +53,11 @@ class Views:
             "actor": chosen and self._controls(encounter, look, chosen, seat),
             "gm": None
             if seat
-            else {"next": forms.next_step(look, game.encoder.schema), "forms": [*forms.forms(look, None, True)]},
+            else {
+                "next": forms.next_step(look, game.encoder.schema),
+                "forms": [*forms.forms(look, None, True)],
+                "requests": _requests(game.world),
+            },
         }
 
     def _controls(self, encounter: Encounter, look: Look, actor: str, seat: Seat | None) -> dict[str, Any]:
@@ -84,6 +90,13 @@ class Views:
         return moment._asdict() | {
             "backdrops": {name: None if name in have else shapes for name, shapes in named.items()}
         }
+
+
+def _requests(world: World) -> list[dict[str, Any]]:
+    return [
+        {"n": n, "actor": printable(row.actor), "line": printable(row.line), "reason": printable(row.reason)}
+        for n, row in pending(world).items()
+    ]
 
 
 def _queued(encounter: Encounter, actor: str, seat: Seat | None) -> tuple[str, ...]:

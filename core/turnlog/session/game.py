@@ -39,6 +39,7 @@ class Game:
         self.secret: bytes | None = None
         self.stamp: dict[str, Any] = {}
         """Extras that every record takes while a post is being played."""
+        self._post_began: int | None = None
         self._world: World | None
         self._dice: Dice | None
         self.replayer: Replayer
@@ -94,6 +95,8 @@ class Game:
         if log.fault:
             log.require_whole()
         n = len(log) + 1
+        if self._post_began is not None and n > self._post_began:
+            extras = extras.but(continues=True)
         dice = dice or self._dice or self.dice
         world, action_id = self._world or self.world, action_id or n + self._id_offset
         labelled = decide_for_the_record(self.stack, world, action, extras, dice, n, action_id)
@@ -110,6 +113,15 @@ class Game:
         if rewinds:
             self._world = self.replayer.world_at(n)
         return Record(n, payload, self.encoder.schema), decision
+
+    @contextmanager
+    def one_post(self) -> Iterator[None]:
+        """The records of the block are marked as belonging together, which is what `undo` takes back."""
+        self._post_began = len(self.log) + 1
+        try:
+            yield
+        finally:
+            self._post_began = None
 
     def reveal(self) -> bytes:
         """Publishes the secret key in the log, and commits to a fresh one."""
@@ -177,7 +189,14 @@ class Game:
             except BaseException:
                 if len(self.log.bytes) != size:
                     self._take(Log.read(self.path))
+                    self._forget_unused_key(self.path)
                 raise
+
+    def _forget_unused_key(self, path: Path) -> None:
+        """Left in the key file, it would look as if the key in force had been revealed."""
+        if self.secret and keys.commitment(self.secret) not in (key.commitment for _, key in self.log.keys):
+            keys.forget_secret(path, self.secret)
+            self.secret = None
 
     def catch_up(self) -> None:
         """Reads what other writers have added to the file, or all of it again if it has been replaced."""

@@ -13,11 +13,13 @@ from turnlog.kernel.reducer import decide
 from turnlog.kernel.refusal import Refusal
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
+from turnlog.rules.requests import Approve
 from turnlog.rules.roster import Add, Remove
+from turnlog.rules.rulings import Rewind
 from turnlog.rules.templates import MakeTemplate
 from turnlog.schema.data import AnyAction, Question
 from turnlog.schema.names import fold
-from turnlog.script.directives import Autoplay, Say
+from turnlog.script.directives import Autoplay, Say, Undo
 from turnlog.script.enrolment import Rehearse
 from turnlog.script.expectations import Expectation
 from turnlog.script.reader import Script
@@ -26,6 +28,8 @@ from turnlog.session.autoplay import autoplay
 from turnlog.session.game import Game
 from turnlog.session.groups import declare_for_each, supplied
 from turnlog.session.queueing import check_queue, run_queues
+from turnlog.session.requesting import approve, check_request
+from turnlog.session.undoing import start_of_last_post
 from turnlog.state.rows import stack_for
 from turnlog.text.narration import Remark
 
@@ -47,8 +51,9 @@ class Finding:
 
 def perform(game: Game, step: Step) -> list[Told]:
     """Carries out any line but an `expect`, and then the queued lines that it makes due."""
-    told = play_step(game, step)
-    return [*told, *run_queues(game)] if any(isinstance(each, Record) for each in told) else told
+    with game.one_post():
+        told = play_step(game, step)
+        return [*told, *run_queues(game)] if any(isinstance(each, Record) for each in told) else told
 
 
 def play_step(game: Game, step: Step) -> list[Told]:
@@ -62,8 +67,13 @@ def play_step(game: Game, step: Step) -> list[Told]:
         return []
     if isinstance(step.what, Say):
         return [Remark(step.what.text)]
+    if isinstance(step.what, Undo):
+        return [game.declare(Rewind(start_of_last_post(game.log)), step.extras)]
+    if isinstance(step.what, Approve):
+        return [*approve(game, step.what, step.extras)]
     assert isinstance(step.what, AnyAction)
     check_queue(game, step.what, None)
+    check_request(game, step.what)
     return [*declare_for_each(game, step.what, step.extras)]
 
 

@@ -27,14 +27,13 @@ from turnlog.session.game import Game
 from turnlog.session.groups import declare_for_each
 from turnlog.session.playthrough import Told, play_step
 from turnlog.session.queueing import check_queue, run_queues
+from turnlog.session.requesting import check_request
 from turnlog.session.seats import Seat, check_action, check_words, speaks_for, stamp
 from turnlog.text.narration import Remark
 from turnlog.visibility import views
 from turnlog.visibility.audience import Viewer
 
 MOST_LINES = 50
-ONLOOKER = Viewer("\n", None)
-"""Someone on no side, who sees only what every player may."""
 
 Line = Words | Step
 """As it was typed, or an action that was made in Python."""
@@ -81,11 +80,12 @@ def submit(
             _read(game, line, seat, now=False)
     posted = _the_time() if signed else ""
     game.stamp = stamp(seat, posted, key).given() if signed else {}
-    try:
-        told = _play(game, lines, seat)
-    finally:
-        game.stamp = {}
-    queued = run_queues(game, posted) if any(isinstance(each, Record) for each in told) else []
+    with game.one_post():
+        try:
+            told = _play(game, lines, seat)
+        finally:
+            game.stamp = {}
+        queued = run_queues(game, posted) if any(isinstance(each, Record) for each in told) else []
     if seat:
         told = [_as_answered(game, each.n, seat) if isinstance(each, Record) else each for each in told]
     return Submitted(told, queued)
@@ -177,6 +177,7 @@ def _read(game: Game, line: Line, seat: Seat, now: bool) -> tuple[AnyAction, Ext
             action, extras = read_line(game.stack, game.world, line, Path())
     check_action(game.stack, game.world, seat, action, extras, now)
     check_queue(game, action, seat)
+    check_request(game, action)
     return action, extras
 
 

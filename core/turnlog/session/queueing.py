@@ -97,3 +97,9 @@ def _play_next(game: Game, actor: str, row: Waiting, stamp: Extras, records: lis
         return None
     seen = Record(record.n, record.payload, record.schema, viewer_named(game.log, actor)).refused
     return seen.told if seen and seen.rule else "of something that you cannot see; ask the GM"
+
+
+def withdraw_queues_of(game: Game, seat: str) -> None:
+    for actor, row in list(game.world.all(Waiting).items()):
+        if row.by_player and fold(row.seat) == fold(seat):
+            game.declare(Withdraw(actor, stopped=True), NO_EXTRAS.but(reason=f"{row.seat} no longer has a seat."))

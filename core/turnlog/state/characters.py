@@ -1,6 +1,6 @@
 """What any game's character can have beside its stats: counters, arms, effects, a group and a private sheet."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Literal, TypeVar
@@ -87,6 +87,22 @@ class Effect(Data):
     """The turn whose end it lasts to has begun."""
     counted: int | None = None
     """For `rounds`: the number of the round in which they were last counted."""
+    magical: bool = False
+
+    @property
+    def potency(self) -> Fraction:
+        return sum(map(abs, (*self.shifts.values(), *self.changes.values())), Fraction(0))
+
+
+def in_force(effects: tuple[Effect, ...]) -> Iterable[Effect]:
+    """Of those that have one name, only the most potent changes a number."""
+    if len(effects) < 2:
+        return effects
+    strongest: dict[str, Effect] = {}
+    for effect in effects:
+        if strongest.setdefault(fold(effect.name), effect).potency < effect.potency:
+            strongest[fold(effect.name)] = effect
+    return strongest.values()
 
 
 class Effects(Component):

@@ -25,6 +25,7 @@ def as_script(log: Log, first: int = 1, last: int | None = None, viewer: Viewer 
     if seed is not None:
         yield f"seed {seed}"
     replayed: set[int] = set()
+    requests: dict[int, int] = {}
     for record in log.records(first, last, viewer):
         if record.declaration_seen:
             if record.extras.replays is not None:
@@ -43,6 +44,11 @@ def as_script(log: Log, first: int = 1, last: int | None = None, viewer: Viewer 
             if (record.verb.ruleset, record.verb.name) == ("core", "queue") and not record.refused:
                 # What was queued is written out where it was played, so here a line only keeps the numbering.
                 line = f"{write(record.actor)}: core.withdraw  # {line}"
+            if record.verb.ruleset == "core" and record.verb.name == "request":
+                requests[record.id] = record.n
+            elif record.verb.ruleset == "core" and record.verb.name in ("approve", "decline") and not record.refused:
+                # Likewise, what was approved is the next line.
+                line = f"core.decline {requests.get(record.fields['request'], record.fields['request'])}  # {line}"
             yield f"{line}  # {record.extras.bot} bot" if record.extras.bot else line
             if record.refused:
                 yield f"expect refused rule={record.refused.rule}" if record.refused.rule else "expect refused"

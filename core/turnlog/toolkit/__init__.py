@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from turnlog.rules.admission import require_fight
     from turnlog.toolkit import areas, d20, graph, grid, hexes, plane, pools, squares
     from turnlog.toolkit.attacks import attack_figures, require_target
     from turnlog.toolkit.battlemap import Battlemap
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from turnlog.toolkit.places import named_places
     from turnlog.toolkit.rounds import End, Initiative, RollInitiative, Start
     from turnlog.toolkit.skills import Skills
-    from turnlog.toolkit.turns import TurnOrder
+    from turnlog.toolkit.turns import TurnOrder, yet_to_roll
 
 __all__ = [
     "Battlemap",
@@ -35,8 +36,10 @@ __all__ = [
     "named_places",
     "plane",
     "pools",
+    "require_fight",
     "require_target",
     "squares",
+    "yet_to_roll",
 ]
 
 _MODULE_OF = {
@@ -45,6 +48,8 @@ _MODULE_OF = {
     "attack_figures": "attacks",
     "named_places": "places",
     "require_target": "attacks",
+    "require_fight": "attacks",
+    "yet_to_roll": "turns",
     "Caveats": "caveats",
     "Downfall": "downfall",
     "Skills": "skills",

@@ -21,6 +21,18 @@ def cube(centre: Square, side: int) -> set[Square]:
     return _where(centre, side, lambda across, down: -side < across <= side and -side < down <= side)
 
 
+def cube_beside(start: Square, toward: Square, side: int) -> set[Square]:
+    """With a face or a corner against `start`, on the side of it that is nearest to the way to `toward`."""
+    x, y = toward[0] - start[0], toward[1] - start[1]
+
+    def centre(at: int, ahead: int, aside: int) -> int:
+        if 2 * abs(ahead) < abs(aside):
+            return at
+        return at + (side + 1) // 2 if ahead > 0 else at - 1 - side // 2
+
+    return cube((centre(start[0], x, y), centre(start[1], y, x)), side)
+
+
 def cone(start: Square, toward: Square, length: int) -> set[Square]:
     """From the centre of `start`, which is left out. It is as wide at any point as that point is far."""
     return _ahead(start, toward, length, lambda along, aside, _: 2 * aside <= along)

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from turnlog.kernel.turn import Turn
 from turnlog.registry.specs import Rule
+from turnlog.rules.admission import require_fight as require_fight
 from turnlog.schema.data import Event
 
 

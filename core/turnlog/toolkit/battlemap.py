@@ -1,7 +1,7 @@
 """A square grid with walls, for any game that is fought on one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from turnlog.bots.choices import Legal, View
@@ -80,7 +80,7 @@ class Battlemap(Routes):
         )
         self._rule, self._order, self.feet = rule, order, feet
         rules.state(lasts=False)(position)
-        Builder(rules, rule, order)
+        Builder(rules, rule, order, self._is_at_door)
         rules.spreads(self.free_spaces)
         rules.deploys(self.deploy)
         rules.in_sight(self._those_who_see)
@@ -106,6 +106,19 @@ class Battlemap(Routes):
         steps = [(here, step) for here in self.squares_of(look, actor) for step in squares.around(here)]
         doors = {each.door for step in steps for each in walls.barriers_between(world, *step) if each.door}
         return [Close(actor, door) if world.get(walls.Door, door).open else Open(actor, door) for door in sorted(doors)]
+
+    def _is_at_door(self, look: Look, actor: str, door: str) -> bool:
+        return self.at(look, actor) is None or any(
+            vars(each)["door"] == door for each in self.door_actions(look, actor)
+        )
+
+    def window_between(self, look: Look, first: str, second: str) -> bool:
+        """Whether they see each other only through a window, which stops a blow."""
+        if not walls.has_walls(look.world):
+            return False
+        ends = list(product(self.squares_of(look, first), self.squares_of(look, second)))
+        is_in_sight = any(not self.obstruction(look, *each, sight=True) for each in ends)
+        return is_in_sight and all(self.obstruction(look, *each) for each in ends)
 
     def movement_left(self, look: Look, actor: str) -> int:
         return self._mover.left(look, actor)

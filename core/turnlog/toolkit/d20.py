@@ -116,6 +116,15 @@ def roll(
     return Rolled(total, face, f"d20 {face}{added} = {total}{causes}")
 
 
+def luck_in_words(advantage: Causes, disadvantage: Causes) -> str:
+    """Such as "advantage from help", or "" for a roll of one die."""
+    helps, hinders = any(advantage.values()), any(disadvantage.values())
+    if helps == hinders:
+        return ""
+    causes = tuple(cause for cause, holds in (advantage if helps else disadvantage).items() if holds)
+    return render("{helps?advantage|disadvantage} from {causes:list}", {"helps": helps, "causes": causes})
+
+
 _CAUSES = (
     "{helps?{hinders?; advantage from {helps:list} cancels disadvantage from {hinders:list}"
     "|, on the higher die: advantage from {helps:list}}|, on the lower die: disadvantage from {hinders:list}}"

@@ -1,8 +1,8 @@
 """One turn each per round, in order of initiative or as a game chooses."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from turnlog.dice.expressions import parse_expression
 from turnlog.kernel.look import Look
@@ -45,7 +45,7 @@ class TurnOrder:
     `ties(look, actor)` gives the tie-breaks of someone whose initiative was set instead of rolled.
     With `actions`, a turn has so many, which `turn.spend_action` counts.
     `choose(look, waiting)` picks who goes next from those who have yet to act; None leaves it to initiative.
-    A group that was spread over a map, or met on the road, rolls once and shares a turn; with `groups`, every one does.
+    A group rolls once. If it was spread over a map, or met on the road, it shares a turn; with `groups`, any does.
     """
 
     def __init__(
@@ -61,6 +61,7 @@ class TurnOrder:
         groups: bool = False,
     ) -> None:
         self._groups = groups
+        self._last_steps: list[Callable[[Turn, str], bool]] = []
         self._initiative = _rolling(initiative) if isinstance(initiative, str) else initiative
         self._rule, self._ties, self._actions, self._choose = rule, ties, actions, choose
         rolls = rolls or {"initiative": None}
@@ -132,6 +133,10 @@ class TurnOrder:
             turn.refuse(self._rule, "it is {current}'s turn, not {actor}'s", actor=actor, current=now.current)
         turn.emit(TurnEnded(actor, now.number), self._rule)
 
+    def before_end(self, step: Callable[[Turn, str], bool]) -> None:
+        """`step(turn, actor)` runs when they declare `end`. If it returns True, their turn goes on."""
+        self._last_steps.append(step)
+
     def require_turn(self, turn: Turn, actor: str) -> None:
         now, holds = turn.world.get(Round), self.is_up(turn, actor)
         turn.require(holds, self._rule, "it is {current}'s turn, not {actor}'s", actor=actor, current=now.current)
@@ -144,15 +149,14 @@ class TurnOrder:
         rolled = self._initiative(turn, actor)
         turn.emit(InitiativeRolled(actor, rolled.total, rolled.working, rolled.ties, rolled.bonus), self._rule)
 
-    def _roll_or_follow(self, turn: Turn, actor: str) -> None:
-        """Those who were added as one group take the initiative of the first of them who has one."""
+    def _roll_for_the_rest(self, turn: Turn, actors: Sequence[str]) -> None:
         world = turn.world
-        fellows = turn.group_of(actor) if self._group(turn, actor) else []
-        if leader := next((each for each in fellows if world.get(Rank, each).initiative is not None), None):
-            ties, total = world.get(TieBreaks, leader), world.get(Rank, leader).initiative or 0
-            turn.emit(InitiativeRolled(actor, total, "as their group's", ties.ties, ties.bonus), self._rule)
-        else:
-            self._roll_for(turn, actor)
+        for actor, leader in yet_to_roll(turn, actors, lambda each: world.get(Rank, each).initiative is not None):
+            if leader is None:
+                self._roll_for(turn, actor)
+            else:
+                ties, total = world.get(TieBreaks, leader), world.get(Rank, leader).initiative or 0
+                turn.emit(InitiativeRolled(actor, total, "as their group's", ties.ties, ties.bonus), self._rule)
 
     def _start(self, turn: Turn, action: Start) -> None:
         if self.started(turn):
@@ -162,7 +166,9 @@ class TurnOrder:
         self._pass_on(turn)
 
     def _end(self, turn: Turn, action: End) -> None:
-        self.end_turn(turn, action.actor)
+        is_theirs = self._last_steps and turn.world.get(Round).current == action.actor
+        if not (is_theirs and any(step(turn, action.actor) for step in self._last_steps)):
+            self.end_turn(turn, action.actor)
 
     def _left(self, look: Look, actor: str) -> int:
         return (self._actions or 0) - look.world.get(ActionsUsed, actor).actions_spent
@@ -209,9 +215,7 @@ class TurnOrder:
 
     def _order(self, turn: Turn, now: Round) -> None:
         world, actors = turn.world, turn.actors()
-        for actor in actors:
-            if world.get(Rank, actor).initiative is None:
-                self._roll_or_follow(turn, actor)
+        self._roll_for_the_rest(turn, actors)
         ranks = {actor: self._rank(turn, actor) for actor in actors}
         longest = max(map(len, ranks.values()), default=0)
         keys = {actor: [-number for _, number in rank] + [0] * (longest - len(rank)) for actor, rank in ranks.items()}
@@ -220,7 +224,7 @@ class TurnOrder:
         in_the_open = [actor for actor in queue if not turn.is_hidden(actor)]
         settled |= set(pairwise(actor for actor in known if not turn.is_hidden(actor)))
         for first, second in dict.fromkeys((*pairwise(in_the_open), *pairwise(queue))):
-            fellows = self._group(turn, first) and self._group(turn, first) == self._group(turn, second)
+            fellows = world.find(Grouped, first) and world.find(Grouped, first) == world.find(Grouped, second)
             if keys[first][0] == keys[second][0] and (first, second) not in settled and not fellows:
                 fuller = ranks[first] if len(ranks[first]) >= len(ranks[second]) else ranks[second]
                 labelled = zip(fuller, keys[first], keys[second], strict=False)
@@ -255,6 +259,18 @@ class TurnOrder:
 @lru_cache(maxsize=1024)
 def _turn_of(actor: str, number: int) -> Next:
     return Next((actor,), End(actor), f"round {number}")
+
+
+def yet_to_roll(
+    look: Look, actors: Sequence[str], has_rolled: Callable[[str], bool]
+) -> Iterator[tuple[str, str | None]]:
+    """Each actor who has no initiative, and whose they take: the first of their group to have one, or None to roll."""
+    groups = {actor: row.group for actor in actors if (row := look.world.find(Grouped, actor))}
+    leaders = {group: actor for actor, group in reversed(groups.items()) if has_rolled(actor)}
+    for actor in filterfalse(has_rolled, actors):
+        yield actor, leaders.get(groups[actor]) if actor in groups else None
+        if actor in groups:
+            leaders.setdefault(groups[actor], actor)
 
 
 def require_first_roll(turn: Turn, actor: str, has_initiative: bool, rule: Rule) -> None:

@@ -4,15 +4,29 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated
 
-from turnlog import Action, Between, Component, Corrected, Count, Event, Look, Name, Turn, Unlisted, World, take_rest
+from turnlog import (
+    Action,
+    Between,
+    Component,
+    Corrected,
+    Count,
+    Event,
+    Look,
+    Name,
+    Turn,
+    Unlisted,
+    World,
+    only_once,
+    take_rest,
+)
 from turnlog.toolkit.d20 import Fatigue
 from turnlog_hexcrawl.book import ACTIONS, BASE, TRAVEL, WATCH_HOURS, WATCHES_A_DAY, Choices, alexander, rules
 from turnlog_hexcrawl.camp.foraging import grazed_share
 from turnlog_hexcrawl.camp.supplies import HALF, Belly, needs
 from turnlog_hexcrawl.party.checks import check
 from turnlog_hexcrawl.party.exhaustion import EXHAUSTION, Recovered, exhaust
-from turnlog_hexcrawl.party.expedition import MEMBER_OF, Clock, Company, Stores, Transport, members
-from turnlog_hexcrawl.party.watch import Watch
+from turnlog_hexcrawl.party.expedition import MEMBER_OF, Clock, Company, Stores, Transport, members, party_of
+from turnlog_hexcrawl.party.watch import Watch, this_watch
 from turnlog_hexcrawl.travel.miles import Travelled
 
 MARCH = rules.rule(
@@ -151,6 +165,8 @@ def long_rest_watches(look: Look, actor: str) -> int:
 
 @rules.decide
 def nap(turn: Turn, action: Nap) -> None:
+    if party := party_of(turn, action.actor):
+        only_once(turn, REST, this_watch(turn, party))
     turn.emit(Napped(action.actor, action.hours, turn.world.get(Sleep, action.actor).slept + action.hours), REST)
 
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 import attrs
 
-from turnlog import Component, Corrected, Event, GmAction, Look, Turn, World, fold
-from turnlog_hexcrawl.book import TRAVEL, WATCHES_A_DAY, Choices, alexander, rules
+from turnlog import Component, Corrected, Event, GmAction, HoursPassed, Look, Turn, World, fold
+from turnlog_hexcrawl.book import TRAVEL, WATCH_HOURS, WATCHES_A_DAY, Choices, alexander, rules
 from turnlog_hexcrawl.land.atlas import terrain_under
 from turnlog_hexcrawl.land.terrain import Terrain
 from turnlog_hexcrawl.land.weather import CONDITIONS
@@ -133,8 +133,15 @@ def begin(watch: Watch, doing: str) -> None:
     watch.turn.emit(WatchBegan(watch.party, watch.clock.day, watch.clock.watch, watch.kind, doing), WATCH)
 
 
+def this_watch(look: Look, party: str) -> str:
+    clock = look.world.get(Clock, party)
+    return f"watch {clock.watch} of day {clock.day}"
+
+
 def move_the_clock(watch: Watch, hours_marched: Fraction) -> None:
     clock = watch.clock
+    for actor in filter(watch.turn.is_down, watch.turn.members_of(watch.party)):
+        watch.turn.emit(HoursPassed(actor, WATCH_HOURS), WATCH)
     if clock.watch == WATCHES_A_DAY:
         watch.turn.emit(ClockMoved(watch.party, clock.day + 1, 1, Fraction(0)), WATCH)
     else:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Any, Literal, NamedTuple
 
-from turnlog import Action, Between, Event, GmAction, Look, Name, Secret, Turn, Unlisted, World
+from turnlog import Action, Between, Event, GmAction, Look, Name, Secret, Turn, Unlisted, World, only_once
 from turnlog.toolkit.hexes import Hex, label
 from turnlog_hexcrawl.book import ACTIONS, TRAVEL, WATCH_HOURS, Choices, alexander, rules
 from turnlog_hexcrawl.land.atlas import grid_of
@@ -11,7 +11,7 @@ from turnlog_hexcrawl.land.compass import toward
 from turnlog_hexcrawl.land.routes import Repair, Trail, trail_key, trails_through, way_between
 from turnlog_hexcrawl.party.checks import best_at, check
 from turnlog_hexcrawl.party.expedition import Party, party_of, position
-from turnlog_hexcrawl.party.watch import Watch
+from turnlog_hexcrawl.party.watch import Watch, this_watch
 from turnlog_hexcrawl.wording import listed
 
 TRAILBLAZING = rules.rule(
@@ -214,6 +214,7 @@ def search(turn: Turn, action: Search) -> None:
     party = party_of(turn, action.actor)
     if party is None:
         turn.refuse(TRAILBLAZING, "{actor} is in no expedition, and so in no hex", actor=action.actor)
+    only_once(turn, TRAILBLAZING, this_watch(turn, party))
     result = check(turn, "search", action.actor, action.skill, advantage={"knowing of the trail": action.aware})
     learn(turn, party, look_for_signs(turn, party, action.actor, *result))
 

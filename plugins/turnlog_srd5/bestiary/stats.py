@@ -51,8 +51,8 @@ def _armor_class(classes: list[Entry], manual: list[str]) -> int:
 
 def _speed(speeds: Entry, manual: list[str]) -> int:
     feet = {mode: int(speeds.get(mode, "0").split()[0]) for mode in ("walk", *_MOVEMENT)}
-    manual.extend(name for mode, name in _MOVEMENT.items() if feet[mode])
-    return max(feet["walk"], feet["fly"]) or max(feet.values())
+    manual.extend(f"{name} {feet[mode]} feet" for mode, name in _MOVEMENT.items() if feet[mode])
+    return feet["walk"] or feet["fly"]
 
 
 def _proficiencies(proficiencies: list[Entry], manual: list[str]) -> Values:

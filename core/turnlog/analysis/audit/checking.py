@@ -173,7 +173,7 @@ class _Auditor:
                 )
                 self.found.problems.append(Problem("key", following[0], message))
                 secret = None
-            elif following and key.seed is not None and key.run is None and following[1].run is None:
+            elif following and following[1].seed is not None and key.run is None and following[1].run is None:
                 message = (
                     f"before record {following[0]} the dice were given another key, which lets someone choose them"
                 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from turnlog.analysis.odds.counting import Count
 from turnlog.analysis.odds.measures import Asked, Happening, Measure, own_of
-from turnlog.analysis.odds.report import NOTHING_COMES, Odds, Spread
+from turnlog.analysis.odds.report import LEFT_OUT, NOTHING_COMES, Odds, Spread
 from turnlog.analysis.odds.trial import Played, Trial
 from turnlog.dice.matters import TooManyOutcomes
 from turnlog.dice.sources import PairedDice
@@ -97,7 +97,7 @@ def reckon(
     supposed = [other.spreads() for other in others]
     known = {name: spread for name, spread in spreads.items() if all(each.get(name) == spread for each in supposed)}
     if known != spreads:
-        notes.append(f"What depends on the private numbers of {', '.join(private)} is left out; the GM has those odds.")
+        notes.append(f"{LEFT_OUT}: those of {', '.join(private)}.")
     if sums.stepped and not (sums.values or of) and any(getattr(step.what, "target", None) for step in steps):
         notes.insert(0, NOTHING_COMES)
     refusals = sums.refused.most_common(3) if all(other.refused == sums.refused for other in others) else []

@@ -17,6 +17,7 @@ _MOST_BARS = 12
 _BAR = 20
 _LONGEST_FRACTION = 15
 
+LEFT_OUT = "The GM has the odds that depend on private numbers, which are left out here"
 NOTHING_COMES = "As things stand it comes to no hit, check or damage, however the dice fall."
 
 
@@ -102,13 +103,13 @@ class Odds:
             yield from (BLANK, *self._spread(name, spread))
             if self.actual is not None:
                 yield Line(self._where_it_fell(spread, self.actual[name]), "good", 1)
-        if not self.spreads and NOTHING_COMES not in self.notes:
+        if not self.spreads and not any(note.startswith((NOTHING_COMES, LEFT_OUT)) for note in self.notes):
             yield from (BLANK, Line("It has no hit, check, damage or total. Ask about a field with --of EVENT.FIELD."))
         yield from (BLANK, *(Line(note, "detail") for note in self.notes)) if self.notes else ()
 
     def summary(self) -> list[str]:
         """The heading of each thing that was measured, without its chart, and then the notes, if it has odds."""
-        if not self.spreads and NOTHING_COMES not in self.notes:
+        if not self.spreads and not any(note.startswith((NOTHING_COMES, LEFT_OUT)) for note in self.notes):
             return []
         return [*(next(self._spread(name, spread)).text for name, spread in self.spreads.items()), *self.notes]
 

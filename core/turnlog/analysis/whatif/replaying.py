@@ -80,6 +80,8 @@ class Outcome:
     """What each of the branch's records was declared as."""
     adopted_at: int | None = None
     """If it is now the real game: the number of the rewind."""
+    rules_changed: bool = False
+    """The log was written under other rules, so a ruling may differ with no edit."""
 
     @property
     def first_difference(self) -> int | None:
@@ -137,7 +139,9 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         if fields or before is None:
             changes.append(Change(n, before, after, fields))
     game.use_key(log.keys[-1][1].seed if log.keys else None)
-    return Outcome(edits, game, tuple(changes), ending_differences(original, game, changes), tuple(replayed))
+    rules_changed = any(schema.rulesets != original.encoder.schema.rulesets for _, schema in log.schemas)
+    ending = ending_differences(original, game, changes)
+    return Outcome(edits, game, tuple(changes), ending, tuple(replayed), rules_changed=rules_changed)
 
 
 def ending_differences(original: Game, changed: Game, changes: Sequence[Change]) -> tuple[Difference, ...]:

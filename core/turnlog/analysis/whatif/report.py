@@ -9,6 +9,10 @@ from turnlog.text.narration import refusal_line
 from turnlog.text.prose import BLANK, Line
 
 _TOLD_IN_FULL = 10
+_RULES_CHANGED = (
+    "The rules have changed since this log was written, and a what-if replays all of it by today's. "
+    "So a ruling may differ for that reason alone; `turnlog audit` lists those."
+)
 
 
 def whatif_lines(outcome: Outcome) -> Iterator[Line]:
@@ -22,6 +26,8 @@ def whatif_lines(outcome: Outcome) -> Iterator[Line]:
         yield from (BLANK, Line("No ruling changes."))
     else:
         first, *rest = outcome.changes
+        if outcome.rules_changed:
+            yield from (BLANK, Line(_RULES_CHANGED))
         yield from (BLANK, Line(f"The first ruling that changes is record {first.n}", "heading"), *_change(first))
         illegal = [change for change in rest if change.became_illegal]
         yield from (BLANK, Line("Later actions that become illegal", "heading")) if illegal else ()
@@ -53,6 +59,7 @@ def whatif_lines(outcome: Outcome) -> Iterator[Line]:
 def whatif_json(outcome: Outcome) -> dict[str, Any]:
     return {
         "first_difference": outcome.first_difference,
+        "rules_changed": outcome.rules_changed,
         "changes": [
             {
                 "n": each.n,

@@ -6,6 +6,7 @@ from math import dist
 from turnlog.kernel.look import Look
 from turnlog.registry.drawing import Drawing, Line, Mark
 from turnlog.toolkit.grid.board import Board
+from turnlog.toolkit.grid.routes import Routes
 from turnlog.toolkit.grid.walls import Door, barriers_between
 from turnlog.toolkit.squares import Segment, Square, centre
 
@@ -32,11 +33,18 @@ def blocked_line(look: Look, board: Board, spots: Mapping[str, Spot]) -> Iterato
     cross = None
     if isinstance(named, str) and named in spots and named != actor:
         cross = Mark(_just_before(spots[named], board.size(look, named) / 2, *ends), "cross", f"blocked by {named}")
-    elif named or (not is_aimed and "to" in refusal.details):
+    elif named or (not is_aimed and "to" in refusal.details and not _only_people_bar(look, board, actor, end)):
         cross = _first_barrier(look, start, end, named, is_sight=is_aimed)
     reason = refusal.rule.partition(".")[2].replace("-", " ")
     yield Line(ends, "blocked", "" if cross else f"refused: {reason}")
     yield from [cross] if cross else []
+
+
+def _only_people_bar(look: Look, board: Board, actor: str, end: Square) -> bool:
+    limit = look.refused[1].details.get("limit") if look.refused else None
+    if not (isinstance(board, Routes) and isinstance(limit, int)):
+        return False
+    return board.route(look, actor, end, limit, bars=lambda look, mover, other: False) is not None
 
 
 def _is_square(value: object) -> bool:

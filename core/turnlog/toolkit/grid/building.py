@@ -1,6 +1,6 @@
 """The verbs that build walls, hang and work doors, and import a map."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count, islice, pairwise
 from typing import Annotated, Literal
@@ -119,8 +119,10 @@ MAP_IMPORTED = (
 
 
 class Builder:
-    def __init__(self, rules: Ruleset, rule: Rule, order: TurnOrder) -> None:
-        self._rule, self._order = rule, order
+    def __init__(
+        self, rules: Ruleset, rule: Rule, order: TurnOrder, is_at_door: Callable[[Look, str, str], bool]
+    ) -> None:
+        self._rule, self._order, self._is_at_door = rule, order, is_at_door
         for verb, action in (("wall", AddWall), ("door", AddDoor), ("window", AddWindow), ("map", ImportMap)):
             rules.action(verb, anytime=True)(action)
         rules.action("open")(Open)
@@ -153,6 +155,8 @@ class Builder:
 
     def _work_door(self, turn: Turn, action: Open | Close) -> None:
         self._order.require_turn(turn, action.actor)
+        is_there, template = self._is_at_door(turn, action.actor, action.door), "{actor} is not beside {door}"
+        turn.require_of_players(is_there, self._rule, template, actor=action.actor, door=action.door)
         opens = isinstance(action, Open)
         already = turn.world.get(Door, action.door).open == opens
         turn.emit(DoorWorked(action.actor, action.door, opens, already), self._rule)

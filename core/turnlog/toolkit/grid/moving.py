@@ -25,8 +25,8 @@ class Threats(NamedTuple):
 
     name: str
     verbs: Sequence[str]
-    reach: Callable[[Look, str, str], int]
-    """In squares, of one actor against a mover; 0 if they cannot react."""
+    reach: Callable[[Look, str, str], int | set[int]]
+    """In squares, of one actor against a mover; 0 if they cannot react. Leaving any one of several provokes."""
     rule: Rule
 
 
@@ -82,6 +82,7 @@ class Leaving(Window):
     rest: tuple[Square, ...]
     """The steps still to take."""
     asked: tuple[str, ...]
+    """Those who have had their chance at the first of them."""
 
 
 class Mover:
@@ -144,7 +145,7 @@ class Mover:
             return
         if taken and (part := self._routes.route_along(turn, actor, route.path[:taken])):
             self._step(turn, actor, part)
-        window = Leaving(actor, route.path[taken:], (*asked, *reactors))
+        window = Leaving(actor, route.path[taken:], (*(() if taken else asked), *reactors))
         turn.open_window(window, self._threats.rule, reactors)
 
     def provoked(
@@ -157,13 +158,16 @@ class Mover:
         if threats is None or start is None:
             return first, reactors
         for other in look.opponents(actor):
-            gaps = routes.distances(look, actor, other, (start, *path)) if other not in asked else []
+            gaps = routes.distances(look, actor, other, (start, *path))
             # Most moves only close in, and need no thought about reach.
             recedes = any(before < after for before, after in pairwise(gaps))
             if not (recedes and (reach := threats.reach(look, other, actor))):
                 continue
+            reaches = {reach} if isinstance(reach, int) else reach
             for taken, at in enumerate((start, *path[:-1])):
-                leaves = taken <= first and gaps[taken] <= reach < gaps[taken + 1]
+                if taken > first or (taken == 0 and other in asked):
+                    continue
+                leaves = any(gaps[taken] <= each < gaps[taken + 1] for each in reaches)
                 if leaves and routes.sees(look, actor, other, viewer_at=at):
                     first, reactors = taken, [*reactors, other] if taken == first else [other]
                     break

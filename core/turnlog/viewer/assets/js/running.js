@@ -36,6 +36,7 @@ export class Running {
   // What the GM is typing is kept, unless those in the game have changed.
   show({ moment, scenes, gm }) {
     const cast = moment.cast.filter((member) => member.listed);
+    this.showRequests(gm?.requests ?? []);
     const state = JSON.stringify([cast.map(({ name, side }) => [name, side]), scenes, this.table.choices.as]);
     if (state === this.state) return;
     this.state = state;
@@ -47,6 +48,17 @@ export class Running {
     if (!gm) add(this.bots, "p", "soft", "Go back to the GM's view to let bots play.");
     for (const side of gm ? new Set(cast.map((member) => member.side)) : []) {
       button(row, `Let bots play ${side}`, () => this.acting.declare(`core.autoplay ${asValue(side)}`));
+    }
+  }
+
+  showRequests(requests) {
+    const list = byId("requests");
+    list.replaceChildren();
+    for (const { n, actor, line, reason } of requests) {
+      const row = add(list, "div", "buttons");
+      add(row, "span", "", `${actor} asks: ${line}${reason ? ` (${reason})` : ""}`);
+      button(row, "Approve", () => this.acting.declare(`core.approve ${n}`), `Approve request ${n}`);
+      button(row, "Decline", () => this.acting.declare(`core.decline ${n}`), `Decline request ${n}`);
     }
   }
 
