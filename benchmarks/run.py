@@ -131,6 +131,28 @@ def long_logs(folder: Path, quick: bool) -> None:
         )
 
 
+def campaigns(folder: Path, quick: bool) -> None:
+    heading("A long campaign")
+    logs = {"small": folder / "short.turnlog", "large": folder / "long.turnlog"}
+    sizes = {"small": 1_000, "large": 2_000 if quick else 100_000}
+    for size, log in logs.items():
+        game = Encounter.from_text("use d616\nseed 1\nadd A side=a at=0,0\nadd B side=b at=1,0 resilience=1000000")
+        while len(game) < sizes[size]:
+            game.declare("A: attack B")
+        game.save(log)
+        command("state", log)  # The first opening makes the checkpoint.
+    for work, arguments in {
+        "`state`": lambda size: ("state", logs[size]),
+        "`act`": lambda size: ("act", logs[size], "A: attack B"),
+        "`state --as`": lambda size: ("state", logs[size], "--as", "A"),
+        "A rewind of 30 records": lambda size: ("act", logs[size], f"rewind {sizes[size] - 30}"),
+    }.items():
+        costs = [{size: command(*arguments(size)) for size in logs} for _ in range(1 if quick else 5)]
+        large, small = ([each[size][0] for each in costs] for size in ("large", "small"))
+        memory = f"{costs[0]['large'][1]:.0f} against {costs[0]['small'][1]:.0f} MB"
+        cost_row(f"{work} at {sizes['large']:,} records, against 1,000 ({memory})", large, small, 1.5)
+
+
 def batches(folder: Path, quick: bool) -> None:
     def on_the_clock(runs: int, workers: int) -> float:
         start = perf_counter()
@@ -165,6 +187,7 @@ PARTS: dict[str, Callable[[Path, bool], None]] = {
     "eventsourcing": against_eventsourcing,
     "growth": growth,
     "logs": long_logs,
+    "campaigns": campaigns,
     "simulation": batches,
     "browser": browser,
     "bots": lambda _, quick: bots.compare(quick),

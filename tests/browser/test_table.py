@@ -33,7 +33,7 @@ YARD = """use srd5
 seed 1
 add Ann side=heroes ac=15 hp=40 at=0,0
 add Bob side=heroes ac=15 hp=40 at=4,2
-add Ogre side=raiders ac=11 hp=90 at=4,1
+add Ogre side=raiders ac=11 hp=90 at=4,1 private=no
 add Lurker side=raiders hp=9 at=6,5 hidden=yes
 arm Ann Sword to-hit=5 damage=1d8+3 type=slashing
 arm Bob Axe to-hit=5 damage=1d8+3 type=slashing
@@ -281,20 +281,31 @@ def test_a_phone_catches_up_and_its_post_lands_once_after_the_server_is_killed(t
 
 def test_hostile_names_stay_text(table):
     name, foe, seat = "<img src=x onerror=alert(1)>", "</script><i>" + "W" * 40, "<u onclick=alert(2)>Pat</u>"
-    script = f'use d616\nadd "{name}" side="<s>us" at=0,0\nadd "{foe}" side=them at=1,0\n'
-    table.serve().api("start", script=script)
+    script = f'use d616\nadd "{name}" side="<s>us" at=0,0\nadd "{foe}" side=them at=1,0 private=no\n'
+    order = f'"{name}": initiative total=20\n"{foe}": initiative total=2\nstart\n'
+    table.serve().api("start", script=script + order)
     phone, gm = table.player(name, seat), table.gm()
     expect(phone.locator("#seat")).to_have_text(seat)
     phone.touchscreen.tap(*token(phone, "WWW"))
     expect(phone.locator("#form output")).to_contain_text(f"{name} hits {foe}")
     require_fit(phone)
     declare(phone)
-    type_line(phone, 'do "<script>alert(3)</script>"')
+    type_line(phone, 'roll 1d6 note="<script>alert(3)</script>"')
     expect(gm.locator("#rulings")).to_contain_text("<script>alert(3)</script>")
     expect(gm.locator("#gm")).to_contain_text(f"{seat} plays {name}")
     for page in (phone, gm):
         assert page.locator("img, i, u, s, main script").count() == 0
         require_fit(page)
+
+
+def test_a_request_is_approved_with_one_press(table):
+    table.serve().api("start", script=YARD + "Ann: move to=3,1\n")
+    gm, ann = table.gm(), table.player("Ann")
+    type_line(ann, 'request "attack Ogre advantage=yes" reason="from the wall"')
+    expect(gm.locator("#requests")).to_contain_text("Ann asks: attack Ogre advantage=yes (from the wall)")
+    gm.get_by_role("button", name="Approve request").click()
+    expect(ann.locator("#rulings")).to_contain_text("Ann attacks Ogre")
+    expect(gm.locator("#requests")).to_be_empty()
 
 
 def test_a_dispute_is_adopted_on_the_page(table):
@@ -310,7 +321,8 @@ def test_a_dispute_is_adopted_on_the_page(table):
     press(gm, "Adopt this ruling")
     expect(gm.locator("#dispute")).to_be_hidden()
     assert table.api("state")["actors"]["Ogre"]["hp"] == 83
-    expect(ann.locator("#rulings")).to_contain_text("the die was a 12")
+    expect(gm.locator("#rulings")).to_contain_text("the die was a 12")
+    expect(ann.locator("#rulings")).to_contain_text("Play goes back to before record 13")
     expect(ann.locator("#rulings .undone")).to_contain_text("dice=2")
     assert ann.get_by_text("What if…").count() == 0
 

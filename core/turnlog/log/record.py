@@ -341,9 +341,10 @@ class Record:
 
     def _fact(self, place: int, entry: EventEntry, rule: str, values: tuple[Any, ...], audience: Audience) -> Fact:
         fields = self._without(dict(zip(entry.fields, values, strict=True)), entry.secrets)
+        text, working = entry.text, entry.working
         if entry.remarks and not self._sees(self.stored.remarks):
             fields |= dict.fromkeys(entry.remarks, "")
-        text, working = entry.text, entry.working
+            entry = attrs.evolve(entry, text=entry.public or text)
         if self.viewer:
             text, working, fields = as_told_to(self.viewer, entry, parts_for(audience), fields)
         steps = partial(self._worded, working, fields) if working else ()

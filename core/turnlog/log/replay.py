@@ -6,6 +6,7 @@ import attrs
 
 from turnlog.errors import DamagedLogError, TurnlogError
 from turnlog.kernel.vocabulary import InScene
+from turnlog.log.checkpoint import Checkpoint
 from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.log.schema import Schema
@@ -21,17 +22,40 @@ from turnlog.visibility.audience import Audience, is_decoy
 from turnlog.visibility.last_seen import apply_and_remember
 
 _REMEMBERED = 16
+CHECKPOINT_EVERY = 500
+CHECKPOINT_BEHIND = 100
+"""So that a rewind of recent play can start from it too."""
 
 
 class Replayer:
-    def __init__(self, log: Log, stack: Stack) -> None:
-        self.log, self.stack = log, stack
+    def __init__(self, log: Log, stack: Stack, checkpoint: Checkpoint | None = None) -> None:
+        self.log, self.stack, self._checkpoint = log, stack, checkpoint
         self._builders: dict[Schema, list[Builder | None]] = {}
         self._worlds: dict[int, World] = {}
         """The world after a record never changes, so a few are kept to start later folds from."""
 
     def world_at(self, n: int) -> World:
         """A world of the caller's own, as it stood after record n."""
+        if self._checkpoint and len(self.log) > CHECKPOINT_EVERY:
+            self._catch_up(self._checkpoint)
+            self._checkpoint = None
+        return self._folded_to(n)
+
+    def _catch_up(self, checkpoint: Checkpoint) -> None:
+        """Starts from the checkpoint, and moves it on if the log has left it behind."""
+        saved, back, mark = checkpoint.read(self.log), CHECKPOINT_BEHIND, 0
+        if saved:
+            self._worlds[saved[0]] = saved[1]
+        runs = list(self.log.lineage(len(self.log)))
+        for first, last in runs:
+            if (mark := last - back) >= first:
+                break
+            back -= last - first + 1
+        is_usable = saved and any(first - 1 <= saved[0] <= last for first, last in runs)
+        if mark > 0 and not (saved and is_usable and mark - saved[0] < CHECKPOINT_EVERY):
+            checkpoint.write(self.log, mark, self._folded_to(mark))
+
+    def _folded_to(self, n: int) -> World:
         world, runs = World(), []
         for first, last in self.log.lineage(n):
             known = max((at for at in self._worlds if first - 1 <= at <= last), default=None)

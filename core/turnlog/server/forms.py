@@ -32,7 +32,7 @@ def forms(look: Look, by: str | None, for_gm: bool) -> Iterator[dict[str, Any]]:
     """The verbs of one kind of entity, or with None the GM's. The game's own come before those that all games have."""
     stack = look.stack
     for verb, spec in sorted(stack.verbs.items(), key=lambda pair: pair[1].owner == "core"):
-        if spec.by != by or spec.owner not in stack.owners or issubclass(spec.shape.cls, Aside):
+        if spec.by != by or spec.shape.cls not in stack.action_of or issubclass(spec.shape.cls, Aside):
             continue
         fields = [*typed_fields(spec), *stack.added_fields.get(spec.name, {}).values()]
         allowed = [field for field in fields if for_gm or is_players_field(stack, spec, field)]
@@ -114,7 +114,7 @@ def completed(look: Look, line: str, own: list[str] | None) -> dict[str, Any]:
         if not colon:
             allowed = {*(f"{name}: " for name in own), "ask ", "roll "}
         elif len(words) + rest.endswith(" ") <= 1:
-            allowed = {f"{verb} " for verb in (*usable, "queue", "withdraw")}
+            allowed = {f"{verb} " for verb in (*usable, "queue", "request", "withdraw")}
         else:
             fields = {f"{field['name']}=" for field in usable.get(words[0], {"fields": []})["fields"]} | {"note="}
             allowed = {each for each in offered if each in fields or not each.endswith(("=", "."))}

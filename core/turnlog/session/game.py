@@ -11,6 +11,7 @@ from turnlog.dice.sources import Dice, KeyedDice
 from turnlog.errors import InputError, RulesetError, StalePostError, TurnlogWarning
 from turnlog.kernel.decision import Decision
 from turnlog.log import files, frames, keys
+from turnlog.log.checkpoint import Checkpoint
 from turnlog.log.codec import Encoder
 from turnlog.log.keys import Key
 from turnlog.log.log import Branch, Log
@@ -32,10 +33,14 @@ _KEY_WAS_PUBLISHED = (
 
 
 class Game:
-    def __init__(self, stack: Stack, log: Log, path: Path | None = None, world: World | None = None) -> None:
+    def __init__(
+        self, stack: Stack, log: Log, path: Path | None = None, world: World | None = None, is_fork: bool = False
+    ) -> None:
         """`path` is where the log came from, and so where its key is looked for."""
         self.stack, self.path = stack, path
         self.encoder = Encoder(stack)
+        self._is_the_files = not is_fork
+        """A fork shares the file's key, and not its checkpoint."""
         self.secret: bytes | None = None
         self.stamp: dict[str, Any] = {}
         """Extras that every record takes while a post is being played."""
@@ -137,7 +142,9 @@ class Game:
 
     def fork(self, last: int | None = None, stack: Stack | None = None) -> "Game":
         whole = last is None or last == len(self.log)
-        twin = Game(stack or self.stack, self.log.copy(last), self.path, self.world.fork() if whole else None)
+        twin = Game(
+            stack or self.stack, self.log.copy(last), self.path, self.world.fork() if whole else None, is_fork=True
+        )
         twin.secret = self.secret
         later = self.log.keys[len(twin.log.keys) :]
         if twin.log.keys and later and later[0][1].reveals:
@@ -234,7 +241,8 @@ class Game:
 
     def _take(self, log: Log, world: World | None = None, replayer: Replayer | None = None) -> None:
         self.log, self._world, self._dice = log, world, None
-        self.replayer = replayer or Replayer(log, self.stack)
+        checkpoint = Checkpoint(self.path, self.encoder.schema.stored) if self.path and self._is_the_files else None
+        self.replayer = replayer or Replayer(log, self.stack, checkpoint)
         self._id_offset = log.branch.id_offset if log.branch else 0
         self._described = bool(log.schemas) and log.schema.stored == self.encoder.schema.stored
 

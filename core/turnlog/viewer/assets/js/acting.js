@@ -270,7 +270,7 @@ export class Acting {
   // A line that starts with one of the actor's verbs needs no name before it.
   withActor(line) {
     const { actor } = this.view;
-    const verbs = [...(actor?.forms.map((form) => form.verb) ?? []), "queue", "withdraw"];
+    const verbs = [...(actor?.forms.map((form) => form.verb) ?? []), "queue", "request", "withdraw"];
     return actor && verbs.includes(line.trim().split(" ")[0].toLowerCase())
       ? `${asValue(actor.name)}: ${line.trimStart()}`
       : line;
