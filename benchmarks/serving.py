@@ -28,8 +28,11 @@ class Served:
     def __init__(self, held: ExitStack, log: Path, records: int, listening: int) -> None:
         cast = "".join(f"add A{n} side=s{n % 2} at={n % 2},{n // 2} resilience=1000000\n" for n in range(SEATS))
         encounter = Encounter.from_text(f"use d616\n{cast}")
-        while len(encounter) < records:
+        while len(encounter) < records - SEATS - 1:
             encounter.declare(Attack("A0", "A1"))
+        for n in range(SEATS):
+            encounter.declare(f"A{n}: initiative total={99 - n}")
+        encounter.declare("start")
         encounter.save(log)
         command = [sys.executable, "-m", "turnlog", "serve", str(log), "--port", "0", "--webhook", "", "--json"]
         self._process = held.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
@@ -38,6 +41,7 @@ class Served:
         opened = json.loads(self._process.stdout.readline())
         self._address = ("127.0.0.1", urlsplit(opened["url"]).port or 0)
         self._connection = held.enter_context(closing(HTTPConnection(*self._address, timeout=60)))
+        self._gm = opened["token"]
         self._tokens = [
             self._post(opened["token"], "seats", name=f"P{n}", plays=[f"A{n}"])["token"] for n in range(SEATS)
         ]
@@ -69,6 +73,7 @@ class Served:
         record = self._post(self._tokens[0], "act", line="A0: attack A1", id=str(self._posts))
         seconds = perf_counter() - start
         assert record["rolls"] and not record["refused"]
+        self._post(self._gm, "act", line="set A0 action=ready")
         return seconds
 
     def _post(self, token: str, route: str, **body: Any) -> Any:

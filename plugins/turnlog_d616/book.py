@@ -8,12 +8,9 @@ from turnlog.toolkit.grid import Diagonal
 rules = Ruleset("d616", version=4, title="d616: spaces, line of sight, earshot and range")
 rules.in_plain_sight(
     "apart",
-    "die",
     "edge",
     "edges",
     "height",
-    "new",
-    "old",
     "spaces",
     "trouble",
     "troubles",

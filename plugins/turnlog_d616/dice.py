@@ -108,6 +108,7 @@ _OLD, _NEW = "{die=2?{old=1?Fantastic }}{old}", "{die=2?{new=1?Fantastic }}{new}
     "{edge?An Edge|Trouble} rerolls the {die=1?first|{die=2?middle|last}} die: "
     f"{{changed?the {_OLD} becomes a {_NEW}|a {_NEW} comes up, and the {_OLD} stands}}.",
     working="{edge?The better|The worse} of {old} and {new} is kept{die=2?; on this die, 1 is the best face}",
+    private="",
 )
 class Rerolled(Event):
     edge: bool

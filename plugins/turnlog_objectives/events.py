@@ -73,8 +73,10 @@ class MissionAccomplished(Event):
 _SUM = "{terms?{terms:sum} = {total}, against {difficulty}}"
 
 # Each event's name, sentence and working.
-WHOSE: dict[type, dict[str, tuple[str, ...]]] = {Interrupted: {"target": ("difficulty", "against")}}
-"""A stunt is rolled against its target's Defense."""
+PRIVATE: dict[type, str] = {
+    Interrupted: "{actor} {stopped?stops|fails to stop} {target}'s attempt on {objective}: {roller} gets {total}."
+}
+"""What it is rolled against may be from the other's sheet."""
 WORDING: dict[type[Event], tuple[str, str, str]] = {
     ObjectiveSet: (
         "objective-set",

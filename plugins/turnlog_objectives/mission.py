@@ -20,7 +20,7 @@ from turnlog import (
 )
 from turnlog_objectives.events import (
     EVOLVERS,
-    WHOSE,
+    PRIVATE,
     WORDING,
     Achieved,
     Attempted,
@@ -103,7 +103,7 @@ class Mission:
         rules.question("objective")(AskObjective)
         rules.answer(objective, "{name}: {values}.")(_sheet)
         for event, (name, text, working) in WORDING.items():
-            rules.event(name, text, working=working, whose=WHOSE.get(event))(event)
+            rules.event(name, text, working=working, private=PRIVATE.get(event))(event)
         for evolver in EVOLVERS:
             rules.evolve(evolver)
         rules.decide(self._set)

@@ -56,7 +56,7 @@ class Ready(Action):
     trigger: Annotated[str, "what you wait for, and what you will do"] = ""
 
 
-@rules.action("check", rolls={"check": 20}, anytime=True)
+@rules.action("check", rolls={"check": 20}, anytime=True, anywhere=True)
 class Check(Action):
     """Make a check of a skill or an ability. To Hide or Search, say takes=action."""
 

@@ -63,8 +63,9 @@ class Scorched(Component):
     "{damage?, and has {hp:hit point/hit points}{temp-hp? and {temp-hp} temporary}}.",
     working=["{steps}", "{damage?Hit points: {before} - {damage}{absorbed? + {absorbed} temporary} leaves {hp}}"],
     public="{target} takes {damage} damage, and has {hp:hit point/hit points}.",
-    private="{target} takes {damage?{damage}|no} damage{damage?{hp=none?|, and has {hp:hit point/hit points}}}.",
-    whose={"target": ("hp", "temp-hp", "before", "absorbed")},
+    private="{target} takes {damage?{damage}|no} damage{types? ({types:list})}{damage?{hp=none?|, and has {hp:hit"
+    " point/hit points}}}.",
+    whose={"target": ("hp", "temp-hp", "before", "absorbed", "types")},
 )
 class Damaged(Event):
     target: Name

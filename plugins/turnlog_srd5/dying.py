@@ -68,7 +68,7 @@ class DeathSave(Action):
     bonus: int = 0
 
 
-@rules.action("stabilize", rolls={"check": 20})
+@rules.action("stabilize", rolls={"check": 20}, anywhere=True)
 class Stabilize(Action):
     """Use your action on first aid for someone beside you who is dying."""
 

@@ -101,3 +101,18 @@ def test_a_line_that_reads_a_file_is_the_gms(tmp_path):
     game = Encounter.from_text(DUELS["srd5"])
     assert not game.declare(f'map "{lair}"').refused
     assert "lair" not in game.show(viewer="Ann") + game.page(viewer="Ann")
+
+
+DOORWAY = DUELS["srd5"] + "wall 2,-20 2,0\ndoor Gate 2,0 2,1 open=yes\nwall 2,1 2,20\nadd Imp side=blue at=3,9\n"
+
+
+def test_whoever_shuts_a_door_is_seen_to_do_it():
+    game = Encounter.from_text(DOORWAY + "set Bob at=2,0\nBob: close Gate")
+    record = game.record(len(game), viewer="Ann")
+    assert record.line == "Bob: close Gate" and record.event("door-worked")
+    assert "Bob" not in game.state(viewer="Ann")["actors"]
+
+
+def test_a_condition_shows_although_its_source_does_not():
+    state = Encounter.from_text(DOORWAY + "effect prone on=Bob by=Imp").state(viewer="Ann")
+    assert "prone" in str(state["actors"]["Bob"]) and "Imp" not in str(state)

@@ -59,4 +59,4 @@ def test_a_rewind_needs_an_earlier_record():
 
 def test_players_learn_of_a_rewind_whose_reason_is_secret():
     seen = toy('add Lurker hidden=yes\nAnn: step 1\nrewind 4 reason="Lurker was in the way"\n').show(viewer="Bob")
-    assert "rewinds to before record 4" in seen and "Lurker" not in seen
+    assert "goes back to before record 4" in seen and "Lurker" not in seen

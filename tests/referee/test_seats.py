@@ -323,7 +323,7 @@ def test_a_record_says_which_seat_posted_it_and_when():
 
 
 def test_act_as_has_a_players_rights_and_view(turnlog, played):
-    log = played(GHOSTS["d616"] + ANNS_TURN)
+    log = played(GHOSTS["d616"] + "Ghost: initiative total=1\n" + ANNS_TURN)
     before = log.read_bytes()
     for line in ("Ann: attack Bob damage=99", "Bob: end", "hurt Bob 9", "Ann: attack Bob dice=6,6,6", "include x"):
         ran = turnlog("act", log, line, "--as", "Ann")

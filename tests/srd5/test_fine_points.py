@@ -213,3 +213,8 @@ def test_a_roster_may_spell_the_abilities_out(tmp_path, sheet, stats):
     (tmp_path / "game.turns").write_text("use srd5\nroster party.csv")
     actor = Encounter.from_script(tmp_path / "game.turns").ask("actor A")
     assert {name: actor[name] for name in stats} == stats
+
+
+def test_first_aid_is_given_on_the_road():
+    game = Encounter.from_text(ROAD + "hurt A 28\nB: stabilize A dice=15\nB: check medicine\nParty: travel north")
+    assert game.ask("actor A")["hp"] == 1

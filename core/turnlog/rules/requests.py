@@ -65,7 +65,9 @@ class Requested(Event):
     reason: FreeText
 
 
-@rules.event("request-answered", "The GM {approved?approves|declines} {actor}'s request: {line}.{reason? {reason}}")
+@rules.event(
+    "request-answered", "The GM {approved?approves|declines} {actor}'s request: {line}.{reason? The reason: {reason}}"
+)
 class RequestAnswered(Event):
     actor: Name
     request: int

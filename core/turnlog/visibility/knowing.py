@@ -16,6 +16,10 @@ def both(first: Sides, second: Sides) -> Sides:
     return second if first is None else first if second is None else first & second
 
 
+def either(first: Sides, second: Sides) -> Sides:
+    return None if first is None or second is None else first | second
+
+
 def knowing(look: Look, name: str) -> Sides:
     """The sides that know where an entity is: it is not hidden from them, and one of them has it in sight."""
     if hidden := concealment(look.world, name):

@@ -23,9 +23,10 @@ from turnlog.rules.templates import MakeTemplate
 from turnlog.schema import sentences
 from turnlog.schema.data import Component, Event, marked_fields
 from turnlog.schema.markers import FREE_TEXT, GM_REMARK, UNLISTED, Loaded
+from turnlog.schema.names import fold
 from turnlog.state.secrets import Concealed, LastSeen, entities_in, has_unseen_changes, names_in_fields
 from turnlog.visibility.audience import DECOY, GM_ONLY, Audience, Names, Parts
-from turnlog.visibility.knowing import Sides, both, knowing, reading_sheet
+from turnlog.visibility.knowing import Sides, both, either, knowing, reading_sheet
 from turnlog.visibility.last_seen import remember, writes_of
 
 
@@ -87,6 +88,7 @@ class _Labeller:
         self.rolls: list[tuple[Any, ...]] = []
         self.typed = vars(decision.action) if decision.extras.by_player else {}
         self._known: dict[str, Sides] = {}
+        self._changed: set[str] = set()
 
     def run(self) -> Labelled:
         decision, shared = self.decision, self.look.world.shared
@@ -117,7 +119,14 @@ class _Labeller:
         before = {} if spec.gm_only else {name: self._knowing(name) for name in entities_in(world, event)}
         if writes := writes_of(stack, world, event):
             self._known = {}
+        changed = {fold(key) for _, _, key, _ in writes}
+        self._changed |= changed
+        # Whoever shuts a door is seen to do it, although they are then out of sight.
+        stayed = {name: knew for name, knew in before.items() if writes and fold(name) not in changed}
+        self._known |= {name: either(knew, self._knowing(name)) for name, knew in stayed.items() if world.kind_of(name)}
         audience = GM_ONLY if spec.gm_only else self._of_event(spec, event, origin, before).stored()
+        for name in stayed:
+            self._known.pop(name, None)
         remember(stack, world, event, audience, writes)
         self.events.append((event, rule, audience))
         if isinstance(event, core.DecoyShown):
@@ -220,8 +229,8 @@ class _Labeller:
         for name in named:
             now = self._knowing(name) if world.kind_of(name) or name not in knew else knew[name]
             # An actor still reads their own line if it sends someone out of sight.
-            was = knew.get(name, now) if action.actor not in (None, name) else now
-            told = both(told, None if now is None or was is None else now | was)
+            has_stayed = action.actor is not None and (action.actor != name or fold(name) not in self._changed)
+            told = both(told, either(now, knew.get(name, now)) if has_stayed else now)
         if isinstance(action, _PUTS_NUMBERS_ON_A_SHEET):
             added = [event.actor for event, _, _ in self.events if isinstance(event, ActorAdded)]
             for name in (*entities_in(world, action), *added):

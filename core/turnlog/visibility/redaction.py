@@ -195,6 +195,10 @@ class Redaction:
             return None
         if isinstance(row, Standing):
             return row
+        if isinstance(row, Effects):
+            return Effects(
+                tuple(each.but(by=None, of=None, parent=None) if names_one(each) else each for each in row.active)
+            )
         return row.but(**{name: _scrubbed(value, names_one) for name, value in vars(row).items() if names_one(value)})
 
 
