@@ -145,12 +145,26 @@ def campaigns(folder: Path, quick: bool) -> None:
         "`state`": lambda size: ("state", logs[size]),
         "`act`": lambda size: ("act", logs[size], "A: attack B"),
         "`state --as`": lambda size: ("state", logs[size], "--as", "A"),
+        "A what-if of the last 30 records": lambda size: ("whatif", logs[size], "--drop", str(sizes[size] - 30)),
         "A rewind of 30 records": lambda size: ("act", logs[size], f"rewind {sizes[size] - 30}"),
     }.items():
         costs = [{size: command(*arguments(size)) for size in logs} for _ in range(1 if quick else 5)]
         large, small = ([each[size][0] for each in costs] for size in ("large", "small"))
         memory = f"{costs[0]['large'][1]:.0f} against {costs[0]['small'][1]:.0f} MB"
         cost_row(f"{work} at {sizes['large']:,} records, against 1,000 ({memory})", large, small, 1.5)
+    costs = [{size: serving.first_request(log, "A") for size, log in logs.items()} for _ in range(1 if quick else 5)]
+    large, small = ([each[size][0] for each in costs] for size in ("large", "small"))
+    memory = f"{costs[0]['large'][1]:.0f} against {costs[0]['small'][1]:.0f} MB"
+    cost_row(f"`serve`, until a seat's first request is answered ({memory})", large, small, 1.5)
+
+    def start(actors: int) -> Callable[[], float]:
+        setup = Encounter.from_text(f"use srd5\nseed 1\nadd Hero\nadd Rat side=rats count={actors}")
+        return lambda: timed(lambda: setup.fork().declare("start")) / actors
+
+    seconds = turn_about(
+        1 if quick else 5, {"small": start(100 if quick else 1000), "large": start(300 if quick else 3000)}
+    )
+    cost_row("`start`, for each of 3,000 actors, against 1,000", seconds["large"], seconds["small"], 1.5)
 
 
 def batches(folder: Path, quick: bool) -> None:

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from typing import Any
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from turnlog import Encounter
 from turnlog_d616 import Attack
@@ -22,8 +23,49 @@ SEATS, SHORT = 50, 200
 POSTS_IN_A_ROUND = 25
 
 
-class Served:
-    """A server of its own, with a seat for each actor, and streams open for the first `listening` of them."""
+class Server:
+    """`turnlog serve`, in a process of its own."""
+
+    def __init__(self, held: ExitStack, log: Path) -> None:
+        command = [sys.executable, "-m", "turnlog", "serve", str(log), "--port", "0", "--webhook", "", "--json"]
+        self._process = held.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
+        held.callback(self._process.terminate)
+        assert self._process.stdout
+        opened = json.loads(self._process.stdout.readline())
+        self._address = ("127.0.0.1", urlsplit(opened["url"]).port or 0)
+        self._connection = held.enter_context(closing(HTTPConnection(*self._address, timeout=60)))
+        self._gm = opened["token"]
+
+    def seat(self, name: str, actor: str) -> str:
+        return self.request(self._gm, "seats", name=name, plays=[actor])["token"]
+
+    def request(self, token: str, route: str, **body: Any) -> Any:
+        method, content = ("POST", json.dumps(body)) if body else ("GET", None)
+        self._connection.request(method, f"/api/{route}", content, {"Authorization": f"Bearer {token}"})
+        response = self._connection.getresponse()
+        answer = json.loads(response.read())
+        assert response.status == 200, answer
+        return answer
+
+    def megabytes(self) -> float:
+        if (status := Path(f"/proc/{self._process.pid}/status")).exists():
+            return int(status.read_text().partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self._process.pid)])) * 1024 / 1e6
+
+
+def first_request(log: Path, actor: str) -> tuple[float, float]:
+    """The seconds from starting a server to a player's first view and first post, and its megabytes then."""
+    with ExitStack() as held:
+        start = perf_counter()
+        server = Server(held, log)
+        token = server.seat(f"P{uuid4().hex[:8]}", actor)
+        server.request(token, "view")
+        server.request(token, "act", line="roll 1d6", id="first")
+        return perf_counter() - start, server.megabytes()
+
+
+class Served(Server):
+    """With a seat for each actor, and streams open for the first `listening` of them."""
 
     def __init__(self, held: ExitStack, log: Path, records: int, listening: int) -> None:
         cast = "".join(f"add A{n} side=s{n % 2} at={n % 2},{n // 2} resilience=1000000\n" for n in range(SEATS))
@@ -34,17 +76,8 @@ class Served:
             encounter.declare(f"A{n}: initiative total={99 - n}")
         encounter.declare("start")
         encounter.save(log)
-        command = [sys.executable, "-m", "turnlog", "serve", str(log), "--port", "0", "--webhook", "", "--json"]
-        self._process = held.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
-        held.callback(self._process.terminate)
-        assert self._process.stdout
-        opened = json.loads(self._process.stdout.readline())
-        self._address = ("127.0.0.1", urlsplit(opened["url"]).port or 0)
-        self._connection = held.enter_context(closing(HTTPConnection(*self._address, timeout=60)))
-        self._gm = opened["token"]
-        self._tokens = [
-            self._post(opened["token"], "seats", name=f"P{n}", plays=[f"A{n}"])["token"] for n in range(SEATS)
-        ]
+        super().__init__(held, log)
+        self._tokens = [self.seat(f"P{n}", f"A{n}") for n in range(SEATS)]
         self._streams, self._posts = held.enter_context(selectors.DefaultSelector()), 0
         for token in self._tokens[:listening]:
             stream = held.enter_context(socket.create_connection(self._address, timeout=60))
@@ -62,26 +95,14 @@ class Served:
             assert all(key.fileobj.recv(1 << 20) for key, _ in ready)
         return seconds
 
-    def megabytes(self) -> float:
-        if (status := Path(f"/proc/{self._process.pid}/status")).exists():
-            return int(status.read_text().partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self._process.pid)])) * 1024 / 1e6
-
     def _attack(self) -> float:
         self._posts += 1
         start = perf_counter()
-        record = self._post(self._tokens[0], "act", line="A0: attack A1", id=str(self._posts))
+        record = self.request(self._tokens[0], "act", line="A0: attack A1", id=str(self._posts))
         seconds = perf_counter() - start
         assert record["rolls"] and not record["refused"]
-        self._post(self._gm, "act", line="set A0 action=ready")
+        self.request(self._gm, "act", line="set A0 action=ready")
         return seconds
-
-    def _post(self, token: str, route: str, **body: Any) -> Any:
-        self._connection.request("POST", f"/api/{route}", json.dumps(body), {"Authorization": f"Bearer {token}"})
-        response = self._connection.getresponse()
-        answer = json.loads(response.read())
-        assert response.status == 200, answer
-        return answer
 
 
 def serving(quick: bool = False) -> Iterator[tuple[str, float, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -85,7 +86,7 @@ class Encounter:
     @classmethod
     def load(cls, path: FilePath, *, plugins: Iterable[Plugin] = ()) -> "Encounter":
         """Reads a log. What is declared next stays in memory until `save`. Check `log.fault` for a broken file."""
-        log = Log.read(path)
+        log = Log.read(path, indexed=True)
         return cls._of(Game(stack_of(log, plugins), log, Path(path)))
 
     @classmethod
@@ -279,7 +280,9 @@ class Encounter:
     def audit(self, *receipts: str) -> "Audit":
         from turnlog.analysis.audit.checking import audit
 
-        return audit(self.log, self._game.stack, receipts)
+        # Reading it afresh checks the whole chain, which an index spares other work.
+        log = self.log if self.log.fault else Log.of(self.log.bytes.copy(), self.log.name)
+        return audit(log, self._game.stack, receipts)
 
     def whatif(
         self,
@@ -427,10 +430,13 @@ class WhatIf:
 
     def __init__(self, outcome: "Outcome") -> None:
         self._outcome = outcome
-        self.branch = Encounter._of(outcome.game)
         self.changes: tuple[Change, ...] = outcome.changes
         self.ending = outcome.ending
         self.first_difference = outcome.first_difference
+
+    @cached_property
+    def branch(self) -> Encounter:
+        return Encounter._of(self._outcome.own_game())
 
     def lines(self) -> Iterator[prose.Line]:
         from turnlog.analysis.whatif.report import whatif_lines

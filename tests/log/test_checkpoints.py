@@ -3,9 +3,12 @@
 import pytest
 
 from support import SCRIPTS, script_id
-from turnlog import Encounter
-from turnlog.log import replay
+from turnlog import DamagedLogError, Encounter
+from turnlog.log import index, replay
 from turnlog.log.checkpoint import Checkpoint, _unpacked
+from turnlog.log.frames import Bytes
+from turnlog.log.log import Log
+from turnlog.session import game as session
 from turnlog.state.rows import Standing
 
 FIGHT = "use d616\nseed {}\nadd A side=a at=0,0\nadd B side=b at=1,0 resilience=999\n" + "A: attack B\n" * 30
@@ -93,3 +96,53 @@ def test_an_audit_does_not_trust_it(tmp_path):
 def test_it_can_name_only_plain_data(name):
     with pytest.raises((TypeError, KeyError)):
         _unpacked(["instance", name, "true"])
+
+
+@pytest.fixture
+def indexing(monkeypatch):
+    monkeypatch.setattr(index, "INDEX_EVERY", 4)
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=script_id)
+def test_a_log_reads_the_same_from_its_index(script, indexing, tmp_path):
+    path, game = tmp_path / "game.turnlog", Encounter.from_script(script)
+    for number, line in enumerate(("add Shade hidden=yes", "roll 1d6", "roll 1d6", "undo", "roll 1d6")):
+        game.post(line, id=str(number))
+    game.save(path)
+    Log.read(path, indexed=True)
+    Encounter.open(path).post("roll 1d8", id="later")
+    whole, quick = Log.read(path), Log.read(path, indexed=True)
+    assert len(index.read_index(path, whole.bytes).starts) == len(whole) - 1
+    assert quick.index() == whole.index()
+    assert (quick.keys, quick.rewinds, quick.receipt()) == (whole.keys, whole.rewinds, whole.receipt())
+    assert len(Encounter.open(path).post("roll 1d6", id="1")) == 1 and len(Log.read(path)) == len(whole)
+
+
+def test_damage_under_an_index_is_still_refused(indexing, tmp_path):
+    path = tmp_path / "game.turnlog"
+    opened(path, Encounter.from_text(FIGHT.format(1)))
+    content = bytearray(path.read_bytes())
+    content[-900] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(DamagedLogError, match="the hash chain breaks"):
+        Encounter.open(path).declare("roll 1d6")
+
+
+def test_an_audit_does_not_trust_a_forged_index(indexing, tmp_path):
+    path = tmp_path / "game.turnlog"
+    opened(path, Encounter.from_text(FIGHT.format(1)))
+    honest, content = Log.read(path), bytearray(path.read_bytes())
+    content[content.index(honest.link(10))] ^= 1
+    path.write_bytes(content)
+    index.write_index(path, Bytes.of(path), honest.index())
+    game = Encounter.load(path)
+    assert game.log.fault is None and not game.audit().ok
+
+
+def test_a_what_if_decides_only_the_records_from_its_first_edit_on(monkeypatch):
+    game, decided = Encounter.from_text(FIGHT.format(1)), []
+    decide = session.decide_for_the_record
+    monkeypatch.setattr(session, "decide_for_the_record", lambda *given: decided.append(given[5]) or decide(*given))
+    result = game.whatif(replace={30: "A: attack B dice=6,6,6"})
+    assert decided == [30, 31, 32] and result.first_difference == 30
+    assert result.branch.audit().ok and result.branch.record(29).payload == game.record(29).payload

@@ -52,7 +52,7 @@ def show(
     """Print a log's records. It needs no plugin."""
     if script and (form.markup != "text" or form.limit):
         raise InputError("--script is for a file and --markdown, --bbcode and --split for a chat; choose one")
-    stored = Log.read(log)
+    stored = Log.read(log, indexed=True)
     if first is not None:
         stored.check_number(first)
         if last is not None and last < first:
@@ -114,7 +114,7 @@ def state(
 @plugin_option
 def explain(log: Path, n: int, brief: bool, form: Form, as_actor: str | None, as_json: bool, plugins: Plugins) -> None:
     """Explain record N: its dice, arithmetic, rules and sources."""
-    stored = Log.read(log)
+    stored = Log.read(log, indexed=True)
     viewer = None if as_actor is None else viewer_named(stored, as_actor)
     if as_json:
         say_json(explaining.explanation_json(stored, n, viewer))

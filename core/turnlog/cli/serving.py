@@ -51,7 +51,7 @@ def serve(
     if use and not log.exists():
         Encounter.from_text("\n".join(f"use {each}" for each in use), plugins=plugins).save(log)
     elif use and [keyword(each.split()[0]) for each in use if each.strip()] != [
-        e.name for e in Log.read(log).schema.games
+        e.name for e in Log.read(log, indexed=True).schema.games
     ]:
         raise InputError(f"{log} already exists, and is a game of other rulesets; leave out --use to go on with it")
 
@@ -95,6 +95,6 @@ def seat(log: Path, name: str, plays: str | None, revoke: bool, as_json: bool, p
         say_json({"seat": name, "revoked": True}) if as_json else complain(f"{name}'s link no longer works.")
         return
     token = access.seat(
-        name, [unquote(each.strip()) for each in split(plays or "", ",") if each.strip()], Log.read(log)
+        name, [unquote(each.strip()) for each in split(plays or "", ",") if each.strip()], Log.read(log, indexed=True)
     )
     say_json({"seat": name, "token": token, "link": access.link(token)}) if as_json else print(access.link(token))

@@ -21,7 +21,7 @@ LINK = 32
 _HEAD = Struct(">BII")
 HEAD = _HEAD.size
 _CHUNK = 1 << 20
-_READ_WHOLE = 32 << 20
+_READ_WHOLE = 4 << 20
 
 
 class BrokenChain(Exception):
@@ -54,8 +54,9 @@ class Bytes:
             file.seek(start)
             return file.read(min(stop, self.prefix) - start) + later
 
-    def chunks(self, start: int = 0) -> Iterator[bytes]:
-        return (self.read(at, at + _CHUNK) for at in range(start, len(self), _CHUNK))
+    def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
+        end = len(self) if stop is None else stop
+        return (self.read(at, min(at + _CHUNK, end)) for at in range(start, end, _CHUNK))
 
     def cut(self, size: int) -> None:
         del self.tail[max(size - self.prefix, 0) :]

@@ -4,16 +4,21 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 from typing import Any
+from zlib import crc32
 
 import attrs
 
 from turnlog.dice.sources import ALGORITHM
 from turnlog.errors import DamagedLogError, InputError
 from turnlog.log import frames
+from turnlog.log.cast import Cast
 from turnlog.log.frames import LINK, PREAMBLE, Bytes
+from turnlog.log.index import LogIndex, is_out_of_date, read_index, write_index
 from turnlog.log.keys import Key
 from turnlog.log.record import Record
 from turnlog.log.schema import Schema
@@ -75,7 +80,11 @@ class Log:
         self._starts, self._ends = array("Q"), array("Q")
         self._rewound_at: list[int] = []
         self._opening = PREAMBLE
-        self._posts: tuple[int, dict[str, list[int]]] = (0, {})
+        self._others: list[tuple[int, int, int, int]] = []
+        """Each frame that is not a plain record: its kind, start and end, and how many records come before it."""
+        self._posts = array("I")
+        """For each record, a checksum of its post's id."""
+        self._cast, self._reading = Cast(), Lock()
 
     @classmethod
     def new(cls, branch: Branch | None = None) -> "Log":
@@ -85,21 +94,30 @@ class Log:
         return log
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> "Log":
+    def read(cls, path: str | PathLike[str], *, indexed: bool = False) -> "Log":
+        """With `indexed`, a long log is read from where the index beside it ends, and that is kept up to date."""
         try:
-            return cls.of(Bytes.of(Path(path)), str(path))
+            stored = Bytes.of(Path(path))
+            index = read_index(Path(path), stored) if indexed else None
+            log = cls.of(stored, str(path), index)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
+        if indexed and not log.fault and is_out_of_date(index, len(log)):
+            with suppress(DamagedLogError):
+                write_index(Path(path), stored, log.index())
+        return log
 
     @classmethod
-    def of(cls, stored: Bytes, name: str) -> "Log":
+    def of(cls, stored: Bytes, name: str, index: LogIndex | None = None) -> "Log":
         opening = stored.read(0, LINK)
         # A preamble with a byte or two changed is still a log, and a damaged one.
         if sum(ours != theirs for ours, theirs in zip(PREAMBLE, opening, strict=False)) > len(opening) // 8:
             hint = f"; to run a script: turnlog play {name}" if name.endswith(".turns") else ""
             raise InputError(f"{name} is not a turnlog log{hint}")
-        log = cls(name=name)
-        log._scan(stored)
+        log = cls(stored, name)
+        if index:
+            log._resume(index)
+        log._scan(stored, index.size if index else LINK)
         return log
 
     def __len__(self) -> int:
@@ -164,14 +182,25 @@ class Log:
     def undone_records(self) -> set[int]:
         return {n for first, rewind in self.undone() for n in range(first, rewind)}
 
-    def posts(self) -> dict[str, list[int]]:
-        """The records of each post that had an id. Each record is read once, however often this is asked."""
-        read, found = self._posts
-        for record in self.records(read + 1):
-            if record.stored.extras and record.extras.post and record.extras.replays is None:
-                found.setdefault(record.extras.post, []).append(record.n)
-        self._posts = len(self), found
-        return found
+    def records_of_post(self, post: str) -> list[int]:
+        """Those of the post that had this id. Each record is read once, however often this is asked."""
+        self._posts.extend(
+            _mark(record.extras.post) if record.stored.extras and record.extras.replays is None else 0
+            for record in self.records(len(self._posts) + 1)
+        )
+        found = [0]
+        with suppress(ValueError):
+            while post:
+                found.append(self._posts.index(_mark(post), found[-1]) + 1)
+        return [n for n in found[1:] if self.record(n).extras.post == post]
+
+    @property
+    def cast(self) -> Cast:
+        """Who can be a viewer. Each record is read once, however often this is asked."""
+        with self._reading:
+            for record in self.records(self._cast.read + 1):
+                self._cast.note(record, self.rewinds.get(record.n))
+        return self._cast
 
     @property
     def seeded(self) -> bool:
@@ -221,15 +250,42 @@ class Log:
 
     def copy(self, last: int | None = None) -> "Log":
         """The log as far as record `last`, or all that is whole."""
-        stored = self.bytes.copy()
-        if last is not None and last < len(self):
-            stored.cut(self._starts[last] - frames.HEAD)
-            return Log.of(stored, self.name)
-        twin = Log(stored, self.name)
-        twin.head, twin.branch, twin._opening = self.head, self.branch, self._opening
-        twin.schemas, twin.keys, twin.rewinds = list(self.schemas), list(self.keys), dict(self.rewinds)
-        twin._starts, twin._ends, twin._rewound_at = self._starts[:], self._ends[:], self._rewound_at[:]
+        twin, count = Log(self.bytes.copy(), self.name), len(self) if last is None else min(last, len(self))
+        if count < len(self):
+            twin.bytes.cut(self._starts[count] - frames.HEAD)
+        twin.head = twin.bytes.read(len(twin.bytes) - LINK, len(twin.bytes))
+        twin.branch, twin._opening = self.branch, self._opening
+        twin.schemas = [each for each in self.schemas if each[0] <= count + 1]
+        twin.keys = [each for each in self.keys if each[0] <= count + 1]
+        twin.rewinds = {n: to for n, to in self.rewinds.items() if n <= count}
+        twin._rewound_at, twin._starts, twin._ends = list(twin.rewinds), self._starts[:count], self._ends[:count]
+        twin._others = [each for each in self._others if each[1] < len(twin.bytes)]
+        twin._posts = self._posts[:count]
+        if self._cast.read <= count:
+            twin._cast = Cast.restored(self._cast.stored())
         return twin
+
+    def as_branch(self, branch: Branch) -> "Log":
+        """The same records as a what-if's own log, which has none of the real game's keys."""
+        twin = Log.new(branch)
+        for first, last, schema in self.spans(1, len(self)):
+            twin.append(frames.SCHEMA, schema.stored)
+            for n, payload in enumerate(self.payloads(first, last), first):
+                twin.append(frames.REWIND if n in self.rewinds else frames.RECORD, payload)
+        return twin
+
+    def index(self) -> LogIndex:
+        """All that it takes a reading of every record to find out."""
+        self.records_of_post("")
+        return LogIndex(len(self.bytes), self._starts, self._ends, self._posts, self._others, self.cast.stored())
+
+    def _resume(self, index: LogIndex) -> None:
+        for kind, start, end, before in index.others:
+            self._starts.extend(index.starts[len(self._starts) : before])
+            self._ends.extend(index.ends[len(self._ends) : before])
+            self._note(kind, start, end)
+        self._starts, self._ends, self._posts = index.starts, index.ends, index.posts
+        self._cast = Cast.restored(index.cast)
 
     def _scan(self, stored: Bytes, whole: int = LINK) -> None:
         self.bytes = stored
@@ -250,7 +306,7 @@ class Log:
         self.head = stored.read(whole - LINK, whole)
 
     def _note(self, kind: int, start: int, end: int) -> None:
-        first = start == LINK + frames.HEAD
+        first, before = start == LINK + frames.HEAD, len(self)
         try:
             payload = self.bytes.read(start, end)
             if first != (kind == frames.HEADER):
@@ -272,6 +328,7 @@ class Log:
             raise
         except MALFORMED:
             raise frames.BrokenChain(False, start - frames.HEAD) from None
+        self._others.append((kind, start, end, before))
         if not len(self) and len(self.keys) == (kind == frames.KEY):
             self._opening = self.bytes.read(end, end + LINK)
 
@@ -290,3 +347,7 @@ def is_log(path: str | PathLike[str]) -> bool:
             return file.read(len(PREAMBLE)).startswith(PREAMBLE[:17]) or Path(path).suffix == ".turnlog"
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _mark(post: str) -> int:
+    return crc32(post.encode(errors="replace"))

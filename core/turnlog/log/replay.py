@@ -36,10 +36,13 @@ class Replayer:
 
     def world_at(self, n: int) -> World:
         """A world of the caller's own, as it stood after record n."""
+        self._use_checkpoint()
+        return self._folded_to(n)
+
+    def _use_checkpoint(self) -> None:
         if self._checkpoint and len(self.log) > CHECKPOINT_EVERY:
             self._catch_up(self._checkpoint)
             self._checkpoint = None
-        return self._folded_to(n)
 
     def _catch_up(self, checkpoint: Checkpoint) -> None:
         """Starts from the checkpoint, and moves it on if the log has left it behind."""
@@ -66,11 +69,22 @@ class Replayer:
         for first, last in reversed(runs):
             for start, stop, schema in self.log.spans(first, last):
                 self._fold(world, start, self.log.payloads(start, stop), schema)
-            self._worlds.pop(last, None)
-            self._worlds[last] = world.fork()
-            if len(self._worlds) > _REMEMBERED:
-                del self._worlds[next(iter(self._worlds))]
+            self.remember(last, world)
         return world
+
+    def remember(self, n: int, world: World) -> None:
+        """Keeps a copy of the world after record n, for later folds to start from."""
+        self._worlds.pop(n, None)
+        self._worlds[n] = world.fork()
+        if len(self._worlds) > _REMEMBERED:
+            del self._worlds[next(iter(self._worlds))]
+
+    def for_copy(self, log: Log) -> "Replayer":
+        """One for a copy of the log, whole or cut short, that starts from what this one has worked out."""
+        self._use_checkpoint()
+        twin = Replayer(log, self.stack)
+        twin._worlds = {n: world for n, world in self._worlds.items() if n <= len(log)}
+        return twin
 
     def step(self, world: World, record: Record) -> World:
         """The world after a record, given the one before it, which may be changed."""

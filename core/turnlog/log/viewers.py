@@ -1,119 +1,23 @@
-"""Who can be a viewer of a log, and which side each was on at each record. It needs no plugin."""
+"""Finding the viewer that a name means, or that several players have in common."""
 
-from collections.abc import Mapping, Sequence
-from threading import Lock
-from typing import Any
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
 
 from turnlog.errors import InputError
 from turnlog.log.log import Log
-from turnlog.log.record import Record, Stored
-from turnlog.log.wire import unpack
 from turnlog.schema.names import fold, nearest, shorten
 from turnlog.visibility.audience import Viewer
 
 ONLOOKER = Viewer("\n", None)
 """Someone on no side, who reads what no side is kept from."""
-_TELLING = {"actor-added", "corrected", "hidden", "scene-joined", "sheet-brought-back"}
-_TELLING |= {"in-scene", "sheet-taken-in", "sheet-filled", "scene-opened", "scene-struck"}
-_casts: "WeakKeyDictionary[Log, _Cast]" = WeakKeyDictionary()
 
 
 def viewer_named(log: Log, typed: str) -> Viewer:
-    """The actor or expedition that `--as` means. Each record is read once, however often this is asked."""
-    cast = _casts[log].caught_up(log) if log in _casts else _casts.setdefault(log, _Cast().caught_up(log))
+    """The actor or expedition that `--as` means."""
+    cast = log.cast
     if found := cast.viewers.get(fold(typed)):
         return found._replace(scenes=tuple(cast.stays.get(fold(typed), ())))
     guess = nearest(typed, cast.public)
     raise InputError(f'there is no actor named "{shorten(typed)}"' + (f'; did you mean "{guess}"?' if guess else ""))
-
-
-class _Cast:
-    def __init__(self) -> None:
-        self.viewers: dict[str, Viewer] = {}
-        self.public: set[str] = set()
-        self._lent: dict[str, tuple[str | None, str]] = {}
-        """Each actor's own side, and the one that they are on for a scene."""
-        self.stays: dict[str, list[tuple[str, int, int | None]]] = {}
-        """For each viewer, the scenes that they have been in."""
-        self._scene = ""
-        self._read, self._lock = 0, Lock()
-
-    def caught_up(self, log: Log) -> "_Cast":
-        with self._lock:
-            for first, last, schema in log.spans(self._read + 1, len(log)):
-                telling = {
-                    n for n, each in enumerate(schema.events) if each.name in _TELLING and each.ruleset == "core"
-                }
-                for n, payload in enumerate(log.payloads(first, last), first):
-                    record = Record(n, payload, schema)
-                    with record.decoding():
-                        self._note(record, Stored(*unpack(payload)), telling, log.rewinds.get(n))
-                    self._read = n
-        return self
-
-    def _note(self, record: Record, stored: Stored, telling: set[int], rewound_to: int | None) -> None:
-        if rewound_to:
-            for viewer in list(self.viewers.values()):
-                self._put(viewer.name, record.n, viewer.at(rewound_to - 1).side)
-            self._rewind_stays(record.n, rewound_to)
-        self._scene = ""
-        for index, _, _, values in stored.events:
-            if index in telling:
-                entry = record.schema.events[index]
-                fields = dict(zip(entry.fields, values, strict=True))
-                self._note_event(record.n, entry.name, fields)
-                self._note_stay(record, entry.name, fields)
-        verb = record.schema.verbs[stored.verb]
-        if stored.refusal is None and verb.ruleset != "core" and verb.name not in ("add", "set"):
-            # Whatever else is named or acts in the open, such as an expedition, is on no side.
-            field = "actor" if verb.styles[:1] == ("actor",) else "name" if stored.audience is None else ""
-            name = stored.values[verb.fields.index(field)] if field in verb.fields else None
-            if isinstance(name, str) and fold(name) not in self.viewers:
-                self.viewers[fold(name)] = Viewer(name, None)
-
-    def _note_event(self, n: int, event: str, fields: Mapping[str, Any]) -> None:
-        if event == "actor-added":
-            self.public |= set() if fields["hidden"] else {fields["actor"]}
-            self._put(fields["actor"], n, fields["side"])
-        elif event == "hidden":
-            self._put(fields["name"], n, fields["side"])
-        elif event == "corrected" and "side" in fields["values"]:
-            if (viewer := self.viewers.get(fold(fields["name"]))) and viewer.changes:
-                self._put(viewer.name, n, fields["values"]["side"])
-        elif event == "scene-joined" and fields["side"]:
-            for actor in fields["actors"]:
-                self._lent[actor] = (self.viewers[fold(actor)].side, fields["side"])
-                self._put(actor, n, fields["side"])
-        elif event == "sheet-brought-back" and fields["actor"] in self._lent:
-            own, lent = self._lent.pop(fields["actor"])
-            if self.viewers[fold(fields["actor"])].side == lent:
-                self._put(fields["actor"], n, own)
-
-    def _note_stay(self, record: Record, event: str, fields: Mapping[str, Any]) -> None:
-        if event == "in-scene":
-            self._scene = fields["scene"]
-        elif event in ("sheet-taken-in", "sheet-filled") and self._scene:
-            self.stays.setdefault(fold(fields["actor"]), []).append((self._scene, record.n, None))
-        elif event == "scene-opened" and record.actor:
-            # An expedition is in the fight that it begins.
-            self.stays.setdefault(fold(record.actor), []).append((fields["name"], record.n, None))
-        elif event == "scene-struck":
-            for stays in self.stays.values():
-                if stays[-1][0] == fields["name"] and stays[-1][2] is None:
-                    stays[-1] = (*stays[-1][:2], record.n)
-
-    def _rewind_stays(self, n: int, to: int) -> None:
-        for stays in self.stays.values():
-            then = [scene for scene, first, last in stays if first < to <= (last or to)]
-            if stays[-1][2] is None:
-                stays[-1] = (*stays[-1][:2], n)
-            stays += [(scene, n, None) for scene in then[-1:]]
-
-    def _put(self, name: str, n: int, side: str | None) -> None:
-        known = self.viewers.get(fold(name), Viewer(name, None))
-        if side != known.side or name != known.name:
-            self.viewers[fold(name)] = Viewer(name, side, (*known.changes, (n, side)))
 
 
 def in_common(viewers: Sequence[Viewer]) -> Viewer:

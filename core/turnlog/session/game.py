@@ -14,10 +14,10 @@ from turnlog.log import files, frames, keys
 from turnlog.log.checkpoint import Checkpoint
 from turnlog.log.codec import Encoder
 from turnlog.log.keys import Key
-from turnlog.log.log import Branch, Log
+from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.log.recovery import write_recovered
-from turnlog.log.replay import Replayer
+from turnlog.log.replay import CHECKPOINT_BEHIND, Replayer
 from turnlog.log.upcast import options_of
 from turnlog.log.wire import pack
 from turnlog.registry.stack import Stack
@@ -57,9 +57,10 @@ class Game:
         return game
 
     @classmethod
-    def unkeyed(cls, stack: Stack, branch: Branch | None = None) -> "Game":
-        game = cls(stack, Log.new(branch))
-        game._describe()
+    def unkeyed(cls, stack: Stack, log: Log | None = None) -> "Game":
+        game = cls(stack, Log.new() if log is None else log)
+        if not game._described:
+            game._describe()
         return game
 
     @property
@@ -117,6 +118,8 @@ class Game:
             raise
         if rewinds:
             self._world = self.replayer.world_at(n)
+        elif n % CHECKPOINT_BEHIND == 0:
+            self.replayer.remember(n, world)
         return Record(n, payload, self.encoder.schema), decision
 
     @contextmanager
@@ -146,6 +149,8 @@ class Game:
             stack or self.stack, self.log.copy(last), self.path, self.world.fork() if whole else None, is_fork=True
         )
         twin.secret = self.secret
+        if twin.stack is self.stack:
+            twin.replayer = self.replayer.for_copy(twin.log)
         later = self.log.keys[len(twin.log.keys) :]
         if twin.log.keys and later and later[0][1].reveals:
             # Its key is public by now, so the fork must not go on rolling with it.
@@ -160,7 +165,7 @@ class Game:
     def become(self, longer: "Game") -> None:
         """Takes on a fork of this game that has gone further."""
         self.stack, self.encoder, self.secret = longer.stack, longer.encoder, longer.secret
-        self._take(longer.log, longer.world)
+        self._take(longer.log, longer.world, longer.replayer)
 
     def save(self, path: Path, overwrite: bool) -> None:
         with files.locked(path) if path.exists() else nullcontext():

@@ -69,7 +69,7 @@ def submit(
     if seat:
         viewers_of(game.log, seat)
     key = "" if post_id is None else _key(seat, post_id)
-    if key and (earlier := game.log.posts().get(key)):
+    if key and (earlier := game.log.records_of_post(key)):
         answered: list[Told] = [_as_answered(game, n, seat) for n in earlier]
         was_cut_short = len(earlier) < sum(isinstance(line, Words) and line.actor is not None for line in lines)
         return Submitted([*answered, _NOT_PLAYED] if was_cut_short else answered, [])

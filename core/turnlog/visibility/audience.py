@@ -38,7 +38,9 @@ class Viewer(NamedTuple):
 
     def was_in(self, scene: str, n: int) -> bool:
         stays = self.scenes
-        return stays is None or any(name == scene and first <= n <= (last or n) for name, first, last in stays)
+        return stays is None or any(
+            name == scene and first <= n <= (last or n) for name, first, last in reversed(stays)
+        )
 
 
 class Parts(NamedTuple):

@@ -8,6 +8,7 @@ from turnlog.analysis.known_dice import CarriedDice
 from turnlog.analysis.whatif.replaying import Change, Outcome, Replayed, ending_differences
 from turnlog.errors import IllegalPostsError, InputError
 from turnlog.log.log import Log
+from turnlog.log.upcast import restore_action
 from turnlog.rules.rulings import Rewind
 from turnlog.schema.extras import Extras
 from turnlog.session.game import Game
@@ -38,8 +39,13 @@ def adopted(game: Game, what_if: Outcome, reason: str) -> Outcome:
 
 def _to_replay(game: Game, what_if: Outcome) -> tuple[int, list[Replayed]]:
     """The record to go back before, and the posts that stand from there on. Whatever was rewound stays so."""
-    standing = _standing(game.log)
-    posts = [what_if.replayed[n - 1] for n in _standing(what_if.game.log)]
+    log, changed = game.log, what_if.game.log
+    shared = len(changed) - len(what_if.replayed)
+    # Before the first edit, the two games differ only in what a later rewind undoes in one of them.
+    rewound_to = (to for each in (log, changed) for n, to in each.rewinds.items() if n > shared)
+    since = min(_undone_from(log, to) for to in (shared + 1, *rewound_to))
+    standing = _standing(log, since)
+    posts = [what_if.replayed[n - shared - 1] if n > shared else _as_it_was(game, n) for n in _standing(changed, since)]
     if what_if.game.encoder.schema.stored != game.encoder.schema.stored:
         return standing[0] if standing else _nothing_to_adopt(), posts
     same = (
@@ -53,8 +59,22 @@ def _to_replay(game: Game, what_if: Outcome) -> tuple[int, list[Replayed]]:
     return standing[kept], posts[kept:]
 
 
-def _standing(log: Log) -> list[int]:
-    return [n for first, last in reversed(list(log.lineage(len(log)))) for n in range(first, last + 1)]
+def _undone_from(log: Log, n: int) -> int:
+    """The last record before n that is sure to stand in both games: no rewind from n on goes back past it."""
+    while (earlier := min((to for at, to in log.rewinds.items() if at >= n - 1), default=n)) < n:
+        n = earlier
+    return max(n - 1, 1)
+
+
+def _as_it_was(game: Game, n: int) -> Replayed:
+    record = game.log.record(n)
+    extras = record.extras.but(adopts=None, replays=None)
+    return Replayed(n, record, restore_action(game.stack, record)[0], extras)
+
+
+def _standing(log: Log, since: int) -> list[int]:
+    runs = reversed(list(log.lineage(len(log))))
+    return [n for first, last in runs for n in range(max(first, since), last + 1)]
 
 
 def _nothing_to_adopt() -> int:

@@ -77,11 +77,20 @@ class Outcome:
     changes: tuple[Change, ...]
     ending: tuple[Difference, ...]
     replayed: tuple[Replayed, ...] = ()
-    """What each of the branch's records was declared as."""
+    """What each of the last records of `game` was declared as. Those before them are the original's."""
     adopted_at: int | None = None
     """If it is now the real game: the number of the rewind."""
     rules_changed: bool = False
     """The log was written under other rules, so a ruling may differ with no edit."""
+    branch: Branch | None = None
+
+    def own_game(self) -> Game:
+        """A what-if as a game of its own, whose log says what it is."""
+        if self.branch is None:
+            return self.game
+        keys, game = self.game.log.keys, Game.unkeyed(self.game.stack, self.game.log.as_branch(self.branch))
+        game.use_key(keys[-1][1].seed if keys else None)
+        return game
 
     @property
     def first_difference(self) -> int | None:
@@ -92,14 +101,16 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
     log = original.log
     log.require_whole()
     _check(edits, original)
-    stack = _stack(original.stack, edits, catalog)
-    planned = list(_plan(original, stack, edits, folder))
-    last_id = max((record.id for record in log.records()), default=0)
+    is_same_rules = not (edits.options or edits.use)
+    stack = original.stack if is_same_rules else _stack(original.stack, edits, catalog)
+    # What comes before the first edit stands as it was played, so it costs nothing however long it is.
+    first = min((*edits.replace, *edits.drop, *(n for n, _ in edits.insert)), default=1) if is_same_rules else 1
+    planned = list(_plan(original, stack, edits, folder, first))
+    last_id, game = original.next_id - 1, original.fork(first - 1, stack)
     offset = last_id + len(edits.insert)
-    game = Game.unkeyed(
-        stack, Branch(log.receipt(), edits.told(), sum(step is not None for _, _, step in planned), offset)
-    )
-    dice, numbers = CarriedDice(log.records(), throwaway_dice(log.head)), dict[int, int]()
+    # An adopted post may roll a die that only the post that it stands for had rolled.
+    since = min((first, *(before.id for _, before, _ in planned if before)))
+    dice, numbers = CarriedDice(log.records(since), throwaway_dice(log.head)), dict[int, int]()
     changes, replayed = list[Change](), list[Replayed]()
     for n, before, step in planned:
         if before:
@@ -138,10 +149,10 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         fields = tuple(differences(before, after)) if before and not same_rewind else ()
         if fields or before is None:
             changes.append(Change(n, before, after, fields))
-    game.use_key(log.keys[-1][1].seed if log.keys else None)
-    rules_changed = any(schema.rulesets != original.encoder.schema.rulesets for _, schema in log.schemas)
+    rules_changed = any(each.rulesets != original.encoder.schema.rulesets for _, _, each in log.spans(first, len(log)))
+    branch = Branch(log.receipt(), edits.told(), len(game.log), offset)
     ending = ending_differences(original, game, changes)
-    return Outcome(edits, game, tuple(changes), ending, tuple(replayed), rules_changed=rules_changed)
+    return Outcome(edits, game, tuple(changes), ending, tuple(replayed), None, rules_changed, branch)
 
 
 def ending_differences(original: Game, changed: Game, changes: Sequence[Change]) -> tuple[Difference, ...]:
@@ -183,7 +194,9 @@ def _stack(stack: Stack, edits: Edits, catalog: Catalog) -> Stack:
     return catalog.stack(rulesets, options | {keyword(name): value for name, value in edits.options.items()})
 
 
-def _plan(original: Game, stack: Stack, edits: Edits, folder: Path) -> Iterator[tuple[int, Record | None, Step | None]]:
+def _plan(
+    original: Game, stack: Stack, edits: Edits, folder: Path, first: int
+) -> Iterator[tuple[int, Record | None, Step | None]]:
     def typed(n: int, line: str) -> Step:
         try:
             words = one_line(line)
@@ -191,7 +204,7 @@ def _plan(original: Game, stack: Stack, edits: Edits, folder: Path) -> Iterator[
         except InputError as error:
             raise InputError(f"the line for record {n}: {error}") from None
 
-    for record in [*original.log.records(), None]:
+    for record in [*original.log.records(first), None]:
         n = record.n if record else len(original.log) + 1
         yield from ((n, None, typed(n, line)) for at, line in edits.insert if at == n)
         if record and n in edits.drop:

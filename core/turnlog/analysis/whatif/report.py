@@ -10,7 +10,7 @@ from turnlog.text.prose import BLANK, Line
 
 _TOLD_IN_FULL = 10
 _RULES_CHANGED = (
-    "The rules have changed since this log was written, and a what-if replays all of it by today's. "
+    "The rules have changed since this log was written, and a what-if replays by today's. "
     "So a ruling may differ for that reason alone; `turnlog audit` lists those."
 )
 
@@ -45,7 +45,11 @@ def whatif_lines(outcome: Outcome) -> Iterator[Line]:
         Line("Nothing differs.", depth=1)
     ]
     new = "rolled" if at else "hypothetical"
-    made_up = sum(roll.source == new for record in log.records(at or 1) for roll in record.rolls)
+    made_up = sum(
+        roll.source == new
+        for record in log.records(at or len(log) - len(outcome.replayed) + 1)
+        for roll in record.rolls
+    )
     if made_up:
         rolls = (
             "1 roll that the original never made uses"
