@@ -49,7 +49,15 @@ from turnlog.registry.specs import Checked, Deployment, Meeting, Next, Rule, Sum
 from turnlog.rules.arms import GiveArm
 from turnlog.rules.corrections import Corrected, Set, change_sheet
 from turnlog.rules.counters import HoursPassed, Recover, RestTaken, SetCounter, Spend, spend_counter, take_rest
-from turnlog.rules.effects import EffectEnded, EffectStarted, EndEffect, StartEffect, end_effect, start_effect
+from turnlog.rules.effects import (
+    EffectEnded,
+    EffectStarted,
+    EndEffect,
+    StartEffect,
+    end_effect,
+    retime_effect,
+    start_effect,
+)
 from turnlog.rules.fights import Foes, open_fight
 from turnlog.rules.health import Heal, Hurt, restore_health
 from turnlog.rules.moments import AboutToHit, AboutToHurt, WasHurt, about_to_hit, about_to_hurt, was_hurt
@@ -249,6 +257,7 @@ __all__ = [
     "random_bot",
     "read_number",
     "restore_health",
+    "retime_effect",
     "row_key",
     "simulate",
     "spend_counter",

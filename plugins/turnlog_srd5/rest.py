@@ -20,6 +20,7 @@ from turnlog import (
     change_sheet,
     end_effect,
     restore_health,
+    retime_effect,
 )
 from turnlog.toolkit import d20
 from turnlog_srd5.arms import recharge_all
@@ -33,8 +34,8 @@ REST = rules.rule(
     many with recover's hit-dice=, or one at a time with spend-hit-dice. A long rest gives back all hit points and half
     their Hit Dice, at least one, and ends temporary hit points and a level of exhaustion. Someone who begins it at 0
     gains only the 1 hit point that comes to the stable after 1d4 hours, and the dying first roll out their death saves.
-    (reading) Any rest ends effects that last for under an hour, and being prone. The GM, who declares each rest, keeps
-    to one long rest a day.""",
+    (reading) Any rest ends effects that last for under an hour, and being prone. On the road there is one long rest a
+    day; elsewhere there is no clock, and each is taken to be on a day of its own.""",
     source=srd("Short Rest", "Long Rest", "Stabilizing a Creature"),
     refusal="{actor} has {left:Hit Die/Hit Dice} left",
 )
@@ -46,7 +47,7 @@ HOURS = {"short": 1, "long": 8}
 
 
 class Rested(Component):
-    """They have had a short rest, and no turn since."""
+    """They have had a short rest, and no turn or travel since."""
 
 
 @rules.action("spend-hit-dice", rolls={"hit-dice": None}, positional=("count",), anywhere=True)
@@ -72,6 +73,11 @@ class HitDiceSpent(Event):
 
 @rules.event("short-rested", quiet=True)
 class ShortRested(Event):
+    actor: Name
+
+
+@rules.event("rest-over", quiet=True)
+class RestOver(Event):
     actor: Name
 
 
@@ -128,19 +134,32 @@ def rested(turn: Turn, event: RestTaken) -> None:
         _sleep(turn, actor, eases=event.told) if was_up else restore_health(turn, actor, 1, REST)
     else:
         turn.emit(ShortRested(actor), REST)
-        _lie_stable(turn, actor, HOURS["short"])
+        if event.told:  # On the road, the hours have been counted.
+            _lie_stable(turn, actor, HOURS["short"])
         _spend_as_told(turn, actor)
     recharge_all(turn, actor)
-    for effect in turn.effects(actor) if not turn.is_down(actor) else ():
-        if effect.name == "prone" or 0 < (effect.rounds or 0) <= ROUNDS_AN_HOUR * HOURS[event.rest]:
-            end_effect(turn, actor, effect.name, "it does not outlast the rest", REST, only=effect)
+    if event.told:
+        _wear_off(turn, actor, HOURS[event.rest], "it does not outlast the rest")
 
 
 @rules.listen_in_every_game
-def lain(turn: Turn, event: HoursPassed) -> None:
-    while is_dying(turn, event.actor):
-        roll_death_save(turn, event.actor)
-    _lie_stable(turn, event.actor, event.hours)
+def time_goes_by(turn: Turn, event: HoursPassed) -> None:
+    for actor in event.actors:
+        while is_dying(turn, actor):
+            roll_death_save(turn, actor)
+        _lie_stable(turn, actor, event.hours)
+        _wear_off(turn, actor, event.hours, "its time is up")
+        if turn.world.find(Rested, actor):
+            turn.emit(RestOver(actor), REST)
+
+
+def _wear_off(turn: Turn, actor: str, hours: int, why: str) -> None:
+    for effect in turn.effects(actor):
+        is_prone = effect.name == "prone" and not turn.is_down(actor)
+        if is_prone or 0 < (effect.rounds or 0) <= ROUNDS_AN_HOUR * hours:
+            end_effect(turn, actor, effect.name, why, REST, only=effect)
+        elif effect.rounds:
+            retime_effect(turn, actor, effect.but(rounds=effect.rounds - ROUNDS_AN_HOUR * hours))
 
 
 def _lie_stable(turn: Turn, actor: str, hours: int) -> None:
@@ -182,7 +201,7 @@ def short_rested(world: World, event: ShortRested) -> None:
 
 
 @rules.evolve
-def fighting_again(world: World, event: TurnStarted) -> None:
+def fighting_again(world: World, event: TurnStarted | RestOver) -> None:
     if world.find(Rested, event.actor):
         world.drop(Rested, event.actor)
 

@@ -3,6 +3,7 @@
 from turnlog import Action, Answer, Event, GmAction, Look, Name, Question, Rule, Turn, World
 from turnlog_wod.arrival import require_arrived
 from turnlog_wod.book import Choices, rules
+from turnlog_wod.health import Body
 from turnlog_wod.initiative import INITIATIVE, initiative, present, roll_missing
 from turnlog_wod.plans import TURN, Clock, Plan
 
@@ -49,6 +50,8 @@ def out_of_order(look: Look, actor: str, reacting: bool = False) -> str | None:
 
 
 def require_may_declare(turn: Turn, actor: str) -> None:
+    status = turn.world.get(Body, actor).status
+    turn.require_of_players(status == "free", TURN, "{actor} is {status}", actor=actor, status=status)
     require_arrived(turn, actor)
     require_unlocked(turn)
     require_in_order(turn, actor)

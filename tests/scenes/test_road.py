@@ -3,6 +3,9 @@
 import pytest
 
 from turnlog import Encounter
+from turnlog.script import examples
+from turnlog.server.running import _setup_of
+from turnlog.text.briefs import brief_state
 
 ROAD = """use hexcrawl navigation=no
 use {game}
@@ -91,3 +94,59 @@ def test_a_party_that_falls_in_a_fight_ends_the_journey():
     for line in ("Party: fight", "set Bob health=0", "set Ann health=0"):
         party.declare(line)
     assert party.declare("end-scene").event("encounter-ended")["winner"] is None
+
+
+WOUNDED = """use hexcrawl navigation=no supplies=no sleep=no
+use srd5
+seed 1
+region from=0101 to=1010 terrain=plains
+add Ann side=heroes hero=yes hp=9 max-hp=28 hit-dice=3d10
+counter Ann Wind 0 max=1 refresh=short-rest
+expedition Party at=0505 members=Ann
+"""
+
+
+def test_a_watch_of_rest_is_a_short_rest_until_the_party_moves_on():
+    game = Encounter.from_text(WOUNDED + "Party: rest\nAnn: spend-hit-dice dice=4\nParty: travel north")
+    assert (game.state()["actors"]["Ann"]["hp"], game.state()["actors"]["Ann"]["wind"]) == (13, 1)
+    assert game.declare("Ann: spend-hit-dice").refused.rule == "srd5.rest"
+
+
+def test_effects_wear_off_with_the_hours():
+    game = Encounter.from_text(WOUNDED + "effect Brief on=Ann rounds=10\neffect Long on=Ann rounds=4800")
+    game.declare("Party: travel north")
+    assert game.state()["actors"]["Ann"]["effects"] == ("Long",)
+    game.declare("Party: travel north")
+    assert "effects" not in game.state()["actors"]["Ann"]
+
+
+def test_the_road_allows_one_long_rest_a_day():
+    game = Encounter.from_text(WOUNDED + "recover long\nParty: travel north")
+    assert game.declare("recover long").refused.rule == "hexcrawl.rest"
+    assert game.declare("Party: rest watches=2").event("rested-too-soon")
+    game.declare("Party: travel north watches=2")
+    game.declare("Party: travel north")
+    assert not game.declare("recover long").refused
+
+
+def test_the_brief_state_tells_of_wounds_on_the_road_and_awaits_only_the_party():
+    game = Encounter.from_text(WOUNDED + "add Bob side=heroes\nset Party members=Ann,Bob goal=0101")
+    assert "Ann: hp 9/28" in [line.text for line in brief_state(game.look(), len(game), ())]
+    assert game.state()["next"] == ("Party",)
+
+
+def test_a_queued_duty_is_taken_up():
+    game = Encounter.from_text(WOUNDED + 'Ann: queue "duty forager"')
+    assert game.state()["actors"]["Ann"]["duty"] == "forager"
+
+
+def test_a_save_from_another_game_does_not_stop_play():
+    game = Encounter.from_text(
+        "use srd5\nuse wod\nseed 1\nadd A side=a\neffect Hex on=A save=wis dc=30\nscene s rules=wod\nadd V side=v"
+    )
+    assert game.declare("resolve").event("save-left-to-gm", name="Hex")
+
+
+def test_a_journey_that_is_started_from_the_page_keeps_its_duties():
+    game = Encounter.from_text(_setup_of(examples.find("hexcrawl/crossing")[1]))
+    assert game.state()["actors"]["Guide"]["duty"] == "navigator"

@@ -188,6 +188,8 @@ class Next:
     then: AnyAction | None = None
     status: str = ""
     """A few words for the table's status line, such as "round 2"."""
+    optional: tuple[str, ...] = ()
+    """Those of `actors` whom a bot may move, but for whom no one is waiting."""
 
 
 @attrs.frozen

@@ -98,9 +98,9 @@ class RestTaken(Event):
 
 @rules.event("hours-passed", quiet=True, gm_only=True)
 class HoursPassed(Event):
-    """For someone who is down."""
+    """Time goes by outside a fight, as on the road."""
 
-    actor: Name
+    actors: tuple[Name, ...]
     hours: int
 
 

@@ -98,6 +98,13 @@ class StrongerKept(Event):
     on: Name
 
 
+@rules.event("save-left-to-gm", "This game has no check of {save}, so the GM judges whether {name} ends on {on}.")
+class SaveLeftToGm(Event):
+    on: Name
+    name: str
+    save: str
+
+
 @rules.event("effect-timed", quiet=True, gm_only=True)
 class EffectTimed(Event):
     on: str
@@ -191,6 +198,11 @@ def _tell_the_game(turn: Turn, bearer: str, effect: Effect, rule: Rule) -> None:
         turn.emit(ModifiersChanged(bearer, sheets.by_name(turn.stack, standing), "", ""), rule)
 
 
+def retime_effect(turn: Turn, bearer: str, effect: Effect) -> None:
+    """Replaces the effect of its name and source with one that lasts for another time."""
+    turn.emit(EffectTimed(bearer, effect), EFFECT)
+
+
 def end_with_the_scene(turn: Turn, actor: str) -> None:
     """Turns stop with their scene, so what waits for one ends. What lasts for rounds goes on in the next."""
     for effect in turn.effects(actor):
@@ -200,7 +212,7 @@ def end_with_the_scene(turn: Turn, actor: str) -> None:
         lines = sheets.by_line(turn.stack, "actor", effect.changes)
         lasting = {qualified(line): change for line, change in lines.items() if line.lasts}
         if (carried := effect.but(of=None, counted=None, changes=lasting)) != effect:
-            turn.emit(EffectTimed(actor, carried), EFFECT)
+            retime_effect(turn, actor, carried)
 
 
 @rules.listen
@@ -211,7 +223,7 @@ def turn_started(turn: Turn, event: TurnStarted) -> None:
         if effect.until == "start":
             end_effect(turn, bearer, effect.name, only=effect)
         elif effect.until == "end":
-            turn.emit(EffectTimed(bearer, effect.but(begun=True)), EFFECT)
+            retime_effect(turn, bearer, effect.but(begun=True))
         else:
             _count_round(turn, bearer, effect, event)
     for bearer, effect in _timed_by(turn, None):
@@ -225,7 +237,7 @@ def _count_round(turn: Turn, bearer: str, effect: Effect, event: TurnStarted) ->
         end_effect(turn, bearer, effect.name, only=effect)
     elif gone_by or effect.counted is None:
         counted = effect.but(of=event.actor, rounds=(effect.rounds or 0) - gone_by, counted=event.round)
-        turn.emit(EffectTimed(bearer, counted), EFFECT)
+        retime_effect(turn, bearer, counted)
 
 
 @rules.listen
@@ -235,12 +247,21 @@ def turn_ended(turn: Turn, event: TurnEnded) -> None:
     for bearer, effect in _timed_by(turn, event.actor):
         if effect.until == "end" and effect.begun:
             end_effect(turn, bearer, effect.name, only=effect)
-    check = turn.stack.makes_save
-    if check is None or not turn.in_play(event.actor):
-        return
     for effect in turn.effects(event.actor):
-        if effect.save and check(turn, event.actor, effect.save, effect.dc, "save").success:
-            end_effect(turn, event.actor, effect.name, "they shake it off", only=effect)
+        if effect.save and turn.in_play(event.actor) and not turn.attempt(turn.actor, _shake_off, event.actor, effect):
+            turn.emit(SaveLeftToGm(event.actor, effect.name, effect.save), EFFECT)
+
+
+def _shake_off(turn: Turn, bearer: str, effect: Effect) -> None:
+    """It is refused if the effect was brought from another game, whose checks this one does not have."""
+    if turn.stack.makes_save is None:
+        turn.refuse(EFFECT, "this game has no checks")
+    try:
+        saved = turn.stack.makes_save(turn, bearer, effect.save, effect.dc, "save")
+    except InputError as error:
+        turn.refuse(EFFECT, "{error}", error=str(error))
+    if saved.success:
+        end_effect(turn, bearer, effect.name, "they shake it off", only=effect)
 
 
 @rules.listen
@@ -250,7 +271,7 @@ def timekeeper_gone(turn: Turn, event: ActorOut | ActorRemoved) -> None:
         return
     for bearer, effect in _timed_by(turn, event.actor):
         if effect.rounds:
-            turn.emit(EffectTimed(bearer, effect.but(of=None)), EFFECT)
+            retime_effect(turn, bearer, effect.but(of=None))
         elif effect.until != "scene":
             end_effect(turn, bearer, effect.name, "whoever timed it has no more turns", only=effect)
     if isinstance(event, ActorRemoved):

@@ -11,6 +11,7 @@ from turnlog.log.record import Record
 from turnlog.schema.names import keyword
 from turnlog.script import examples
 from turnlog.script.locating import confined_to
+from turnlog.script.reader import Script
 from turnlog.script.words import split_line
 from turnlog.server.calls import Call, whole_number
 from turnlog.server.webhook import Webhook
@@ -39,10 +40,11 @@ def starts(call: Call) -> dict[str, Any]:
 def _setup_of(script: str) -> str:
     """An example as far as its first action, and without its seed, which would let anyone foresee the dice."""
     kept: list[str] = []
-    verb = ""
+    verb, verbs = "", Script.parse(script).stack.book.verbs
+    standing_orders = {spec.name for spec in verbs if spec.anytime and not spec.rolls}
     for line in script.splitlines():
         words = split_line(line)
-        if words and (words.actor or keyword(words.verb) == "autoplay"):
+        if words and keyword(words.verb) not in standing_orders and (words.actor or keyword(words.verb) == "autoplay"):
             break
         previous, verb = verb, keyword(words.verb) if words else ""
         if words and (verb, *words.values[:1]) == ("expect", "refused") and previous not in ("", "ask", "expect"):

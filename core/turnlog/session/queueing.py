@@ -73,7 +73,7 @@ def _has_no_turns_for_actors(look: Look, upcoming: Next | None) -> bool:
     """As on the road, where it is expeditions that take turns."""
     if not look.stack.routine:
         return True
-    kinds = {look.world.kind_of(name) for name in (upcoming.actors if upcoming else ())}
+    kinds = {look.world.kind_of(name) for name in upcoming.actors if name not in upcoming.optional} if upcoming else ()
     return not (look.stack.contest or look.open_window_row() or "actor" in kinds)
 
 

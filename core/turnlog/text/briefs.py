@@ -31,6 +31,10 @@ def brief_state(look: Look, n: int, latest: Iterable[Record]) -> Iterator[Line]:
 
 def condition(look: Look, actor: str, always: bool = False) -> str:
     """Nothing for someone who is well, unless their health is `always` wanted."""
+    if not (look.stack.health or look.scene):
+        # On the road, wounds are those of the game that fights are played under.
+        game = next((game for game in look.stack.games.values() if game.health), look.stack)
+        look = Look(game, look.world, look.viewer)
     health, words = look.health(actor), look.health_in_words(actor)
     is_hurt = health[0] < health[1] if health else words not in ("", "unhurt")
     told = [_health(look, actor, words)] if words and (is_hurt or always) else []

@@ -61,7 +61,7 @@ def standing(look: Look) -> dict[str, Any]:
     """Whose turn it is, who is awaited, and whether it is over."""
     upcoming, row = who_is_next(look), look.open_window_row()
     return {
-        "next": tuple(filter(None, upcoming.actors)) if upcoming else (),
+        "next": tuple(each for each in upcoming.actors if each and each not in upcoming.optional) if upcoming else (),
         "status": upcoming.status if upcoming else "waiting for the GM" if row else "",
         "awaiting": awaited(look, row) if row else (),
         "ended": look.ended,

@@ -76,7 +76,8 @@ def routine(look: Look) -> Next | None:
         giving = _default_goal(look, party)
         return Next((), giving, status) if giving else None
     crew = hands(look, party) if look.options(Choices).duties else []
-    return Next((*(actor for actor in crew if wanted_duty(look, actor)), party), Rest(party), status)
+    idle = tuple(actor for actor in crew if wanted_duty(look, actor))
+    return Next((*idle, party), Rest(party), status, idle)
 
 
 def _default_party(look: Look) -> GmAction:

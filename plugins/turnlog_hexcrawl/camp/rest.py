@@ -13,6 +13,7 @@ from turnlog import (
     Event,
     Look,
     Name,
+    RestTaken,
     Turn,
     Unlisted,
     World,
@@ -41,8 +42,9 @@ REST = rules.rule(
     "rest",
     """Resting for two rest watches in a row is a long rest, and (base) no one benefits from more than one in 24 hours.
     Whoever ends a day without one whole watch of rest makes a Constitution save against 16 less the hours that they
-    did sleep, or gains a level of exhaustion. (reading) Resting in an active watch spares that save, but is no part of
-    a long rest. The 24 hours run from the end of one long rest to the end of the next.""",
+    did sleep, or gains a level of exhaustion. (reading) A watch of rest is also a short rest.
+    Resting in an active watch spares that save, but is no part of a long rest.
+    The 24 hours run from the end of one long rest to the end of the next.""",
     source=f"{alexander(ACTIONS, 'Resting')}; {BASE}",
     options=("sleep",),
 )
@@ -110,6 +112,12 @@ class RestCounted(Event):
 class LongRested(Event):
     actors: tuple[Name, ...]
     several: bool
+
+
+@rules.event("long-rest-noted", quiet=True)
+class LongRestNoted(Event):
+    actor: Name
+    watch: int
 
 
 @rules.event("rested-too-soon", "{actors:list} {several?gain|gains} no long rest yet: the last was under 24 hours ago.")
@@ -244,6 +252,19 @@ def count_rest(watch: Watch, scouts: list[str]) -> None:
     for actor in refreshed:
         _recover(watch, actor)
         take_rest(turn, actor, "long", told=False)
+    for actor in members(turn, watch.party):
+        if actor in asleep and actor not in refreshed:
+            take_rest(turn, actor, "short", told=False)
+
+
+@rules.listen
+def one_long_rest_a_day(turn: Turn, event: RestTaken) -> None:
+    """On the road there is a clock, so the GM's "recover long" is held to it too."""
+    if event.rest == "long" and event.told and (party := party_of(turn, event.actor)):
+        ended, now = turn.world.get(LastLongRest, event.actor).ended, _watch_number(turn.world.get(Clock, party))
+        template = "{actor} has had a long rest in the last 24 hours"
+        turn.require(ended is None or not 0 <= now - ended < WATCHES_A_DAY, REST, template, actor=event.actor)
+        turn.emit(LongRestNoted(event.actor, now), REST)
 
 
 def _stay_awake(watch: Watch, actor: str) -> None:
@@ -298,6 +319,11 @@ def long_rested(world: World, event: LongRested) -> None:
     for actor in event.actors:
         for party in world.lookup(MEMBER_OF, actor):
             world.put(LastLongRest(_watch_number(world.get(Clock, party))), actor)
+
+
+@rules.evolve
+def long_rest_noted(world: World, event: LongRestNoted) -> None:
+    world.put(LastLongRest(event.watch), event.actor)
 
 
 @rules.evolve

@@ -44,7 +44,7 @@ class Orders(Component):
     during: During = ()
 
 
-@rules.action("duty")
+@rules.action("duty", anytime=True)
 class TakeDuty(Action):
     """Take a duty until further notice."""
 

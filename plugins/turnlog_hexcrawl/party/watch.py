@@ -131,6 +131,8 @@ class Legs(Component):
 
 def begin(watch: Watch, doing: str) -> None:
     watch.turn.emit(WatchBegan(watch.party, watch.clock.day, watch.clock.watch, watch.kind, doing), WATCH)
+    if len(watch.turn.stack.games) > 1:
+        watch.turn.emit(HoursPassed(tuple(watch.turn.members_of(watch.party)), WATCH_HOURS), WATCH)
 
 
 def this_watch(look: Look, party: str) -> str:
@@ -140,8 +142,6 @@ def this_watch(look: Look, party: str) -> str:
 
 def move_the_clock(watch: Watch, hours_marched: Fraction) -> None:
     clock = watch.clock
-    for actor in filter(watch.turn.is_down, watch.turn.members_of(watch.party)):
-        watch.turn.emit(HoursPassed(actor, WATCH_HOURS), WATCH)
     if clock.watch == WATCHES_A_DAY:
         watch.turn.emit(ClockMoved(watch.party, clock.day + 1, 1, Fraction(0)), WATCH)
     else:
