@@ -264,7 +264,7 @@ class Record:
         """Whether the viewer gets more than the sentence of an event that has this audience."""
         return self._sees(audience) and (not self.viewer or includes(parts_for(audience).arithmetic, self.viewer))
 
-    def event(self, name: str, **fields: Any) -> Fact | None:
+    def event(self, name: str, /, **fields: Any) -> Fact | None:
         """The first event of this name with these fields."""
         named = (fact for fact in self.events if fact.name == name)
         return next((fact for fact in named if all(fact[field] == value for field, value in fields.items())), None)
