@@ -1,6 +1,7 @@
 """A referee engine for tabletop games.
 
-This module, `turnlog.toolkit` and `turnlog.testing` are the whole public API. Everything deeper may change.
+This module, `turnlog.abilities`, `turnlog.toolkit` and `turnlog.testing` are the whole public API.
+Everything deeper may change.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
 from turnlog.bots.lookahead import Lookahead
 from turnlog.catalog import hookimpl
-from turnlog.dice.expressions import typical_roll, with_dice_doubled
+from turnlog.dice.expressions import most_of, typical_roll, with_dice_doubled
 from turnlog.dice.matters import Matters
 from turnlog.encounter import Encounter, WhatIf
 from turnlog.errors import (
@@ -62,7 +63,7 @@ from turnlog.rules.fights import Foes, open_fight
 from turnlog.rules.health import Heal, Hurt, restore_health
 from turnlog.rules.moments import AboutToHit, AboutToHurt, WasHurt, about_to_hit, about_to_hurt, was_hurt
 from turnlog.rules.requests import only_once
-from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhide
+from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Remove, Unhidden, Unhide
 from turnlog.rules.rulings import DiceExpression, Do, Rewind, RollDice
 from turnlog.rules.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
 from turnlog.rules.templates import MakeTemplate
@@ -84,6 +85,7 @@ from turnlog.schema.markers import (
     Count,
     Derived,
     Dictated,
+    FreeText,
     FromSheet,
     Loaded,
     Name,
@@ -155,6 +157,7 @@ __all__ = [
     "FailedScriptError",
     "Fields",
     "Foes",
+    "FreeText",
     "FromSheet",
     "GiveArm",
     "GmAction",
@@ -234,6 +237,7 @@ __all__ = [
     "TurnStarted",
     "TurnlogError",
     "TurnlogWarning",
+    "Unhidden",
     "Unhide",
     "Unlisted",
     "View",
@@ -252,6 +256,7 @@ __all__ = [
     "hookimpl",
     "keyword",
     "locate",
+    "most_of",
     "only_once",
     "open_fight",
     "random_bot",

@@ -3,17 +3,18 @@
 import turnlog
 from turnlog.toolkit import End, RollInitiative, Start
 from turnlog.toolkit.grid import Move
-from turnlog_srd5 import bot, tactics  # noqa: F401 (importing registers their handlers)
+from turnlog_srd5 import abilities, bot, building, flight, steps, tactics, words  # noqa: F401 (importing registers their handlers)
 from turnlog_srd5.actions import Check, Dodge, Help, Ready
 from turnlog_srd5.attack import Attack
 from turnlog_srd5.bestiary.offering import OpenBestiary
 from turnlog_srd5.book import rules
 from turnlog_srd5.casting import Cast
-from turnlog_srd5.checks import Save
 from turnlog_srd5.dying import DeathSave, Stabilize
 from turnlog_srd5.grappling import Escape, Grapple, Shove
+from turnlog_srd5.hiding import Hide
 from turnlog_srd5.movement import Dash, Disengage, Stand
 from turnlog_srd5.rest import SpendHitDice
+from turnlog_srd5.saves import Save
 
 __all__ = [
     "Attack",
@@ -27,6 +28,7 @@ __all__ = [
     "Escape",
     "Grapple",
     "Help",
+    "Hide",
     "Move",
     "OpenBestiary",
     "Ready",

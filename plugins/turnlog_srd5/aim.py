@@ -1,16 +1,18 @@
 """What stands between an attacker and a target: range, cover, advantage and disadvantage."""
 
 from fractions import Fraction
-from typing import Literal
+from typing import Annotated, Literal
 
-from turnlog import Look
-from turnlog.toolkit.d20 import POOR_SAVES, Causes
+from turnlog import Count, Fields, Look
+from turnlog.toolkit.d20 import POOR_SAVES, Causes, Traits
 from turnlog.toolkit.grid import Sight
-from turnlog_srd5.arms import Armament
-from turnlog_srd5.book import FEET_A_SQUARE, creature, exhaustion, rules, srd
-from turnlog_srd5.checks import is_dodging
-from turnlog_srd5.conditions import HELPLESS, INCAPACITATING, conditions, is_afraid, sources_of
-from turnlog_srd5.movement import MAP, can_see, is_beside
+from turnlog_srd5.book import FEET_A_SQUARE, SCOPE, exhaustion, rules, srd
+from turnlog_srd5.conditions import INCAPACITATING, conditions, sources_of
+from turnlog_srd5.deeds import Deed
+from turnlog_srd5.movement import MAP, is_beside
+from turnlog_srd5.sight import can_see
+from turnlog_srd5.space import Unjudged, feet_between
+from turnlog_srd5.topics import Swing
 
 COVER = rules.rule(
     "cover",
@@ -34,16 +36,6 @@ def cover_of(sight: Sight) -> Cover:
     return "half" if sight.behind else "none"
 
 
-def is_melee(does: Armament, feet: int | None) -> bool:
-    """An arm that can be either is a melee attack within its reach."""
-    return does.melee_reach > 0 and (does.range is None or (feet or 0) <= does.melee_reach)
-
-
-def is_close(does: Armament, feet: int | None) -> bool:
-    """Within 5 feet. If no distance is known, a melee attack is taken to be."""
-    return is_melee(does, feet) if feet is None else feet <= FEET_A_SQUARE
-
-
 def _alert_beside(look: Look, actor: str) -> list[str]:
     """Those within 5 feet on the map who are in a state to fight."""
     filled = MAP.squares_of(look, actor)
@@ -54,35 +46,44 @@ def _alert_beside(look: Look, actor: str) -> list[str]:
         other
         for other in MAP.near(look, (left - 1, top - 1), (right + 1, bottom + 1))
         if other != actor and look.in_play(other) and conditions(look, other).isdisjoint(INCAPACITATING)
-        if MAP.sees(look, other, actor)
+        if MAP.sees(look, other, actor) and (feet_between(look, other, actor) or 0) <= FEET_A_SQUARE
     ]
 
 
-def advantages(look: Look, attacker: str, target: str, does: Armament, feet: int | None) -> Causes:
-    theirs, side = conditions(look, target), look.side(attacker)
-    pack = creature(look, attacker).pack_tactics and any(
-        other != attacker and look.side(other) == side for other in _alert_beside(look, target)
+@rules.extend("attack")
+class Judged(Fields):
+    ally_near: Annotated[bool, "with no map: an able ally of the attacker's is beside the target"] = False
+    charged: Annotated[Count, "with no map: the feet that the attacker has just come straight at the target"] = 0
+
+
+@rules.word
+def ally_near(look: Look, actor: str, target: str) -> bool:
+    """Whether another on the actor's side, who can act, is within 5 feet of the target."""
+    side = look.side(actor)
+    if MAP.at(look, target) is None and not look.fields(Judged).ally_near:
+        if any(other != actor and look.side(other) == side for other in look.actors()):
+            look.note(Unjudged("whether an ally is beside the target (ally-near=yes)"), SCOPE)
+        return False
+    beside = _alert_beside(look, target)
+    return look.fields(Judged).ally_near or any(other != actor and look.side(other) == side for other in beside)
+
+
+def advantages(look: Look, swing: Swing) -> Causes:
+    """Those that no ability or condition gives."""
+    attacker, target = swing.attacker, swing.target
+    distraction = look.effect(target, "distracted")
+    by = distraction and distraction.by
+    is_distracted = by and by != attacker and look.side(by) == look.side(attacker)
+    has_a_helper = any(by is None or is_beside(look, by, target) for by in sources_of(look, attacker, "helped"))
+    is_unseen = not can_see(look, target, attacker) and conditions(look, target).isdisjoint(
+        ("unconscious", "petrified")
     )
-    distraction = look.effect(target, "distracted") if theirs else None
-    distracted = distraction and distraction.by and distraction.by != attacker and look.side(distraction.by) == side
-    causes = {
-        "Pack Tactics": pack,
-        "being unseen": not can_see(look, target, attacker),
-        "help": distracted or _has_a_helper_at(look, attacker, target),
-    }
-    if theirs:
-        causes["a prone target"] = "prone" in theirs and is_close(does, feet)
-        causes |= {f"a target who is {name}": True for name in sorted(theirs & (HELPLESS | {"restrained"}))}
-    return causes
+    return {"being unseen": is_unseen, "help": is_distracted or has_a_helper}
 
 
-def _has_a_helper_at(look: Look, attacker: str, target: str) -> bool:
-    return any(by is None or is_beside(look, by, target) for by in sources_of(look, attacker, "helped"))
-
-
-def disadvantages(look: Look, attacker: str, target: str, does: Armament, feet: int | None) -> Causes:
-    ours, side, ranged = conditions(look, attacker), look.side(attacker), not is_melee(does, feet)
-    crowded = ranged and (
+def disadvantages(look: Look, swing: Swing, deed: Deed, feet: int | None) -> Causes:
+    attacker, target, side = swing.attacker, swing.target, look.side(swing.attacker)
+    crowded = swing.ranged and (
         any(look.side(other) != side and can_see(look, other, attacker) for other in _alert_beside(look, attacker))
         or (
             feet is not None
@@ -91,14 +92,11 @@ def disadvantages(look: Look, attacker: str, target: str, does: Armament, feet: 
             and conditions(look, target).isdisjoint(INCAPACITATING)
         )
     )
-    theirs = conditions(look, target)
     return {
-        "long range": ranged and (feet or 0) > (does.range or 0),
+        "long range": swing.ranged and bool(deed.details.long_range) and swing.feet > (deed.range or 0),
         "a foe within 5 feet": crowded,
         "an unseen target": not can_see(look, attacker, target),
-        "a dodging target": theirs and is_dodging(look, target) and can_see(look, target, attacker),
-        "a prone target at a distance": "prone" in theirs and not is_close(does, feet),
-        "fear": ours and is_afraid(look, attacker),
+        "a heavy weapon": "heavy" in swing.properties and look.world.get(Traits, attacker).size in ("tiny", "small"),
+        "a lance at close quarters": "lance" in swing.properties and feet is not None and swing.close,
         "exhaustion": exhaustion(look, attacker) >= POOR_SAVES,
-        **{f"being {name}": True for name in sorted(ours & {"poisoned", "prone", "restrained"})},
     }

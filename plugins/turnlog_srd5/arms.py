@@ -1,42 +1,26 @@
-"""What an `arm` holds: an attack, a spell, a breath or a gaze."""
+"""An `arm`: an attack, a spell, a breath or a gaze on one line. It is read as an ability."""
 
+import json
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 import attrs
 
-from turnlog import (
-    Between,
-    Component,
-    Count,
-    DiceExpression,
-    Event,
-    Fields,
-    InputError,
-    Look,
-    Name,
-    Turn,
-    TurnStarted,
-    World,
-    fold,
-    spend_counter,
-)
-from turnlog.toolkit import d20
+from turnlog import Arm, Between, Count, DiceExpression, Fields, InputError, Look, World, keyword
+from turnlog.abilities import Stack
 from turnlog.toolkit.d20 import Ability
-from turnlog_srd5.book import FEET_A_SQUARE, DamageType, creature, rules, srd
+from turnlog_srd5.book import FEET_A_SQUARE, DamageType, rules, srd
 
 ARM = rules.rule(
     "arm",
-    """Attacks and spells are the arms on a creature's sheet. Anyone can also strike unarmed, with proficiency, for 1 +
-    their Strength modifier in bludgeoning damage. An arm with a recharge is spent by one use, and comes back after a
-    rest, or when a d6 at the start of its owner's turn shows that number or more.""",
+    """Attacks and spells are the arms and abilities on a creature's sheet. Anyone can also strike unarmed, with
+    proficiency, for 1 + their Strength modifier in bludgeoning damage. One with a recharge is spent by one use, and
+    comes back after a rest, or when a d6 at the start of its owner's turn shows that number or more.""",
     source=srd("Melee Attacks", "Limited Usage"),
     refusal="{actor}'s {arm} has not recharged",
 )
-rules.roll("recharge", 6)
-
-UNARMED = "Unarmed"
-Shape = Literal["sphere", "cone", "line", "cube"]
+Shape = Literal["sphere", "cylinder", "cone", "line", "cube"]
+Table = dict[str, Any]
 
 
 @rules.arms
@@ -50,6 +34,7 @@ class Armament(Fields):
     long_range: Count | None = None
     critical: Annotated[int, Between(2, 20), "the lowest face that is a critical hit"] = 20
     magical: Annotated[bool | None, "by default, if it is cast"] = None
+    silvered: bool = False
     save: Ability | None = None
     dc: int | None = None
     half: Annotated[bool, "a save halves the damage"] = False
@@ -73,133 +58,115 @@ class Armament(Fields):
     recharges_with: Annotated[str | None, "another arm, with which it is spent"] = None
     ignores_cover: Annotated[bool, "cover adds nothing to the save"] = False
 
-    @property
-    def melee_reach(self) -> int:
-        """0 for an arm that is only ranged."""
-        return (FEET_A_SQUARE if self.range is None else 0) if self.reach is None else max(self.reach, FEET_A_SQUARE)
 
-    @property
-    def farthest(self) -> int:
-        return max(self.melee_reach, self.range or 0, self.long_range or 0)
-
-    @property
-    def cost(self) -> Literal["action", "bonus", "reaction", "nothing"]:
-        return self.takes or ("reaction" if self.ac else "nothing" if self.extra_action else "action")
+def as_ability(game: Stack, arm: Arm) -> tuple[str, str]:
+    """Its name and its definition."""
+    return arm.name, source_for(arm.name, armament(game, arm), arm.costs)
 
 
-class Weapon(NamedTuple):
-    name: str
-    does: Armament
-    costs: Mapping[str, int]
-
-    @property
-    def charge(self) -> str:
-        return fold(self.does.recharges_with or self.name)
+def source_for(name: str, does: Armament, costs: Mapping[str, int]) -> str:
+    return json.dumps({**_table(name, does, costs), "name": name, "game": rules.name}, separators=(",", ":"))
 
 
-@rules.carry
-class Discharged(Component):
-    arms: tuple[tuple[str, int], ...] = ()
-    """Each with the face that recharges it."""
+def armament(game: Stack, arm: Arm) -> Armament:
+    does: Armament = Look(game, World()).armament(arm)
+    return does
 
 
-@rules.event("discharged", quiet=True)
-class ArmDischarged(Event):
-    actor: Name
-    arms: tuple[tuple[str, int], ...]
+def _table(name: str, does: Armament, costs: Mapping[str, int]) -> Table:
+    is_attack = does.to_hit is not None
+    area: dict[Any, int] = dict(does.area)
+    area |= {"width": does.width} if "line" in area else {}
+    table: Table = {
+        "kind": "arm",
+        "takes": does.takes or ("reaction" if does.ac else "nothing" if does.extra_action else "action"),
+        "costs": dict(costs),
+        "range": FEET_A_SQUARE if does.heals and does.range is None and does.reach is None else does.range,
+        "reach": does.reach,
+        "long-range": does.long_range if does.range is not None else None,
+        "anywhere": does.range is None and does.reach is None and not is_attack and not does.heals,
+        "area": dict(list(area.items())[:1]) if len(does.area) > 1 else area,
+        "targets": does.targets,
+        "repeats": not does.area and bool(is_attack or (does.damage and not does.save)),
+        "concentration": does.concentration,
+        "recharge": does.recharge,
+        "recharges-with": does.recharges_with,
+        "magical": does.magical,
+        "material": "silvered" if does.silvered else None,
+        "do": [_attack(name, does)] if is_attack else _steps(name, does) or [{"let": {}}],
+    }
+    if does.ac:
+        turns_it = f"not critical and total - ac < {does.ac} and not has(self, {name!r})"
+        table["on"] = {"event": "about-to-hit", "as": "target", "when": turns_it, "target": "self"}
+    return {key: value for key, value in table.items() if value is not None}
 
 
-@rules.event(
-    "recharge-rolled", "{actor}'s {arm} {ready?recharges|does not recharge}: {die}, and it needs {needs}.", private=""
-)
-class RechargeRolled(Event):
-    actor: Name
-    arm: str
-    die: int
-    needs: int
-    ready: bool
+def _dice(text: str) -> str:
+    return f"dice({text!r})"
 
 
-def unarmed(look: Look, actor: str) -> Weapon:
-    strength = d20.ability_modifier(look, actor, "str")
-    return Weapon(
-        UNARMED, Armament(strength + creature(look, actor).proficiency, str(max(1 + strength, 0)), "bludgeoning"), {}
+def _damage(type_: str | None, dice: str | None, plus: Mapping[Any, str]) -> Table:
+    parts = {type_ or "untyped": dice} if dice else {}
+    for kind, more in plus.items():
+        parts[kind] = f"{parts[kind]}+{more}" if kind in parts else more
+    return {kind: _dice(each) for kind, each in parts.items()}
+
+
+def _attack(name: str, does: Armament) -> Table:
+    rider = _damage(does.save_type, does.save_damage, {})
+    after = (
+        _saved_against(name, does, rider)
+        if does.save
+        else [*([{"damage": rider}] if rider else []), *_effect(name, does)]
     )
+    damage = _damage(does.type, does.damage, does.plus)
+    return {"attack": does.to_hit, "damage": damage, "critical-on": does.critical, "hit": after}
 
 
-def _is_charged(look: Look, actor: str, weapon: Weapon) -> bool:
-    return not weapon.does.recharge or all(
-        fold(name) != weapon.charge for name, _ in look.world.get(Discharged, actor).arms
-    )
+def _steps(name: str, does: Armament) -> list[Table]:
+    steps: list[Table] = []
+    if does.ac:
+        steps.append({"effect": name, "to": "self", "until": "start", "shifts": {"srd5.ac": does.ac}})
+    if does.extra_action:
+        steps.append({"extra-action": True})
+    steps += [{key: _dice(dice)} for key, dice in (("heal", does.heals), ("temp-hp", does.temp_hp)) if dice]
+    damage = _damage(does.type, does.damage, does.plus) if does.damage else {}
+    if does.save:
+        steps += _saved_against(name, does, damage)
+    else:
+        steps += [*([{"damage": damage}] if damage else []), *_effect(name, does)]
+    if does.concentration and not (does.effect or does.shift):
+        steps.append({"effect": name, "to": "self", **({"rounds": does.rounds} if does.rounds else {})})
+    return steps
 
 
-def at_hand(look: Look, actor: str) -> list[Weapon]:
-    """The arms that the actor can pay for, and that are charged."""
-    weapons = (Weapon(arm.name, look.armament(arm), arm.costs) for arm in look.arms(actor))
-    return [weapon for weapon in weapons if _is_charged(look, actor, weapon)]
+def _saved_against(name: str, does: Armament, damage: Table) -> list[Table]:
+    save = {"save": does.save, "dc": does.dc or 0, "half": does.half, "ignores-cover": does.ignores_cover}
+    return [save | {"damage": damage, "fail": _effect(name, does)}]
 
 
-def attacks_at_hand(look: Look, actor: str) -> list[Weapon]:
-    return attacks_among(look, actor, at_hand(look, actor))
+def _effect(name: str, does: Armament) -> list[Table]:
+    """An arm that only shifts calculations leaves an effect of its own name."""
+    if not (does.effect or does.shift):
+        return []
+    step = {
+        "effect": does.effect or name,
+        "rounds": does.rounds,
+        "shifts": {keyword(calculation): change for calculation, change in does.shift.items()},
+        "repeat-save": does.save if does.repeat_save else None,
+        "dc": does.dc if does.repeat_save else does.escape,
+    }
+    return [{key: value for key, value in step.items() if value is not None}]
 
 
-def attacks_among(look: Look, actor: str, arms: list[Weapon]) -> list[Weapon]:
-    """With an unarmed strike for someone who has no other way to hit in melee."""
-    weapons = [weapon for weapon in arms if weapon.does.to_hit is not None]
-    return weapons if any(weapon.does.melee_reach for weapon in weapons) else [*weapons, unarmed(look, actor)]
-
-
-def named(turn: Turn, actor: str, typed: str) -> Weapon:
-    if fold(typed) == fold(UNARMED) and all(fold(arm.name) != fold(typed) for arm in turn.arms(actor)):
-        return unarmed(turn, actor)
-    arm = turn.arm(actor, typed)
-    return Weapon(arm.name, turn.armament(arm), arm.costs)
-
-
-def use_up(turn: Turn, actor: str, weapon: Weapon) -> None:
-    for counter, amount in weapon.costs.items():
-        spend_counter(turn, actor, counter, amount)
-    if needs := weapon.does.recharge:
-        turn.require(_is_charged(turn, actor, weapon), ARM, actor=actor, arm=weapon.name)
-        spent = {**dict(turn.world.get(Discharged, actor).arms), weapon.does.recharges_with or weapon.name: needs}
-        turn.emit(ArmDischarged(actor, tuple(spent.items())), ARM)
-
-
-def recharge_all(turn: Turn, actor: str) -> None:
-    if turn.world.get(Discharged, actor).arms:
-        turn.emit(ArmDischarged(actor, ()), ARM)
-
-
-@rules.listen
-def roll_to_recharge(turn: Turn, event: TurnStarted) -> None:
-    actor = event.actor
-    for name, needs in turn.world.get(Discharged, actor).arms:
-        (die,) = turn.roll("recharge", 1, 6, by=actor)
-        turn.emit(RechargeRolled(actor, name, die, needs, die >= needs), ARM)
-
-
-@rules.evolve
-def discharged(world: World, event: ArmDischarged) -> None:
-    world.put(Discharged(event.arms), event.actor)
-
-
-@rules.evolve
-def recharged(world: World, event: RechargeRolled) -> None:
-    if event.ready:
-        world.put(
-            Discharged(tuple(each for each in world.get(Discharged, event.actor).arms if each[0] != event.arm)),
-            event.actor,
-        )
-
-
-def require_whole(weapon: Weapon) -> None:
+def require_whole(look: Look, actor: str, name: str) -> None:
     """Refuses to guess what a half-written arm means."""
-    does = weapon.does
+    does = armament(look.stack.game_of("srd5") or look.stack, look.arm(actor, name))
     if (does.save is None) != (does.dc is None):
-        raise InputError(f"{weapon.name} needs both save= and dc=; give the arm again")
+        raise InputError(f"{name} needs both save= and dc=; give the arm again")
     if does.long_range is not None and does.range is None:
-        raise InputError(f"{weapon.name} has long-range= and no range=; give the arm again")
+        raise InputError(f"{name} has long-range= and no range=; give the arm again")
     if does.escape is not None and not does.effect:
-        raise InputError(f"{weapon.name} has escape= and no effect= to escape from; give the arm again")
+        raise InputError(f"{name} has escape= and no effect= to escape from; give the arm again")
     if len(does.area) > 1:
-        raise InputError(f"{weapon.name} has more than one area; give the arm again")
+        raise InputError(f"{name} has more than one area; give the arm again")

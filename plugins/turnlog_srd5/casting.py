@@ -1,299 +1,224 @@
-"""Spells, breaths and gazes: whom they catch, and what they do."""
+"""Using an ability in this game: what it takes, the moment at which a spell can be countered, and `cast`."""
 
-from fractions import Fraction
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any, cast
 
-from turnlog import (
-    Action,
-    DiceExpression,
-    Effect,
-    Event,
-    InputError,
-    Look,
-    Name,
-    Turn,
-    Unlisted,
-    change_sheet,
-    restore_health,
-    start_effect,
-)
-from turnlog.toolkit import areas, require_fight, squares
+from turnlog import Action, Between, DiceExpression, Event, Fields, Look, Name, Turn, Unlisted
+from turnlog.abilities import Frame, Moment, Usage, ability_named, declare_usage, modifiers
+from turnlog.toolkit import require_fight
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.aim import COVER, COVER_BONUS, Cover, cover_of
-from turnlog_srd5.arms import ARM, Armament, Weapon, named, require_whole, use_up
-from turnlog_srd5.attack import Attack, Landing, strike
-from turnlog_srd5.book import FEET_A_SQUARE, Vitals, rules, srd
-from turnlog_srd5.checks import Luck, make_save
-from turnlog_srd5.concentration import keep_up, let_go
-from turnlog_srd5.conditions import require_uncharmed
-from turnlog_srd5.damage import DAMAGE, roll_harm, take_damage
-from turnlog_srd5.movement import MAP, REACH, feet_between
-from turnlog_srd5.riders import leave_effect
-from turnlog_srd5.turns import BUDGET, Cost, pay, used
-
-CAST = rules.rule(
-    "cast",
-    """A spell needs a clear path to its target or point. Each creature that it catches saves for itself, and the damage
-    is rolled once for all. (reading) A sphere or a cube is centred on the square named, and a cone, a line or a
-    cube with range=0 runs toward it from the caster's nearest square, as does a cube with no range= that would hold the
-    caster. Naming a target twice sends two darts or rays. An area holds each square whose middle is inside it and is
-    not behind a wall from its origin; nothing spreads round corners. An arm with no range= is touch if it heals, and
-    otherwise its range is the GM's to judge. Spell levels, components and the limit on spells beside a bonus action are
-    not checked.""",
-    source=srd("Spell Range", "Targets", "Areas of Effect", "Spell Saving Throws", "Damage Rolls"),
+from turnlog_srd5.actions import READY
+from turnlog_srd5.arms import require_whole
+from turnlog_srd5.attack_action import attack_left, is_in_a_routine, is_second_weapon, pay_for_attack
+from turnlog_srd5.book import rules
+from turnlog_srd5.concentration import let_go
+from turnlog_srd5.conditions import require_able
+from turnlog_srd5.deeds import Deed, Takes, deed_of
+from turnlog_srd5.hiding import give_away
+from turnlog_srd5.recharge import discharge, is_charged
+from turnlog_srd5.spellcasting import (
+    SPELLS,
+    casting_numbers,
+    fits_this_turn,
+    is_silenced,
+    lowest_slot,
+    note_casting,
+    slots_left,
+    spend_slot,
+    takes_a_slot,
 )
+from turnlog_srd5.targets import CAST, aim
+from turnlog_srd5.topics import ACTION, SPELL, Acting, Casting
+from turnlog_srd5.turns import ORDER, TURN, Cost, cost_of, has, is_readied, pay, used
+from turnlog_srd5.weapons import weapon_numbers
 
 
-@rules.action("cast", rolls={"save": 20, "damage": None, "attack": 20, "healing": None})
+@rules.action("cast", rolls={"save": 20, "damage": None, "attack": 20, "healing": None}, anywhere=True)
 class Cast(Action):
-    """Use an arm that is a spell, a breath or the like: on creatures, at a square, or with neither on yourself."""
+    """Use a spell, or an arm that is one: on creatures, at a square, or with neither on yourself."""
 
     name: str
     on: Annotated[tuple[Name, ...], "its targets; for an area, those whom the GM judges it to catch"] = ()
     at: Annotated[Square | None, "the centre of its area, or the square that it points at"] = None
     takes: Cost = None
-    extra: Annotated[DiceExpression | None, "more damage or healing, as from a higher slot"] = None
+    extra: Annotated[DiceExpression | None, "more damage or healing"] = None
     advantage: Annotated[tuple[Name, ...], "those who have it, on their save or on your attack"] = ()
     disadvantage: tuple[Name, ...] = ()
+    level: Annotated[int | None, Between(1), "of the slot; by default, the lowest that will do"] = None
+    choice: Annotated[str | None, "if it has several ways"] = None
+    amount: Annotated[int | None, Between(1), "if its user says how much"] = None
+    toward: Annotated[Square | None, "the way that a wall runs from at="] = None
 
 
-@rules.event(
-    "cast",
-    "{actor} uses {name}{at? at {at}{targets?, catching {targets:list}|, catching no one}|{alone?| on {targets:list}}}."
-    "{judged? {judged} the GM's to judge.}",
-)
-class WasCast(Event):
+@rules.extend("use")
+class Taking(Fields):
+    takes: Cost = None
+
+
+@rules.moment("about-to-cast", "{actor} is casting a spell.", changes={"cancelled": "the spell fails"})
+class AboutToCast(Moment):
+    """A spell has been paid for and aimed. `spell_slot` is the level that it is cast at."""
+
     actor: Name
     name: str
-    targets: tuple[Name, ...]
-    at: Square | None
-    alone: Unlisted[bool]
-    judged: Unlisted[str]
-    area: Unlisted[tuple[Square, ...]]
+    spell_level: int
+    spell_slot: int
+    school: str
+    targets: tuple[str, ...]
+    frame: Unlisted[Frame]
+    cancelled: bool = False
+
+    def is_over(self, look: Look) -> bool:
+        return self.cancelled
 
 
-@rules.event("amount-rolled", "{actor} rolls {total} for {what}.", working="{working}")
-class AmountRolled(Event):
+@rules.event("untouched", "{name} has no effect on {actor}.")
+class Untouched(Event):
     actor: Name
-    what: str
-    total: int
-    working: Unlisted[str]
-
-
-@rules.event("temp-hp-gained", "{actor} {gained?has|keeps their} {temp-hp} temporary hit points.", private="")
-class TempHpGained(Event):
-    actor: Name
-    temp_hp: int
-    gained: bool
-
-
-LARGEST_DRAWN = 700
-"""The squares of an area that are kept in the log, for the replay to draw."""
-
-
-def is_harmful(does: Armament) -> bool:
-    return bool(does.save or does.damage or does.to_hit is not None)
-
-
-def range_of(does: Armament) -> int | None:
-    """In feet, or None if the arm does not say."""
-    if does.range is None and does.reach is None and does.to_hit is None and not does.heals:
-        return None
-    return does.farthest
-
-
-def _spreads_from_the_caster(does: Armament) -> bool:
-    return bool(does.area.keys() & {"cone", "line"}) or ("cube" in does.area and does.range == 0)
-
-
-def area_at(look: Look, actor: str, does: Armament, at: Square) -> tuple[Square, set[Square]]:
-    """The area's origin, and its squares, whatever walls there are."""
-    ((shape, feet),) = does.area.items()
-    size, own = feet // FEET_A_SQUARE, MAP.squares_of(look, actor)
-    if shape == "sphere":
-        return at, areas.sphere(at, size)
-    if shape == "cube" and does.range != 0:
-        centred = areas.cube(at, size)
-        if does.range or at in own or centred.isdisjoint(own):
-            return at, centred
-    origin = min(own, key=lambda square: (square[0] - at[0]) ** 2 + (square[1] - at[1]) ** 2)
-    if shape == "cube":
-        return origin, areas.cube_beside(origin, at, size) - set(own)
-    width = max(does.width // FEET_A_SQUARE, 1)
-    return origin, (areas.cone(origin, at, size) if shape == "cone" else areas.line(origin, at, size, width)) - set(own)
-
-
-def caught_in(look: Look, origin: Square, area: set[Square]) -> list[str]:
-    return [
-        actor
-        for actor in MAP.within(look, area)
-        if look.in_play(actor) or look.is_down(actor)
-        if any(
-            each in area and not MAP.obstruction(look, origin, each, sight=True) for each in MAP.squares_of(look, actor)
-        )
-    ]
-
-
-def why_not_at(look: Look, actor: str, does: Armament, at: Square) -> str:
-    """What keeps an area from being aimed at a square, if anything."""
-    own = MAP.squares_of(look, actor)
-    if not own:
-        return f"{actor} is not on the map; name those whom it catches with on="
-    if _spreads_from_the_caster(does):
-        return f"it has to point away from {actor}" if at in own else ""
-    feet = min(squares.gap(square, at) for square in own) * FEET_A_SQUARE
-    if does.range is not None and feet > does.range:
-        return f"that square is {feet} feet away, and its range is {does.range}"
-    return f"{actor} has no clear path to that square" * all(
-        MAP.obstruction(look, each, at, sight=True) for each in own
-    )
-
-
-def _aimed(turn: Turn, action: Cast, weapon: Weapon) -> tuple[WasCast, Square | None]:
-    """Whom it catches, and the origin of its area."""
-    actor, does, name = action.actor, weapon.does, weapon.name
-    if action.at and action.on:
-        raise InputError("cast takes at= or on=, and not both")
-    if action.at:
-        if not does.area:
-            turn.refuse(CAST, "{name} has no area; name its targets with on=", name=name)
-        why = why_not_at(turn, actor, does, action.at)
-        if not MAP.at(turn, actor):
-            turn.refuse(CAST, "{why}", why=why)
-        turn.require(not why, CAST, "{why}", why=why)
-        origin, area = area_at(turn, actor, does, action.at)
-        drawn = (
-            tuple(each for each in sorted(area) if not MAP.obstruction(turn, origin, each, sight=True))
-            if len(area) <= LARGEST_DRAWN
-            else ()
-        )
-        judged = "Its range is" * (does.range is None and origin == action.at)
-        return WasCast(actor, name, tuple(caught_in(turn, origin, area)), action.at, False, judged, drawn), origin
-    if not action.on and is_harmful(does):
-        turn.refuse(CAST, "{name} needs on={area? or at=}", name=name, area=bool(does.area))
-    has_darts = not does.area and (does.to_hit is not None or (does.damage and not does.save))
-    targets = (action.on if has_darts else tuple(dict.fromkeys(action.on))) or (actor,)
-    most = does.targets or (len(targets) if does.to_hit is None else 1)
-    turn.require(len(targets) <= most, CAST, "{name} can have {most:target/targets} at most", name=name, most=most)
-    if does.area:
-        template = "on a map, only the GM can say whom {name} catches; aim it with at=X,Y"
-        turn.require(not (action.on and turn.extras.by_player and MAP.at(turn, actor)), CAST, template, name=name)
-        turn.require_of_players(len(targets) == 1, CAST, "with no map, the GM says whom {name} catches", name=name)
-        return WasCast(actor, name, targets, None, False, "Who is in its area is", ()), None
-    template = "the sheet does not say that {name} has more than one target"
-    turn.require_of_players(len(targets) <= (does.targets or 1), CAST, template, name=name)
-    gaps = [_require_path(turn, actor, target, weapon) for target in targets if target != actor]
-    judged = "With no map, range is" if None in gaps else "Its range is" * bool(gaps and range_of(does) is None)
-    return WasCast(actor, name, targets, None, not action.on, judged, ()), None
-
-
-def _require_path(turn: Turn, actor: str, target: str, weapon: Weapon) -> int | None:
-    feet, limit, details = feet_between(turn, actor, target), range_of(weapon.does), {"actor": actor, "target": target}
-    turn.require(limit is None or (feet or 0) <= limit, REACH, feet=feet, what=weapon.name, limit=limit, **details)
-    barrier = MAP.sight(turn, actor, target).blocked_by
-    turn.require(not barrier, COVER, by=barrier, **details)
-    if is_harmful(weapon.does):
-        require_uncharmed(turn, actor, target)
-    return feet
+    name: str
 
 
 @rules.decide
-def cast(turn: Turn, action: Cast) -> None:
-    actor, weapon = action.actor, named(turn, action.actor, action.name)
-    does = weapon.does
-    require_whole(weapon)
-    turn.choose_main_roll(
-        "attack" if does.to_hit is not None else "save" if does.save else "damage" if does.damage else "healing"
+def cast_(turn: Turn, action: Cast) -> None:
+    held = ability_named(turn, action.actor, action.name)
+    line = {name: vars(action)[name] for name in ("takes", "extra", "advantage", "disadvantage", "toward")}
+    declare_usage(
+        turn, Usage(held, action.on, action.at, action.level, action.choice, action.amount, line=line | {"cast": True})
     )
-    template = "only an arm with ac= answers a hit, and {name} has none; pass instead"
-    turn.require(does.ac or not turn.window(Landing), ARM, template, name=weapon.name)
-    if does.ac and does.cost == "reaction":
-        turn.require_of_players(turn.window(Landing), ARM, "{name} is for a hit that has yet to land", name=weapon.name)
-    if is_harmful(does):
+
+
+def acting_of(deed: Deed, takes: str, target: str | None = None) -> Acting:
+    is_attack, level = deed.is_attack, deed.details.level or 0
+    return Acting(deed.held.bearer, deed.name, takes, is_attack, deed.is_spell, level, deed.ability.basics.kind, target)
+
+
+def can_pay(look: Look, deed: Deed) -> bool:
+    """Whether all but the time for it is at hand. For a reaction, that counts too."""
+    actor = deed.held.bearer
+    if not is_charged(look, deed) or (takes_a_slot(deed) and not slots_left(look, actor, lowest_slot(deed))):
+        return False
+    if deed.cost == "minutes" or not fits_this_turn(look, deed, deed.cost) or is_silenced(look, deed):
+        return False
+    if look.effects(actor) and modifiers(look, ACTION, acting_of(deed, deed.cost)).giving("forbid"):
+        return False
+    return not deed.ability.is_a_reaction or deed.cost == "nothing" or has(look, actor, cast(Takes, deed.cost))
+
+
+def pay_for_deed(turn: Turn, usage: Usage, frame: Frame) -> Frame:
+    deed, actor, line = Deed(turn, usage.held), frame.actor, {"aimed": True, **usage.line}
+    if deed.is_arm:
+        require_whole(turn, actor, deed.name)
+    if deed.is_harmful and not (usage.is_free or usage.facts):
         require_fight(turn)
-    use_up(turn, actor, weapon)
-    pay(turn, actor, action.takes or does.cost)
-    told, origin = _aimed(turn, action, weapon)
-    turn.emit(told, CAST)
-    if does.concentration:
-        let_go(turn, actor, f"{actor} turns to {weapon.name}")
-    if does.to_hit is not None:
-        _attack_with(turn, action, weapon, told.targets)
-        return
-    _help_oneself(turn, actor, weapon)
-    _mend(turn, action, does, told.targets)
-    _affect(turn, action, weapon, told.targets, origin)
-    if does.concentration and not (does.effect or does.shift) and turn.in_play(actor) and not turn.is_down(actor):
-        start_effect(turn, actor, Effect(weapon.name, actor, rounds=does.rounds), CAST)
-        keep_up(turn, actor, weapon.name, actor, weapon.name)
-
-
-def _attack_with(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...]) -> None:
-    first, *later = (
-        Attack(
-            action.actor, each, weapon.name, each in action.advantage, each in action.disadvantage, extra=action.extra
-        )
-        for each in targets
+    held = readied.values if (readied := turn.effect(actor, "readied")) and is_readied(turn, actor) else None
+    is_released = held is not None and held.get("spell") == deed.name
+    if held is not None and deed.is_spell and deed.cost == "action":
+        turn.require_of_players(is_released, READY, "a readied spell is named beforehand, with ready spell=")
+    spell = (
+        modifiers(turn, SPELL, Casting(actor, None, deed.name, deed.details.level or 0, deed.details.school))
+        if deed.is_spell
+        else None
     )
-    strike(turn, first, weapon, cast=True, later=tuple(later))
+    is_subtle = bool(spell and spell.giving("subtle"))
+    turn.require(
+        is_subtle or not is_silenced(turn, deed),
+        SPELLS,
+        "{name} has to be spoken, and no sound is made here",
+        name=deed.name,
+    )
+    discharge(turn, deed)
+    slot = held["slot"] if held and is_released else spend_slot(turn, deed, usage.level)
+    if not usage.is_free:
+        line |= _take_the_time(turn, usage, deed)
+    if spell:
+        farther = max(2 * (deed.limit or 0), 30) if spell.giving("distant") and deed.limit else None
+        line |= {"subtle": is_subtle, "twinned": bool(spell.giving("twinned")), "limit": farther}
+        spell.use_up(turn)
+    values = numbers_of(turn, deed, slot, line)
+    # What an effect gives is used with the numbers of the casting that gave it.
+    values = {**values, **frame.values} if usage.held.effect and "dc" in frame.values else {**frame.values, **values}
+    return frame.but(values=values, facts={**frame.facts, "line": line})
 
 
-def _help_oneself(turn: Turn, actor: str, weapon: Weapon) -> None:
-    if weapon.does.ac:
-        start_effect(
-            turn, actor, Effect(weapon.name, until="start", shifts={"srd5.ac": Fraction(weapon.does.ac)}), CAST
-        )
-    if weapon.does.extra_action:
-        BUDGET.use(turn, actor, extra_actions=used(turn, actor).extra_actions + 1)
+def _take_the_time(turn: Turn, usage: Usage, deed: Deed) -> dict[str, Any]:
+    """Returns what that says of the line."""
+    actor, declared = (
+        deed.held.bearer,
+        usage.line.get("takes")
+        or (turn.fields(Taking).takes if turn.action.actor == deed.held.bearer and not usage.facts else None),
+    )
+    if deed.cost == "minutes":
+        turn.require(not ORDER.started(turn) or turn.ended, SPELLS, "{name} takes too long for a fight", name=deed.name)
+        require_able(turn, actor)
+        return {}
+    if usage.facts and deed.cost == "nothing":
+        return {}
+    is_offhand = declared == "bonus" and is_second_weapon(turn, deed)
+    usual = "reaction" if usage.line.get("provoked") else deed.cost
+    takes = cost_of(
+        turn, acting_of(deed, usual, next(iter(usage.on), None)), None if usual != deed.cost else declared, is_offhand
+    )
+    if deed.is_spell:
+        note_casting(turn, deed, takes)
+    is_attack = deed.is_attack and not (deed.is_arm and usage.line.get("cast"))
+    if "loading" in deed.details.properties and takes == "action" and attack_left(turn, actor, deed.name):
+        is_loaded = deed.name not in used(turn, actor).struck_with or has(turn, actor, "action")
+        turn.require(is_loaded, TURN, "{name} has to be loaded, so it shoots once in an action", name=deed.name)
+    if is_attack or (takes == "action" and not deed.is_arm and is_in_a_routine(turn, actor, deed.name)):
+        pay_for_attack(turn, actor, deed.name, takes, is_attack)
+    else:
+        pay(turn, actor, takes)
+    return {"offhand": is_offhand}
 
 
-def _roll_amount(turn: Turn, actor: str, what: str, *dice: str | None) -> int:
-    expression = "+".join(filter(None, dice))
-    total, working = turn.roll_expression("healing", expression)
-    turn.emit(AmountRolled(actor, what, max(total, 0), f"{expression}: {working}"), DAMAGE)
-    return max(total, 0)
+def numbers_of(look: Look, deed: Deed, slot: int, line: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of one use. Those with a hyphen are the rules' own, which no expression can read."""
+    details, is_cast = deed.details, bool(line.get("cast"))
+    is_magical = (deed.is_spell or (deed.is_arm and is_cast)) if details.magical is None else details.magical
+    values: dict[str, Any] = {
+        "is-magical": is_magical,
+        "is-magic": is_magical and (not deed.is_attack or (deed.is_arm and is_cast)),
+    }
+    if deed.is_attack:
+        values |= weapon_numbers(look, deed, bool(line.get("two-handed")), bool(line.get("offhand")))
+    elif not deed.is_arm:
+        values |= casting_numbers(look, deed.held.bearer, details)
+    if deed.is_spell:
+        values |= {"spell-level": details.level, "spell-school": details.school}
+    if details.concentration:
+        values["concentration"] = deed.name
+    return values | ({"slot": slot} if slot or deed.is_spell else {})
 
 
-def _mend(turn: Turn, action: Cast, does: Armament, targets: tuple[str, ...]) -> None:
-    if does.heals:
-        amount = _roll_amount(turn, action.actor, "healing", does.heals, action.extra)
-        for target in targets:
-            restore_health(turn, target, amount, DAMAGE)
-    if does.temp_hp:
-        amount = _roll_amount(turn, action.actor, "temporary hit points", does.temp_hp)
-        for target in targets:
-            had = turn.world.get(Vitals, target).temp_hp
-            turn.emit(TempHpGained(target, max(had, amount), amount > had), DAMAGE)
-            change_sheet(turn, target, DAMAGE, temp_hp=max(had, amount))
+def begin_deed(turn: Turn, usage: Usage, frame: Frame) -> None:
+    frame, told = aim(turn, usage, frame)
+    deed, actor, line = deed_of(turn, frame), frame.actor, frame.facts["line"]
+    if not deed.is_attack or (deed.is_arm and line.get("cast")):
+        turn.emit(told, CAST)
+    if deed.is_spell and not (deed.details.silent or line.get("subtle") or deed.rolls_to_hit):
+        give_away(turn, actor)
+    if deed.details.concentration:
+        let_go(turn, actor, f"{actor} turns to {deed.name}")
+    if not deed.is_spell:
+        turn.then(frame)
+        return
+    moment = AboutToCast(
+        actor, deed.name, deed.details.level or 0, frame.values["slot"], deed.details.school, frame.targets, frame
+    )
+    if line.get("subtle"):
+        turn.then(moment)
+    else:
+        turn.reach(moment)
 
 
-def _cover_against(look: Look, actor: str, does: Armament, target: str, origin: Square | None) -> Cover:
-    if does.ignores_cover:
-        return "none"
-    if origin:
-        return cover_of(MAP.sight_from(look, [origin], target)._replace(behind=None))
-    # Cover is from an area's centre, and with on= no one has said where that is.
-    is_round_them = does.area and not _spreads_from_the_caster(does)
-    return "none" if target == actor or is_round_them else cover_of(MAP.sight(look, actor, target))
-
-
-def _affect(turn: Turn, action: Cast, weapon: Weapon, targets: tuple[str, ...], origin: Square | None) -> None:
-    actor, does, magical = action.actor, weapon.does, weapon.does.magical is not False
-    saved: dict[str, bool] = {}
-    for target in targets if does.save else ():
-        assert does.save is not None
-        cover = _cover_against(turn, actor, does, target, origin)
-        luck = Luck(target in action.advantage, target in action.disadvantage)
-        made = make_save(turn, target, does.save, does.dc or 0, luck=luck, magical=magical, cover=COVER_BONUS[cover])
-        saved[target] = made.success
-    struck = [target for target in targets if does.half or not saved.get(target)]
-    if does.damage and struck:
-        parts = [(does.type, does.damage), *does.plus.items(), (does.type, action.extra)]
-        harms = roll_harm(turn, [(type_, dice) for type_, dice in parts if dice])
-        for target in struck:
-            if not (turn.in_play(target) or turn.is_down(target)) and struck.count(target) > 1:
-                continue
-            take_damage(turn, turn.actor, target, harms, halved=saved.get(target, False), magical=magical)
-    for target in dict.fromkeys(targets):
-        if not saved.get(target) and not (does.concentration and turn.is_down(actor)):
-            leave_effect(turn, actor, target, weapon, magical)
+@rules.task("about-to-cast")
+def spell_takes_effect(turn: Turn, task: AboutToCast) -> None:
+    if task.cancelled or not turn.in_play(task.actor):
+        return
+    facts = (
+        Casting(task.actor, each, task.name, task.spell_level, task.school) for each in dict.fromkeys(task.targets)
+    )
+    immune = [each.target for each in facts if each.target and modifiers(turn, SPELL, each).giving("immune")]
+    for target in immune:
+        turn.emit(Untouched(target, task.name), CAST)
+    turn.then(task.frame.but(targets=tuple(each for each in task.targets if each not in immune)))

@@ -6,6 +6,7 @@ from turnlog import (
     ActorDown,
     ActorOut,
     Component,
+    Effect,
     EffectEnded,
     EffectStarted,
     Event,
@@ -21,7 +22,6 @@ from turnlog import (
     fold,
 )
 from turnlog_srd5.book import rules, srd
-from turnlog_srd5.checks import make_save
 from turnlog_srd5.conditions import INCAPACITATING
 
 CONCENTRATION = rules.rule(
@@ -64,7 +64,8 @@ def concentrating(look: Look, actor: str) -> str | None:
 
 def keep_up(turn: Turn, caster: str, spell: str, bearer: str, effect: str) -> None:
     focus = turn.world.get(Focus, caster)
-    turn.emit(Concentrating(caster, spell, not focus.held, (*focus.held, (bearer, effect))), CONCENTRATION)
+    if (bearer, effect) not in focus.held:
+        turn.emit(Concentrating(caster, spell, not focus.held, (*focus.held, (bearer, effect))), CONCENTRATION)
 
 
 def let_go(turn: Turn, caster: str, why: str) -> None:
@@ -72,16 +73,8 @@ def let_go(turn: Turn, caster: str, why: str) -> None:
     if focus.held:
         turn.emit(Concentrating(caster, "", False, ()), CONCENTRATION)
     for bearer, effect in focus.held:
-        for held in [each for each in turn.effects(bearer) if (each.name, each.by) == (effect, caster)]:
-            end_effect(turn, bearer, effect, why, CONCENTRATION, only=held)
-
-
-def shake(turn: Turn, caster: str, damage: int) -> None:
-    focus = turn.world.get(Focus, caster)
-    if focus.held and damage:
-        saved = make_save(turn, caster, "con", max(damage // 2, LEAST_DC), roll="concentration", keeping=focus.spell)
-        if not saved.success:
-            let_go(turn, caster, f"{caster} loses concentration")
+        with turn.within(turn.scene_of(bearer) or ""):
+            end_effect(turn, bearer, effect, why, CONCENTRATION, only=Effect(effect, caster))
 
 
 @rules.before

@@ -1,10 +1,12 @@
 """The conditions: effects whose names the rules know."""
 
-from turnlog import Effect, EffectStarted, Event, Look, Name, Rule, StartEffect, Turn, fold, start_effect
+from turnlog import Effect, EffectStarted, Event, Look, Name, Rule, StartEffect, Turn, Unlisted, fold, start_effect
+from turnlog.abilities import modifiers
 from turnlog.toolkit import Downfall
 from turnlog.toolkit.d20 import DEATH
-from turnlog.toolkit.grid import Board, Placed
-from turnlog_srd5.book import creature, exhaustion, rules, squares_across, srd
+from turnlog_srd5.book import creature, exhaustion, rules, srd
+from turnlog_srd5.space import BOARD
+from turnlog_srd5.topics import CONDITION_TAKEN, Afflicting
 
 CONDITION = rules.rule(
     "condition",
@@ -32,16 +34,15 @@ HELPLESS = frozenset({"paralyzed", "petrified", "stunned", "unconscious"})
 INCAPACITATING = HELPLESS | {"incapacitated"}
 HELD = HELPLESS | {"grappled", "restrained"}
 NONE = frozenset[str]()
-_SIGHT = Board(Placed, squares_across, lambda look: "one")
-"""The map itself comes after initiative, which is a check that fear can hinder."""
 
 Downfall(rules, EXHAUSTION, "exhaustion", lambda look, actor: exhaustion(look, actor) >= DEATH, "dies of exhaustion")
 
 
-@rules.event("unaffected", "{actor} cannot be {condition}.")
+@rules.event("unaffected", "{actor} {adjective?cannot be|is immune to} {condition}.")
 class Unaffected(Event):
     actor: Name
     condition: str
+    adjective: Unlisted[bool] = True
 
 
 def conditions(look: Look, actor: str) -> frozenset[str]:
@@ -64,10 +65,11 @@ def sources_of(look: Look, actor: str, condition: str) -> list[str | None]:
     return [effect.by for effect in look.effects(actor) if fold(effect.name) == condition]
 
 
+@rules.word
 def is_afraid(look: Look, actor: str) -> bool:
     """Whether something that frightens them is in their line of sight. Fear of nothing in particular always is."""
     sources = sources_of(look, actor, "frightened")
-    return any(by is None or (look.in_play(by) and _SIGHT.sees(look, actor, by)) for by in sources)
+    return any(by is None or (look.in_play(by) and BOARD.sees(look, actor, by)) for by in sources)
 
 
 def is_charmed_by(look: Look, actor: str, other: str) -> bool:
@@ -80,15 +82,17 @@ def require_uncharmed(turn: Turn, actor: str, target: str) -> None:
     )
 
 
-def is_immune(look: Look, actor: str, condition: str) -> bool:
-    name = fold(condition)
-    return name in creature(look, actor).immune or (name == "poisoned" and "petrified" in conditions(look, actor))
+def is_immune(look: Look, actor: str, condition: str, cause: Afflicting | None = None) -> bool:
+    facts = cause or Afflicting(actor, None, condition)
+    return fold(condition) in creature(look, actor).immune or bool(
+        modifiers(look, CONDITION_TAKEN, facts).giving("immune")
+    )
 
 
-def inflict(turn: Turn, target: str, effect: Effect, rule: Rule) -> bool:
-    """Whether it took."""
-    if is_immune(turn, target, effect.name):
-        turn.emit(Unaffected(target, effect.name), CONDITION)
+def inflict(turn: Turn, target: str, effect: Effect, rule: Rule, name: str = "") -> bool:
+    """Whether it took. `name` is the ability's."""
+    if is_immune(turn, target, effect.name, Afflicting(target, effect.by, effect.name, name, effect.magical)):
+        turn.emit(Unaffected(target, effect.name, effect.name.islower()), CONDITION)
         return False
     start_effect(turn, target, effect, rule)
     return True

@@ -1,13 +1,12 @@
-"""Rolling damage, taking it, and regeneration."""
+"""Taking damage, and the moments on the way."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnlog import (
     Component,
+    Effect,
     Event,
-    InputError,
     Look,
     Name,
     Turn,
@@ -15,14 +14,17 @@ from turnlog import (
     Unlisted,
     World,
     about_to_hurt,
+    change_sheet,
     restore_health,
+    start_effect,
     was_hurt,
-    with_dice_doubled,
 )
+from turnlog.abilities import Frame, Modifiers, Moment, modifiers
 from turnlog_srd5.book import DAMAGE_TYPES, Vitals, creature, hp_of, rules, srd
-from turnlog_srd5.concentration import shake
-from turnlog_srd5.conditions import conditions
-from turnlog_srd5.dying import drop, max_hp
+from turnlog_srd5.dying import DYING, drop, max_hp
+from turnlog_srd5.saves import shake
+from turnlog_srd5.shapes import shed_shape
+from turnlog_srd5.topics import DAMAGE_TAKEN, Suffering
 
 DAMAGE = rules.rule(
     "damage",
@@ -35,26 +37,12 @@ DAMAGE = rules.rule(
     ),
     waivable=False,
 )
-REGENERATION = rules.rule(
-    "regeneration",
-    """A creature that regenerates regains hit points as its turn starts, if it has any left and has not taken a type of
-    damage that stops it since its last turn.""",
-    source=srd("Monsters"),
-    waivable=False,
-)
-
-
-_TAG = re.compile(rf"\[\s*({'|'.join(DAMAGE_TYPES)})\s*\]", re.IGNORECASE)
 
 
 class Harm(NamedTuple):
     type: str | None
     amount: int
     working: str = ""
-
-
-class Scorched(Component):
-    """Their regeneration is stopped for one turn."""
 
 
 @rules.event(
@@ -76,58 +64,14 @@ class Damaged(Event):
     before: Unlisted[int]
     absorbed: Unlisted[int]
     steps: Unlisted[str]
-    scorched: Unlisted[bool]
-
-
-@rules.event("regeneration-stopped", "{actor} does not regenerate in this turn.")
-class RegenerationStopped(Event):
-    actor: Name
+    felt: Unlisted[tuple[str, ...]] = ()
+    """The types that did any harm."""
 
 
 @rules.calculation("damage-taken", DAMAGE)
 def damage_taken(look: Look, target: str, amount: int) -> int:
     """What a creature takes from one blow, before its resistances."""
     return amount
-
-
-def _by_tag(type_: str | None, dice: str) -> list[tuple[str | None, str]]:
-    """A tag such as [fire] is for the terms since the last one, as in Avrae."""
-    *tagged, rest = _TAG.split(dice)
-    pieces: list[tuple[str | None, str]] = [
-        (tag.lower(), piece) for piece, tag in zip(tagged[::2], tagged[1::2], strict=True)
-    ]
-    pieces += [(type_, rest)] if rest.strip() else []
-    if all(piece.count("(") == piece.count(")") for _, piece in pieces) and all(
-        piece.lstrip()[:1] in ("+", "-") for _, piece in pieces[1:]
-    ):
-        return [(each, piece.strip().removeprefix("+")) for each, piece in pieces]
-    if len({tag.lower() for tag in tagged[1::2]}) > 1:
-        raise InputError(f"{dice} has several types of damage inside brackets or a product; add them up outside")
-    return [(tagged[1].lower(), dice)]
-
-
-def roll_harm(turn: Turn, parts: Sequence[tuple[str | None, str]], critical: bool = False) -> list[Harm]:
-    """Each part is a type and its dice, and they are rolled in order."""
-    tagged = (each for type_, dice in parts for each in _by_tag(type_, dice))
-    parts = [(type_, with_dice_doubled(dice) if critical else dice) for type_, dice in tagged]
-    if parts[1:] and (reported := turn.reported_total("damage")) is not None:
-        is_mixed = len({type_ for type_, _ in parts}) > 1
-        return [Harm(parts[0][0], reported, f"{reported}, as reported" + " and all taken as this type" * is_mixed)]
-    harms = []
-    for type_, dice in parts:
-        total, working = turn.roll_expression("damage", dice)
-        harms.append(Harm(type_, total, working if "d" not in dice else f"{dice} {working}"))
-    return harms
-
-
-def guard_against(look: Look, target: str, type_: str | None, magical: bool) -> tuple[bool, bool, bool]:
-    """Whether they are immune, resistant and vulnerable."""
-    sheet, stone = creature(look, target), "petrified" in conditions(look, target)
-    names = {type_} if magical else {type_, f"nonmagical-{type_}"}
-    immune, resists, vulnerable = (
-        not names.isdisjoint(each) for each in (sheet.immune, sheet.resist, sheet.vulnerable)
-    )
-    return immune or (stone and type_ == "poison"), resists or stone, vulnerable
 
 
 def _by_type(harms: Sequence[Harm]) -> Mapping[str | None, Harm]:
@@ -140,6 +84,82 @@ def _by_type(harms: Sequence[Harm]) -> Mapping[str | None, Harm]:
     return merged
 
 
+class Wound(Moment):
+    """`source` is None for damage that is no one's."""
+
+    source: Name | None
+    target: Name
+    amount: int = 0
+    types: tuple[str, ...] = ()
+    name: str = ""
+    magical: bool = False
+    critical: bool = False
+    attack: bool = False
+    weapon: bool = False
+    spell: bool = False
+    melee: bool = False
+    ranged: bool = False
+    close: bool = False
+    dropped: bool = False
+    outright: bool = False
+    hp_left: int = 0
+    lingers: bool = False
+    harms: Unlisted[tuple[tuple[str | None, int, str], ...]] = ()
+    material: Unlisted[str] = ""
+    knock_out: Unlisted[bool] = False
+    over: Unlisted[int] = 0
+    then: Unlisted[Frame | None] = None
+    """The steps that follow, which are told what was dealt."""
+
+
+@rules.moment(
+    "about-to-hurt",
+    "{target} is about to take {amount} damage.",
+    about="target",
+    changes={"amount": "the damage goes from {before} to {after}"},
+)
+class AboutToWound(Wound):
+    """Damage has been rolled. `amount` is all of it, after any save and before resistance."""
+
+    def is_over(self, look: Look) -> bool:
+        return self.amount <= 0
+
+
+@rules.moment(
+    "about-to-drop",
+    "{target} is about to drop.",
+    about="target",
+    changes={"hp-left": "they are left with {after:hit point/hit points}", "lingers": "they do not die yet"},
+)
+class AboutToDrop(Wound):
+    """The `amount` that was taken has left no hit points. It is `outright` if it would kill a hero at once."""
+
+    def is_over(self, look: Look) -> bool:
+        return self.hp_left > 0
+
+
+@rules.moment("was-hurt", "{target} has taken damage.", about="target")
+class Wounded(Wound):
+    """The `amount` has been taken, and anyone whom it `dropped` has fallen."""
+
+
+class Taken(Component):
+    """The types of damage that someone has taken since their latest turn began, and in the round before that."""
+
+    lately: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+
+
+def guard_against(look: Look, facts: Suffering, material: str = "") -> tuple[Modifiers, bool, bool, bool]:
+    """What abilities do to it, and whether they are immune, resistant and vulnerable."""
+    sheet, found = creature(look, facts.target), modifiers(look, DAMAGE_TAKEN, facts)
+    lacks = () if facts.magical else ("magical", *(each for each in ("silvered", "adamantine") if each != material))
+    names = {facts.type, *(f"non{each}-{facts.type}" for each in lacks)}
+    guards = ((sheet.immune, "immune"), (sheet.resist, "resist"), (sheet.vulnerable, "vulnerable"))
+    immune, resists, vulnerable = (not names.isdisjoint(own) or bool(found.giving(option)) for own, option in guards)
+    return found, immune, resists, vulnerable
+
+
 def _after_any_save(harm: Harm, halved: bool) -> Harm:
     amount = max(harm.amount, 0)
     rolled = f"{harm.working} = {amount}" if harm.working else str(amount)
@@ -149,12 +169,34 @@ def _after_any_save(harm: Harm, halved: bool) -> Harm:
     return Harm(harm.type, amount, working)
 
 
-def _changed(look: Look, target: str, parts: list[Harm], magical: bool) -> Iterator[Harm]:
+def take_damage(turn: Turn, wound: Wound, harms: Sequence[Harm], halved: bool = False) -> None:
+    """It asks for tasks, so the damage is not yet taken when it returns."""
+    parts = [_after_any_save(harm, halved) for harm in _by_type(harms).values()]
+    types, amount = tuple(part.type for part in parts if part.type), sum(part.amount for part in parts)
+    turn.reach(AboutToWound(**vars(wound.but(amount=amount, types=types, harms=tuple(map(tuple, parts))))))
+
+
+def _guard(look: Look, wound: Wound, type_: str | None) -> tuple[Modifiers, bool, bool, bool]:
+    facts = Suffering(wound.target, wound.source, type_ or "", wound.magical, wound.attack, wound.spell)
+    return guard_against(look, facts, wound.material)
+
+
+def _scaled(parts: list[Harm], amount: int) -> list[Harm]:
+    """What an ability has done to the whole is shared among its types."""
+    total = sum(part.amount for part in parts)
+    if amount == total:
+        return parts
+    shares = [part.amount * amount // total if total else 0 for part in parts]
+    shares[0] += amount - sum(shares)
+    return [Harm(part.type, n, f"{part.working}, changed to {n}") for part, n in zip(parts, shares, strict=True)]
+
+
+def _changed(look: Look, wound: Wound, parts: list[Harm]) -> Iterator[Harm]:
     """A change to the whole blow falls on its first type that can hurt, and any rest of a reduction on the next."""
     total = sum(part.amount for part in parts)
-    change = int(damage_taken(look, target, total)) - total
+    change = int(damage_taken(look, wound.target, total)) - total
     for part in parts:
-        if change and not guard_against(look, target, part.type, magical)[0]:
+        if change and not _guard(look, wound, part.type)[1]:
             amount = max(part.amount + change, 0)
             change -= amount - part.amount
             yield Harm(part.type, amount, f"{part.working}, changed to {amount}")
@@ -162,70 +204,106 @@ def _changed(look: Look, target: str, parts: list[Harm], magical: bool) -> Itera
             yield part
 
 
-def _suffered(look: Look, target: str, harm: Harm, magical: bool) -> Harm:
-    immune, resists, vulnerable = guard_against(look, target, harm.type, magical)
+def _suffered(turn: Turn, wound: Wound, harm: Harm) -> Harm:
+    found, immune, resists, vulnerable = _guard(turn, wound, harm.type)
     amount, steps = harm.amount, [harm.working]
+    if absorbs := next(iter(found.giving("absorb")), None):
+        restore_health(turn, wound.target, amount, DAMAGE)
+        return Harm(harm.type, 0, f"{harm.working}, which {absorbs} turns to healing")
     if immune:
-        return Harm(harm.type, 0, f"{harm.working}, to which {target} is immune")
+        return Harm(harm.type, 0, f"{harm.working}, to which {wound.target} is immune")
+    for label, change in found.terms(amount):
+        steps.append(f"changed by {label} to {(amount := max(amount + int(change), 0))}")
     if resists:
-        steps.append(f"halved by resistance to {(amount := amount // 2)}")
+        cause = "".join(f" from {label}" for label in list(found.giving("resist"))[:1])
+        steps.append(f"halved by resistance{cause} to {(amount := amount // 2)}")
     if vulnerable:
         steps.append(f"doubled by vulnerability to {(amount := amount * 2)}")
+    found.use_up(turn)
     return Harm(harm.type, amount, ", ".join(steps))
 
 
-def take_damage(
-    turn: Turn,
-    source: str | None,
-    target: str,
-    harms: Sequence[Harm],
-    *,
-    halved: bool = False,
-    magical: bool = True,
-    critical: bool = False,
-    knock_out: bool = False,
-) -> None:
-    parts = [_after_any_save(harm, halved) for harm in _by_type(harms).values()]
-    parts = [_suffered(turn, target, part, magical) for part in _changed(turn, target, parts, magical)]
+@rules.task("about-to-hurt")
+def wound_lands(turn: Turn, task: AboutToWound) -> None:
+    source, target = task.source, task.target
+    if not turn.world.kind_of(target):
+        return
+    parts = _scaled([Harm(*each) for each in task.harms], max(task.amount, 0))
+    parts = [_suffered(turn, task, part) for part in _changed(turn, task, parts)]
     parts = [part._replace(amount=about_to_hurt(turn, source, target, part.amount, part.type)) for part in parts]
-    damage = sum(part.amount for part in parts)
-    vitals = turn.world.get(Vitals, target)
+    damage, vitals = sum(part.amount for part in parts), turn.world.get(Vitals, target)
     absorbed = min(vitals.temp_hp, damage)
-    left = vitals.hp - (damage - absorbed)
-    scorched = any(part.amount and part.type in creature(turn, target).regeneration_stopped_by for part in parts)
-    types, steps = tuple(part.type for part in parts if part.type), "; ".join(part.working for part in parts)
-    after = (max(left, 0), vitals.temp_hp - absorbed)
-    turn.emit(Damaged(target, damage, *after, types, vitals.hp, absorbed, steps, scorched), DAMAGE)
-    if left > 0:
-        shake(turn, target, damage)
-    elif damage and (turn.in_play(target) or turn.is_down(target)):
-        drop(turn, target, -left, was_up=vitals.hp > 0, critical=critical, knock_out=knock_out)
-    was_hurt(turn, source, target, damage, next(iter(types), None))
+    left, steps = vitals.hp - (damage - absorbed), "; ".join(part.working for part in parts)
+    felt = tuple(part.type for part in parts if part.type and part.amount)
+    turn.emit(
+        Damaged(target, damage, max(left, 0), vitals.temp_hp - absorbed, task.types, vitals.hp, absorbed, steps, felt),
+        DAMAGE,
+    )
+    then = task.then and task.then.but(facts={**task.then.facts, "dealt": damage, "last_dealt": parts[-1].amount})
+    wound = vars(task.but(amount=damage, types=felt, then=then, over=max(-left, 0), dropped=left <= 0 < vitals.hp))
+    if left <= 0 < damage and (turn.in_play(target) or turn.is_down(target)):
+        if turn.is_down(target):
+            _fall(turn, Wound(**wound))
+        elif shed_shape(turn, target):
+            _go_on(turn, Wound(**wound).but(dropped=False))
+            if left:
+                take_damage(turn, Wound(source, target, magical=True), [Harm(None, -left, f"{-left} left over")])
+        else:
+            turn.reach(AboutToDrop(**wound).but(outright=-left >= max_hp(turn, target)))
+    else:
+        _go_on(turn, Wound(**wound))
+
+
+@rules.task("about-to-drop")
+def drop_stands(turn: Turn, task: AboutToDrop) -> None:
+    if task.hp_left > 0:
+        change_sheet(turn, task.target, DYING, hp=task.hp_left)
+        _go_on(turn, task.but(dropped=False))
+    elif task.lingers and not task.knock_out:
+        if not turn.effect(task.target, "unconscious"):
+            start_effect(turn, task.target, Effect("unconscious", task.target), DYING)
+        _go_on(turn, task)
+    else:
+        _fall(turn, task)
+
+
+def _fall(turn: Turn, wound: Wound) -> None:
+    drop(turn, wound.target, wound.over, was_up=wound.dropped, critical=wound.critical, knock_out=wound.knock_out)
+    _go_on(turn, wound)
+
+
+def _go_on(turn: Turn, wound: Wound) -> None:
+    if wound.amount:
+        shake(turn, wound.target, wound.amount if hp_of(turn, wound.target) else 0)
+        was_hurt(turn, wound.source, wound.target, wound.amount, next(iter(wound.types), None))
+        turn.reach(Wounded(**vars(wound.but(then=None))))
+    if wound.then:
+        turn.then(wound.then)
 
 
 def _hurt(turn: Turn, target: str, amount: int, type_: str | None) -> None:
-    take_damage(turn, None, target, [Harm(type_, amount)])
+    take_damage(turn, Wound(None, target, magical=True), [Harm(type_, amount)])
 
 
 rules.health("hp", max_hp, hurts=_hurt, types=DAMAGE_TYPES, mortal=True, exact=True)
 
 
-@rules.listen
-def regenerate(turn: Turn, event: TurnStarted) -> None:
-    actor = event.actor
-    if (amount := creature(turn, actor).regeneration) and turn.world.find(Scorched, actor):
-        turn.emit(RegenerationStopped(actor), REGENERATION)
-    elif amount and 0 < hp_of(turn, actor) < max_hp(turn, actor):
-        restore_health(turn, actor, amount, REGENERATION)
+@rules.upgrade("damaged", since=3)
+def with_what_was_felt(old: dict[str, Any]) -> dict[str, Any]:
+    return {**old, "felt": old["types"] if old["scorched"] else ()}
 
 
 @rules.evolve
 def damaged(world: World, event: Damaged) -> None:
     world.update(Vitals, event.target, hp=event.hp, temp_hp=event.temp_hp)
-    if event.scorched:
-        world.put(Scorched(), event.target)
+    taken = world.get(Taken, event.target)
+    if new := tuple(each for each in event.felt if each not in taken.lately):
+        world.put(taken.but(lately=taken.lately + new), event.target)
 
 
 @rules.evolve
-def cooled(world: World, event: RegenerationStopped) -> None:
-    world.drop(Scorched, event.actor)
+def new_round_of_wounds(world: World, event: TurnStarted) -> None:
+    if taken := world.find(Taken, event.actor):
+        world.drop(Taken, event.actor)
+        if taken.lately:
+            world.put(Taken((), taken.lately), event.actor)

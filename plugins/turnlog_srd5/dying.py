@@ -26,11 +26,15 @@ from turnlog import (
     end_effect,
     start_effect,
 )
-from turnlog.toolkit import Downfall, d20
+from turnlog.abilities import modifiers
+from turnlog.toolkit import Downfall
 from turnlog.toolkit.d20 import HALF_HEALTH, POOR_SAVES
-from turnlog_srd5.book import Vitals, creature, exhaustion, hp_of, rules, srd
-from turnlog_srd5.checks import make_check, save_bonus, with_bonus
+from turnlog_srd5.book import Build, Vitals, creature, exhaustion, hp_of, rules, srd
+from turnlog_srd5.checks import make_check
 from turnlog_srd5.movement import require_beside
+from turnlog_srd5.rolling import Bonus, bonus_terms, luck_of, roll_d20
+from turnlog_srd5.saves import save_bonus
+from turnlog_srd5.topics import SAVING_THROW, SaveFacts
 from turnlog_srd5.turns import ORDER, pay
 
 DYING = rules.rule(
@@ -65,7 +69,7 @@ class DeathSave(Action):
     """Make this turn's death saving throw."""
 
     advantage: bool = False
-    bonus: int = 0
+    bonus: Bonus = 0
 
 
 @rules.action("stabilize", rolls={"check": 20}, anywhere=True)
@@ -132,7 +136,8 @@ def death_save_bonus(look: Look, actor: str) -> Terms:
 
 
 def is_dying(look: Look, actor: str) -> bool:
-    return look.in_play(actor) and not hp_of(look, actor) and not look.world.get(Dying, actor).stable
+    is_helpless = look.in_play(actor) and not hp_of(look, actor) and creature(look, actor).hero
+    return is_helpless and not look.world.get(Dying, actor).stable
 
 
 def owes_a_save(look: Look, actor: str) -> bool:
@@ -178,11 +183,12 @@ def _fall_unconscious(turn: Turn, actor: str) -> None:
     start_effect(turn, actor, Effect("unconscious"), DYING)
 
 
-def roll_death_save(turn: Turn, actor: str, advantage: bool = False, bonus: int = 0) -> None:
+def roll_death_save(turn: Turn, actor: str, advantage: bool = False, bonus: int | str = 0) -> None:
     terms = (*save_bonus.worked(turn, actor, None).terms, *death_save_bonus.worked(turn, actor).terms)
-    terms = with_bonus(terms, "bonus", bonus)
-    tired = {"exhaustion": exhaustion(turn, actor) >= POOR_SAVES}
-    total, face, working = d20.roll(turn, "death-save", actor, terms, {"the GM's word": advantage}, tired)
+    terms = (*terms, *bonus_terms(turn, actor, bonus))
+    found = modifiers(turn, SAVING_THROW, SaveFacts(actor, None, "death", DC))
+    luck = luck_of(found, {"the GM's word": advantage}, {"exhaustion": exhaustion(turn, actor) >= POOR_SAVES})
+    total, face, working = roll_d20(turn, "death-save", actor, terms, found, luck)
     face, dying = face or total - int(sum(number for _, number in terms)), turn.world.get(Dying, actor)
     if face == 20:
         turn.emit(DeathSaved(actor, 0, 0, total, True, working), DYING)
@@ -229,6 +235,8 @@ def _revives_on_an_owed_save(turn: Turn, actor: str) -> bool:
 @rules.listen_in_every_game
 def added(turn: Turn, event: ActorAdded) -> None:
     actor, most = event.actor, creature(turn, event.actor).max_hp
+    if turn.world.get(Build, actor).class_:
+        return  # The class gives them their hit points.
     if most is None:
         change_sheet(turn, actor, DYING, given=True, max_hp=max(hp_of(turn, actor), 1))
     elif not turn.was_given(actor, "hp"):
@@ -260,6 +268,8 @@ def keep_in_step(turn: Turn, actor: str) -> None:
     if hp and turn.in_play(actor) and turn.is_down(actor):
         turn.emit(ActorUp(actor, "comes to"), DYING)
         end_effect(turn, actor, "unconscious", rule=DYING)
+    if hp and turn.effects(actor):
+        end_effect(turn, actor, "unconscious", "they have hit points again", DYING, only=Effect("unconscious", actor))
     if not hp and creature(turn, actor).hero and turn.in_play(actor) and not turn.is_down(actor):
         _fall_unconscious(turn, actor)
 

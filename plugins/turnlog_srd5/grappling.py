@@ -1,5 +1,6 @@
 """Grappling, escaping and shoving."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from turnlog import (
@@ -13,6 +14,7 @@ from turnlog import (
     Look,
     Name,
     Turn,
+    Unlisted,
     World,
     end_effect,
     fold,
@@ -20,20 +22,24 @@ from turnlog import (
 from turnlog.toolkit import require_fight
 from turnlog.toolkit.grid import Moved, Placed
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.attack import pay_for_attack
+from turnlog_srd5.attack_action import pay_for_attack
 from turnlog_srd5.book import FEET_A_SQUARE, creature, rules, srd
 from turnlog_srd5.checks import Luck, check_bonus, make_check
 from turnlog_srd5.conditions import INCAPACITATING, conditions, inflict, require_uncharmed
-from turnlog_srd5.movement import MAP, REACH, can_touch, feet_between, sizes_above
-from turnlog_srd5.turns import Cost, pay
+from turnlog_srd5.deeds import attacks_of, deeds_of
+from turnlog_srd5.lasting_areas import arrive
+from turnlog_srd5.movement import MAP, REACH, can_touch, dragged_by, sizes_above
+from turnlog_srd5.space import feet_between
+from turnlog_srd5.topics import Acting
+from turnlog_srd5.turns import Cost, cost_of, pay
 
 GRAPPLE = rules.rule(
     "grapple",
     """In place of one attack, a creature may grapple or shove one in its reach that is at most one size larger: its
     Athletics has to beat the better of the other's Athletics and Acrobatics, and always does if they are incapacitated.
     A shove knocks prone or pushes 5 feet. Escaping takes an action and the same contest, or a check against the
-    grapple's DC. A grapple ends when the grappler is incapacitated or the two are out of reach. Dragging is the GM's to
-    carry out, with set.""",
+    grapple's DC. A grapple ends when the grappler is incapacitated or the two are out of reach. A move with drag=yes
+    takes the other along.""",
     source=srd("Grappling", "Shoving a Creature", "Contests in Combat"),
     refusal="{target} is more than one size larger than {actor}",
 )
@@ -80,11 +86,13 @@ class Contested(Event):
     success: bool
 
 
-@rules.event("pushed", "{actor} {to?is pushed to {to}|{blocked?has no room to be pushed into|is pushed 5 feet}}.")
+@rules.event("pushed", "{actor} {to?is {how} to {to}|{blocked?has no room to be {how} into|is {how} {feet} feet}}.")
 class Pushed(Event):
     actor: Name
     to: Square | None
     blocked: bool
+    feet: int = FEET_A_SQUARE
+    how: Unlisted[str] = "pushed"
 
 
 def _nimblest(look: Look, actor: str) -> str:
@@ -92,17 +100,18 @@ def _nimblest(look: Look, actor: str) -> str:
 
 
 def own_reach(look: Look, actor: str) -> int:
-    """A monster's is that of its longest melee arm. A hero's polearm does not lengthen their hand."""
-    arms = () if creature(look, actor).hero else look.arms(actor)
-    attacks = (does for does in map(look.armament, arms) if does.to_hit is not None)
-    return max((FEET_A_SQUARE, *(does.melee_reach for does in attacks)))
+    """A monster's is that of its longest melee attack. A hero's polearm does not lengthen their hand."""
+    return max((FEET_A_SQUARE, *(each.reach for each in attacks_of(look, actor) if not creature(look, actor).hero)))
 
 
 def _holds_as_far_as(look: Look, grappler: str) -> int:
-    snares = (does for does in map(look.armament, look.arms(grappler)) if does.escape is not None)
-    return max(
-        (own_reach(look, grappler), *((does.reach or does.farthest) + sum(does.area.values()) for does in snares))
+    deeds = deeds_of(look, grappler)
+    snares = (
+        each
+        for each in deeds
+        if any(getattr(step, "effect", "") == "grappled" for step in each.ability.basics.do.steps())
     )
+    return max((own_reach(look, grappler), *(each.farthest + each.area.get(each.shape, 0) for each in snares)))
 
 
 def hold_on(look: Look, actor: str) -> Effect | None:
@@ -125,7 +134,7 @@ def _overpowers(turn: Turn, action: Grapple | Shove, deed: str) -> bool:
     turn.require(can_touch(turn, actor, target, reach), REACH, template, actor=actor, target=target, feet=reach)
     require_uncharmed(turn, actor, target)
     turn.require(can_wrestle(turn, actor, target), GRAPPLE, actor=actor, target=target)
-    pay_for_attack(turn, actor, deed, action.takes or "action")
+    pay_for_attack(turn, actor, deed, cost_of(turn, Acting(actor, deed, "action"), action.takes))
     success = not conditions(turn, target).isdisjoint(INCAPACITATING)
     if not success:
         ours = make_check(turn, "check", actor, "athletics", None, Luck(action.advantage, action.disadvantage))
@@ -147,15 +156,7 @@ def shove(turn: Turn, action: Shove) -> None:
     if action.to == "prone":
         inflict(turn, action.target, Effect("prone"), GRAPPLE)
         return
-    target, ours, theirs = action.target, MAP.squares_of(turn, action.actor), MAP.squares_of(turn, action.target)
-    if not (ours and theirs):
-        turn.emit(Pushed(target, None, False), GRAPPLE)
-        return
-    x, y = (
-        theirs[0][axis] + (theirs[0][axis] > ours[-1][axis]) - (theirs[-1][axis] < ours[0][axis]) for axis in (0, 1)
-    )
-    has_room = MAP.route_along(turn, target, [(x, y)]) and not MAP.in_the_way(turn, target, (x, y))
-    turn.emit(Pushed(target, (x, y) if has_room else None, not has_room), GRAPPLE)
+    push(turn, MAP.squares_of(turn, action.actor), action.target, FEET_A_SQUARE)
 
 
 @rules.decide
@@ -170,7 +171,7 @@ def escape(turn: Turn, action: Escape) -> None:
     success = ours.success
     if hold.dc is None and hold.by:
         success = ours.total > make_check(turn, "resist", hold.by, "athletics", None).total
-    if hold.by:
+    if hold.by and turn.world.kind_of(hold.by):
         turn.emit(Contested(actor, hold.by, "escape", bool(success)), GRAPPLE)
     if success:
         end_effect(turn, actor, hold.name, "they escape", GRAPPLE, only=hold)
@@ -185,9 +186,54 @@ def release(turn: Turn, action: Release) -> None:
 
 
 @rules.listen
+def drag_along(turn: Turn, event: Moved) -> None:
+    """Each keeps their place beside the mover if they can, and otherwise takes the nearest."""
+    for held in dragged_by(turn, event.actor):
+        if at := MAP.at(turn, held):
+            same = (at[0] + event.to[0] - event.from_[0], at[1] + event.to[1] - event.from_[1])
+            is_free = (
+                MAP.fits(turn, held, same)
+                and not MAP.in_the_way(turn, held, same)
+                and MAP.sees(turn, held, event.actor, viewer_at=same)
+            )
+            to = same if is_free else next(MAP.free_spaces(turn, event.to, held), None)
+            _place(turn, held, Pushed(held, to, to is None, event.feet, "dragged"))
+
+
+def _place(turn: Turn, actor: str, pushed: Pushed, steps: int = 1) -> None:
+    start = MAP.at(turn, actor)
+    turn.emit(pushed, GRAPPLE)
+    if start and pushed.to:
+        arrive(turn, actor, start, steps)
+
+
+def push(turn: Turn, source: Sequence[Square], target: str, feet: int) -> None:
+    """Straight away from these squares, or with negative feet toward them, as far as there is room."""
+    theirs, how = MAP.squares_of(turn, target), "pushed" if feet > 0 else "pulled"
+    if not (source and theirs):
+        turn.emit(Pushed(target, None, False, abs(feet), how), GRAPPLE)
+        return
+    gaps = [max(theirs[0][axis] - source[-1][axis], 0) - max(source[0][axis] - theirs[-1][axis], 0) for axis in (0, 1)]
+    longest, (x, y), path = max(map(abs, gaps)) or 1, theirs[0], list[Square]()
+    for step in range(1, abs(feet) // FEET_A_SQUARE + 1):
+        far = step if feet > 0 else -step
+        at = (x + round(gaps[0] * far / longest), y + round(gaps[1] * far / longest))
+        if at == theirs[0] or MAP.in_the_way(turn, target, at) or not MAP.route_along(turn, target, [*path, at]):
+            break
+        path.append(at)
+    told = Pushed(target, path[-1] if path else None, not path, len(path) * FEET_A_SQUARE, how)
+    _place(turn, target, told, len(path))
+
+
+@rules.listen
 def holds_slip(turn: Turn, event: Moved | Pushed | Corrected | EffectStarted | ActorOut | ActorDown) -> None:
     if isinstance(event, EffectStarted) and fold(event.name) not in INCAPACITATING:
         return
+    if not (isinstance(event, Pushed) and event.how == "dragged"):
+        slip_holds(turn)
+
+
+def slip_holds(turn: Turn) -> None:
     for held, hold in turn.bearers_of("grappled"):
         grappler = hold.by
         if grappler is None:

@@ -1,19 +1,38 @@
 """The map, speed, and the verbs that change how someone moves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, starmap
 from operator import gt
 
-from turnlog import Action, Deployment, Effect, Event, Look, Meeting, Name, Turn, end_effect, start_effect
-from turnlog.toolkit import Battlemap
+from turnlog import (
+    Action,
+    Component,
+    Deployment,
+    Effect,
+    Event,
+    Look,
+    Meeting,
+    Name,
+    Turn,
+    TurnEnded,
+    World,
+    end_effect,
+    start_effect,
+)
+from turnlog.abilities import modifiers, zones
+from turnlog.toolkit import Battlemap, squares
 from turnlog.toolkit.d20 import Size, Traits
-from turnlog.toolkit.grid import Leaving, Move, Threats
+from turnlog.toolkit.grid import Leaving, Move, Moved, Threats
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.arms import Armament, attacks_at_hand
 from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, rules, squares_across, srd
 from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_charmed_by, sources_of
-from turnlog_srd5.speed import MOVE, speed_of
-from turnlog_srd5.turns import ORDER, Cost, has, is_surprised, pay, require_alert, used
+from turnlog_srd5.deeds import Deed, attacks_of
+from turnlog_srd5.lasting_areas import steps_until_something_happens
+from turnlog_srd5.sight import can_see
+from turnlog_srd5.space import feet_above, feet_between, squares_in
+from turnlog_srd5.speed import MOVE, Going, mode_of, speed_now, speed_of
+from turnlog_srd5.topics import AREA, MOVEMENT
+from turnlog_srd5.turns import BUDGET, ORDER, Cost, has, is_surprised, pay_for, require_alert, used
 
 OPPORTUNITY = rules.rule(
     "opportunity",
@@ -64,35 +83,65 @@ class Dashed(Event):
     actor: Name
 
 
-def squares_a_turn(look: Look, actor: str) -> int:
-    if is_surprised(look, actor) or not conditions(look, actor).isdisjoint(HELD):
-        return 0
-    return max(speed_of(look, actor), 0) * (1 + used(look, actor).dashes) // FEET_A_SQUARE
-
-
 def sizes_above(look: Look, actor: str, other: str) -> int:
     return SIZES.index(look.world.get(Traits, actor).size) - SIZES.index(look.world.get(Traits, other).size)
 
 
-def can_see(look: Look, viewer: str, other: str) -> bool:
-    """Walls apart."""
-    return (
-        "blinded" not in conditions(look, viewer)
-        and "invisible" not in conditions(look, other)
-        and not look.is_secret_from(viewer, other)
-    )
+def squares_a_turn(look: Look, actor: str) -> int:
+    if is_surprised(look, actor) or not conditions(look, actor).isdisjoint(HELD):
+        return 0
+    speed = speed_now(look, actor) * (1 + used(look, actor).dashes)
+    is_laden = any(sizes_above(look, actor, other) < 2 for other in dragged_by(look, actor))
+    return speed // (2 if is_laden else 1) // FEET_A_SQUARE
+
+
+def dragged_by(look: Look, actor: str) -> list[str]:
+    if not (look.fields(Going).drag and getattr(look, "actor", None) == actor):
+        return []
+    return [held for held, hold in look.bearers_of("grappled") if hold.by == actor]
+
+
+def _moves(look: Look, actor: str, option: str) -> bool:
+    return bool(modifiers(look, MOVEMENT, {"actor": actor, "mode": mode_of(look, actor)}).giving(option))
 
 
 def _bars(look: Look, mover: str, other: str) -> bool:
-    return look.side(mover) != look.side(other) and not look.is_down(other) and abs(sizes_above(look, mover, other)) < 2
+    if (
+        look.side(mover) == look.side(other)
+        or look.is_down(other)
+        or abs(above := sizes_above(look, other, mover)) >= 2
+    ):
+        return False
+    if max(feet_above(look, mover, other), feet_above(look, other, mover)) > 0:
+        return False
+    return not (_moves(look, mover, "passes") or (above > 0 and _moves(look, mover, "passes-larger")))
 
 
-def _threatens(look: Look, other: str, mover: str) -> int | set[int]:
+def _difficult_for(look: Look, actor: str) -> Callable[[Square], bool] | None:
+    marked = MAP.marked_ground(look)
+    spread = [
+        squares_in(look, held.bearer, zone)
+        for held, zone, modifier in zones(look, AREA)
+        if "difficult" in modifier.options
+        if modifier.when is None or modifier.when(look, {**held.values(look), "actor": actor})
+    ]
+    if not (marked or spread) or mode_of(look, actor) == "fly" or _moves(look, actor, "unhindered"):
+        return None
+    return lambda square: bool(marked and marked(square)) or any(square in each for each in spread)
+
+
+def threatens(look: Look, other: str, mover: str) -> int | set[int]:
+    """The reaches, in squares, that one could make an opportunity attack at."""
     if "disengaged" in conditions(look, mover) or not has(look, other, "reaction") or not can_see(look, other, mover):
         return 0
-    if is_charmed_by(look, other, mover) or MAP.window_between(look, other, mover):
+    if (
+        is_charmed_by(look, other, mover)
+        or MAP.window_between(look, other, mover)
+        or _moves(look, mover, "unprovoking")
+    ):
         return 0
-    return {weapon.does.melee_reach // FEET_A_SQUARE for weapon in attacks_at_hand(look, other)} - {0}
+    rise = max(feet_above(look, mover, other), feet_above(look, other, mover), 1)
+    return {each.reach // FEET_A_SQUARE for each in attacks_of(look, other) if each.reach >= rise}
 
 
 MAP = Battlemap(
@@ -104,13 +153,10 @@ MAP = Battlemap(
     bars=_bars,
     crowds_slow=True,
     crawls=lambda look, actor: "prone" in conditions(look, actor),
-    threats=Threats("opportunity", ["attack"], _threatens, OPPORTUNITY),
+    threats=Threats("opportunity", ["attack"], threatens, OPPORTUNITY),
+    ground=_difficult_for,
+    halts=steps_until_something_happens,
 )
-
-
-def feet_between(look: Look, first: str, second: str) -> int | None:
-    spaces = MAP.distance(look, first, second)
-    return None if spaces is None else spaces * FEET_A_SQUARE
 
 
 def is_beside(look: Look, actor: str, other: str) -> bool:
@@ -123,11 +169,11 @@ def can_touch(look: Look, actor: str, other: str, reach: int) -> bool:
     return is_near and MAP.sees(look, actor, other) and not MAP.window_between(look, actor, other)
 
 
-def is_leaving_reach(look: Look, actor: str, leaving: Leaving, does: Armament) -> bool:
-    """Whether the mover's next step takes them out of this arm's reach."""
+def is_leaving_reach(look: Look, actor: str, leaving: Leaving, deed: Deed) -> bool:
+    """Whether the mover's next step takes them out of its reach. With no step left, they are flying upward."""
     now = feet_between(look, actor, leaving.mover) or 0
-    then = MAP.distance(look, leaving.mover, actor, first_at=leaving.rest[0])
-    return 0 < does.melee_reach >= now and (then is None or then * FEET_A_SQUARE > does.melee_reach)
+    then = MAP.distance(look, leaving.mover, actor, first_at=leaving.rest[0]) if leaving.rest else None
+    return 0 < deed.reach >= now and (then is None or then * FEET_A_SQUARE > deed.reach)
 
 
 def require_beside(turn: Turn, actor: str, target: str) -> None:
@@ -171,20 +217,34 @@ def _require_free(turn: Turn, actor: str) -> None:
 @rules.before
 def may_move(turn: Turn, action: Move) -> None:
     _require_free(turn, action.actor)
+    mode = mode_of(turn, action.actor)
+    turn.require(
+        mode == "walk" or speed_now(turn, action.actor), MOVE, "{actor} cannot {mode}", actor=action.actor, mode=mode
+    )
     feared = nears_its_fear(turn, action.actor, (*action.via, action.to))
     turn.require(feared is None, CONDITION, actor=action.actor, condition="frightened", what=f"go nearer to {feared}")
 
 
 @rules.decide
 def dash(turn: Turn, action: Dash) -> None:
-    pay(turn, action.actor, action.takes or "action", dashes=used(turn, action.actor).dashes + 1)
-    turn.emit(Dashed(action.actor), MOVE)
+    pay_for(turn, action.actor, "dash", action.takes)
+    take_dash(turn, action.actor)
+
+
+def take_dash(turn: Turn, actor: str) -> None:
+    if ORDER.started(turn):
+        BUDGET.use(turn, actor, dashes=used(turn, actor).dashes + 1)
+    turn.emit(Dashed(actor), MOVE)
 
 
 @rules.decide
 def disengage(turn: Turn, action: Disengage) -> None:
-    pay(turn, action.actor, action.takes or "action")
-    start_effect(turn, action.actor, Effect("disengaged", until="end", begun=True), OPPORTUNITY)
+    pay_for(turn, action.actor, "disengage", action.takes)
+    take_disengage(turn, action.actor)
+
+
+def take_disengage(turn: Turn, actor: str) -> None:
+    start_effect(turn, actor, Effect("disengaged", until="end", begun=True), OPPORTUNITY)
 
 
 @rules.decide
@@ -210,3 +270,33 @@ def deploy(look: Look, meeting: Meeting) -> Deployment:
     ranks = MAP.deploy(look, meeting, SQUARES_ACROSS.get(meeting.stats.get("size", ""), 1))
     fields = {actor: {**own, "surprised": actor in meeting.surprised} for actor, own in ranks.fields.items()}
     return Deployment(fields, ranks.told, surprise=True)
+
+
+class LastRun(Component):
+    """Where the latest straight stretch of this turn's movement began."""
+
+    start: Square
+
+
+@rules.evolve
+def ran(world: World, event: Moved) -> None:
+    earlier, start = world.find(LastRun, event.actor), event.via[-1] if event.via else event.from_
+    if (
+        earlier
+        and not event.via
+        and squares.gap(earlier.start, start) + squares.gap(start, event.to) == squares.gap(earlier.start, event.to)
+    ):
+        return
+    world.put(LastRun(start), event.actor)
+
+
+@rules.evolve
+def stopped(world: World, event: TurnEnded) -> None:
+    world.drop(LastRun, event.actor)
+
+
+def feet_charged(look: Look, actor: str, target: str) -> int:
+    """How much nearer their latest straight run has brought them."""
+    run = look.world.find(LastRun, actor)
+    before, now = run and MAP.distance(look, actor, target, first_at=run.start), MAP.distance(look, actor, target)
+    return max(before - now, 0) * FEET_A_SQUARE if before and now is not None else 0

@@ -1,5 +1,6 @@
 """Short and long rests, and Hit Dice."""
 
+from collections import Counter
 from typing import Annotated
 
 from turnlog import (
@@ -23,10 +24,10 @@ from turnlog import (
     retime_effect,
 )
 from turnlog.toolkit import d20
-from turnlog_srd5.arms import recharge_all
 from turnlog_srd5.book import Vitals, creature, exhaustion, hp_of, rules, srd
 from turnlog_srd5.concentration import let_go
 from turnlog_srd5.dying import Dying, is_dying, max_hp, roll_death_save
+from turnlog_srd5.recharge import recharge_all
 
 REST = rules.rule(
     "rest",
@@ -92,23 +93,22 @@ class LongRestGave(Event):
     eased: bool
 
 
-def hit_dice(look: Look, actor: str) -> tuple[int, int]:
-    """How many they have in all, and their sides."""
-    count, _, sides = (creature(look, actor).hit_dice or "0d0").partition("d")
-    return int(count), int(sides)
+def hit_dice(look: Look, actor: str) -> list[int]:
+    """The sides of each. The largest are spent first."""
+    pools = (each.split("d") for each in (creature(look, actor).hit_dice or "0d0").split("+"))
+    return sorted((int(sides) for count, sides in pools for _ in range(int(count))), reverse=True)
 
 
 def _dice_left(look: Look, actor: str) -> int:
-    return max(hit_dice(look, actor)[0] - look.world.get(Vitals, actor).hit_dice_spent, 0)
+    return max(len(hit_dice(look, actor)) - look.world.get(Vitals, actor).hit_dice_spent, 0)
 
 
 def _spend(turn: Turn, actor: str, count: int) -> None:
     left, con = _dice_left(turn, actor), d20.ability_modifier(turn, actor, "con")
     if count > left:
         turn.refuse(REST, actor=actor, left=left)
-    faces = turn.roll(
-        "hit-dice", count, hit_dice(turn, actor)[1], by=actor, matters=Matters(lambda face: max(face + con, 0))
-    )
+    pools, matters = Counter(hit_dice(turn, actor)[-left:][:count]), Matters(lambda face: max(face + con, 0))
+    faces = [face for sides, n in pools.items() for face in turn.roll("hit-dice", n, sides, by=actor, matters=matters)]
     total = sum(max(face + con, 0) for face in faces)
     working = f"{', '.join(map(str, faces))}, with Constitution {con:+} on each, is {total}"
     turn.emit(HitDiceSpent(actor, count, total, left - count, working), REST)
@@ -184,7 +184,7 @@ def _spend_as_told(turn: Turn, actor: str) -> None:
 def _sleep(turn: Turn, actor: str, eases: bool) -> None:
     """A hexcrawl decides for itself whether exhaustion eases, as that takes food and water."""
     vitals, eased = turn.world.get(Vitals, actor), eases and exhaustion(turn, actor) > 0
-    regained = min(vitals.hit_dice_spent, max(hit_dice(turn, actor)[0] // 2, 1))
+    regained = min(vitals.hit_dice_spent, max(len(hit_dice(turn, actor)) // 2, 1))
     let_go(turn, actor, f"{actor} sleeps")
     if regained or eased:
         turn.emit(LongRestGave(actor, regained, eased), REST)

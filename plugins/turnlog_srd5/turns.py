@@ -1,20 +1,24 @@
 """Initiative, surprise, and a turn's action, bonus action and reaction."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from turnlog import Component, Count, Look, Sparse, Turn, end_effect
+from turnlog.abilities import modifiers
 from turnlog.toolkit import Initiative, TurnBudget, TurnOrder
 from turnlog.toolkit.d20 import Scores
+from turnlog.toolkit.grid import Close, Open
 from turnlog_srd5.book import rules, srd
 from turnlog_srd5.checks import PLAIN, Luck, roll_check
-from turnlog_srd5.conditions import INCAPACITATING, conditions, require_able
+from turnlog_srd5.conditions import CONDITION, INCAPACITATING, conditions, require_able
+from turnlog_srd5.deeds import Takes
+from turnlog_srd5.topics import ACTION, Acting
 
 TURN = rules.rule(
     "turn",
     """Initiative is a Dexterity check, and a group rolls once. A tie goes to the higher Dexterity (reading: the rules
     leave it to the table). A turn has a move, which may be broken up, one action and one bonus action. A creature has
     one reaction, regained as its turn starts. Which deeds may be bonus actions is for its sheet or the GM to say.
-    Before start, nothing is counted.""",
+    One door can be worked for nothing in a turn, and a second takes the action. Before start, nothing is counted.""",
     source=srd("Initiative", "Your Turn", "Bonus Actions", "Reactions"),
     refusal="{actor} has already used {takes=reaction?their reaction|this turn's {takes=bonus?bonus }action}",
 )
@@ -26,7 +30,6 @@ SURPRISE = rules.rule(
     refusal="{actor} is surprised, and can do nothing until their first turn is over",
 )
 
-Takes = Literal["action", "bonus", "reaction"]
 Cost = Annotated[Takes | None, "what it uses up, if not the usual"]
 
 rules.extend("initiative")(Luck)
@@ -41,9 +44,20 @@ class Used(Component):
     dashes: Sparse[Count] = 0
     struck_with: Sparse[Annotated[tuple[str, ...], "the attacks so far of this turn's Attack action"]] = ()
     surprised: Sparse[bool] = False
+    spell_cast: Sparse[Annotated[Literal["", "cantrip", "spell", "bonus"], "the most limiting in this turn"]] = ""
+    interacted: Sparse[Annotated[bool, "they have opened or closed a door in this turn"]] = False
 
 
-_EACH_TURN = ("action_used", "bonus_used", "extra_actions", "dashes", "struck_with", "surprised")
+_EACH_TURN = (
+    "action_used",
+    "bonus_used",
+    "extra_actions",
+    "dashes",
+    "struck_with",
+    "surprised",
+    "spell_cast",
+    "interacted",
+)
 BUDGET = TurnBudget(rules, TURN, Used, at_start=("reaction_used",), at_end=_EACH_TURN)
 used = BUDGET.of
 rules.rename("turn-used", "action-spent", since=2)
@@ -55,7 +69,7 @@ def _ties(look: Look, actor: str) -> tuple[tuple[str, int], ...]:
 
 
 def _roll_initiative(turn: Turn, actor: str) -> Initiative:
-    rolled = roll_check(turn, "initiative", actor, "dex", turn.fields(Luck) if turn.actor == actor else PLAIN)
+    rolled, _ = roll_check(turn, "initiative", actor, "dex", turn.fields(Luck) if turn.actor == actor else PLAIN)
     return Initiative(rolled.total, rolled.working, _ties(turn, actor))
 
 
@@ -75,6 +89,12 @@ def has(look: Look, actor: str, takes: Takes | Literal["nothing"]) -> bool:
     if is_surprised(look, actor) or not conditions(look, actor).isdisjoint(INCAPACITATING):
         return False
     if takes != "reaction" and not ORDER.is_up(look, actor):
+        return False
+    if (
+        takes == "reaction"
+        and look.effects(actor)
+        and modifiers(look, ACTION, Acting(actor, "", takes)).giving("forbid")
+    ):
         return False
     spent = used(look, actor)
     return takes == "nothing" or not getattr(spent, f"{takes}_used") or (takes == "action" and spent.extra_actions > 0)
@@ -107,3 +127,31 @@ def pay(turn: Turn, actor: str, takes: Takes | Literal["nothing"], **also: objec
 @rules.spends_action
 def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
     pay(turn, actor, "nothing" if cost == 0 else "action")
+
+
+def cost_of(turn: Turn, acting: Acting, declared: Takes | None, is_allowed: bool = False) -> Any:
+    """What a deed takes. A player can declare another cost than its usual one only if their sheet allows that."""
+    found, details = modifiers(turn, ACTION, acting), {"actor": acting.actor, "name": acting.name}
+    barred = next(iter(found.giving("forbid")), None)
+    turn.require(barred is None, CONDITION, "under {cause}, {actor} cannot use {name}", cause=barred, **details)
+    may_be_bonus = is_allowed or found.giving("bonus") or found.giving("quicken")
+    if declared not in (None, acting.takes):
+        template = (
+            "nothing on {actor}'s sheet makes {name} {takes=bonus?a bonus action|{takes=action?an action|a reaction}}"
+        )
+        turn.require_of_players(declared == "bonus" and may_be_bonus, TURN, template, takes=declared, **details)
+    usual = "bonus" if found.giving("quicken") else "nothing" if found.giving("free") else acting.takes
+    if (takes := declared or usual) != acting.takes:
+        found.use_up(turn)
+    return takes
+
+
+def pay_for(turn: Turn, actor: str, verb: str, declared: Takes | None, **also: object) -> None:
+    """For a verb that is usually an action."""
+    pay(turn, actor, cost_of(turn, Acting(actor, verb, "action"), declared), **also)
+
+
+@rules.before
+def work_a_door(turn: Turn, action: Open | Close) -> None:
+    if ORDER.in_turn(turn, action.actor) and turn.extras.by_player:
+        pay(turn, action.actor, "action" if used(turn, action.actor).interacted else "nothing", interacted=True)

@@ -1,4 +1,4 @@
-"""Commands about rulesets: rules, new-ruleset and check-ruleset."""
+"""Commands about rulesets: rules, abilities, new-ruleset and check-ruleset."""
 
 import sys
 from pathlib import Path
@@ -56,6 +56,35 @@ def rules(ruleset: str | None, as_json: bool, form: Form, plugins: Plugins) -> N
             ],
             form,
         )
+
+
+@app.command()
+@click.argument("ruleset")
+@click.argument("name", required=False)
+@click.option("--words", is_flag=True, help="List all that can be written in an ability for this ruleset.")
+@json_option
+@posting_options
+@plugin_option
+def abilities(ruleset: str, name: str | None, words: bool, as_json: bool, form: Form, plugins: Plugins) -> None:
+    """List a ruleset's abilities, with what is automated and what is left to the GM.
+
+    With the NAME of an ability or a monster, print its definition too, to read or to copy.
+    """
+    from turnlog.text import abilities as told
+
+    catalog = Catalog(plugins)
+    game = catalog.stack([*catalog.load(ruleset).needs, ruleset], {})
+    if words:
+        say(told.vocabulary_lines(game), form)
+        return
+    found, text = told.abilities_named(game, name) if name else (told.library_of(game), "")
+    if as_json:
+        say_json(list(map(told.account_of, found)))
+    elif not found:
+        say([Line(f'{ruleset} comes with no abilities. A script can read some with "abilities FILE".')], form)
+    else:
+        written = (Line(line) for line in text.strip().splitlines())
+        say([*list(told.listing_lines(found))[1:], *([BLANK, *written] if text else [])], form)
 
 
 def _listing(catalog: Catalog, name: str) -> dict[str, Any]:

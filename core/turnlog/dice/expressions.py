@@ -79,6 +79,11 @@ def typical_roll(text: str) -> float:
     return float(parse_expression(text).root.middle())
 
 
+def most_of(text: str) -> int:
+    """What it comes to if every die shows its best."""
+    return parse_expression(text).bounds()[1]
+
+
 def with_dice_doubled(text: str) -> str:
     """The expression with each die that adds to it rolled twice, as on a critical hit."""
     text = _LABEL.sub("", text.lower())

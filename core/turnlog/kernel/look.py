@@ -16,6 +16,7 @@ from turnlog.schema.names import NameIndex, fold, nearest, row_key, script_name
 from turnlog.state.characters import (
     IN_GROUP,
     NAMED,
+    WITH_ABILITIES,
     Arm,
     Effect,
     Effects,
@@ -84,7 +85,18 @@ class Look:
         """Whether anything could change a calculation's result."""
         if self._adjusting or self.stack.book.amendments:
             return True
-        return Effects in self.world.tables and self.world.derived(Effects, _any_shift)
+        world = self.world
+        if Inventory in world.tables and world.buckets(WITH_ABILITIES):
+            return True
+        return Effects in world.tables and world.derived(Effects, _any_shift)
+
+    @property
+    def has_abilities(self) -> bool:
+        """A quick test that anyone here might have one."""
+        world = self.world
+        if world.tables.get(Effects) or self.stack.ability_rules.has_own_verbs:
+            return True
+        return Inventory in world.tables and world.buckets(WITH_ABILITIES) > 0
 
     @property
     def scene(self) -> str | None:
@@ -258,7 +270,7 @@ class Look:
         rows = self.world.tables.get(OpenWindow)
         return rows.get(row_key(len(rows))) if rows else None
 
-    def sheet(self, name: str) -> dict[str, Any]:
+    def sheet(self, name: str, *, as_stored: bool = False) -> dict[str, Any]:
         """An entity's stats, state and readouts by their script names; for "", the world's own."""
         values = {}
         for field, line in self.stack.sheet(self.world.kind_of(name) or "").items():
@@ -271,9 +283,13 @@ class Look:
                     value = getattr(row, line.field.attribute)
                     if value != line.field.default or not (line.optional or (not line.lasts and not is_own)):
                         values[field] = plain(value)
+        if self.stack.standing and not as_stored and self.world.kind_of(name) == "actor":
+            quiet = Look(self.stack, self.world, self.viewer)
+            values |= {stat: stands(quiet, name) for stat, stands in self.stack.standing.items() if stat in values}
         kit = self.world.get(Inventory, name)
         extras: dict[str, Any] = {**{sheet_key(each.name): each.left for each in kit.counters}, **kit.notes}
         extras |= {"arms": tuple(each.name for each in kit.arms), "effects": tuple(e.name for e in self.effects(name))}
+        extras["abilities"] = tuple(name for name, _ in kit.abilities)
         values |= {field: value for field, value in extras.items() if value != () and field not in values}
         return self._as_others_see(name, values) if self.is_private(name) else values
 
@@ -348,7 +364,7 @@ class Look:
                         f"the ruleset {by} amends {calculation.id} to {amended!r}; it must return an int or a Fraction"
                     )
                 event = core.Amended(calculation.id, by, about(arguments), plain(value), plain(amended))
-                self._note(event, rule, calculation.secret)
+                self.note(event, rule, calculation.secret)
                 if terms is not None:
                     terms.append((by, amended - value))
                 value = amended
@@ -360,12 +376,13 @@ class Look:
                 before, value = value, value + exact(change)
                 if terms is None:
                     shifted = core.Shifted(calculation.id, effect.name, bearer, Fraction(change), before, value)
-                    self._note(shifted, core.EFFECT, calculation.secret)
+                    self.note(shifted, core.EFFECT, calculation.secret)
                 else:
                     terms.append((effect.name, exact(change)))
-        return value
+        return self.stack.book.procedure.modify(self, calculation, value, arguments, terms)
 
-    def _note(self, event: Event, rule: Rule, secret: bool) -> None:
+    def note(self, event: Event, rule: Rule, secret: bool = False) -> None:
+        """Puts a piece of working on the record or in the answer, once."""
         if self.notes is not None and not (secret and self.viewer) and (event, rule) not in self.notes:
             self.notes.append((event, rule))
 
@@ -382,8 +399,12 @@ class Look:
             return template.name
         if any_scene and (name := home.named(typed)) and home.kind_of(name) in ("actor", SCENE_ONLY):
             return name
+        games = self.stack.games.values()
+        stock = {fold(name): name for game in games for name in game.ability_rules.creatures()}
+        if fold(typed) in stock:
+            return stock[fold(typed)]
         templates = [each.name for each in home.all(Template).values()]
-        if guess := nearest(typed, templates):
+        if guess := nearest(typed, templates) or nearest(typed, stock.values(), 0.75):
             raise Refused(core.NAME, None, {"name": typed, "kinds": "template or actor", "nearest": guess})
         return self.resolve(typed)
 
@@ -405,7 +426,7 @@ def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:
 
 
 def _any_shift(rows: dict[str, Effects]) -> bool:
-    return any(effect.shifts for row in rows.values() for effect in row.active)
+    return any(effect.shifts or effect.does for row in rows.values() for effect in row.active)
 
 
 def _in_play(standings: dict[str, Standing]) -> dict[str, str]:

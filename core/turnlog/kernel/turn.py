@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
+
+import attrs
 
 from turnlog import limits
 from turnlog.dice.expressions import parse_expression
@@ -18,12 +20,24 @@ from turnlog.registry.calculations import Calculation
 from turnlog.registry.checks import several
 from turnlog.registry.specs import Checked, Handler, Rule
 from turnlog.registry.stack import Stack
-from turnlog.schema.data import AnyAction, Event, Window, plain
+from turnlog.schema.data import AnyAction, Event, Moment, Task, Window, plain
 from turnlog.schema.extras import Extras
 from turnlog.schema.shape import shape_of
 from turnlog.state.rows import stack_for
 from turnlog.state.secrets import Concealed, hidden_in, may_be_suggested
 from turnlog.state.world import World
+
+T = TypeVar("T", bound=Task)
+
+
+@attrs.define
+class QueuedTask:
+    """A task, with the action that it is part of, whose doing it is, and where."""
+
+    task: Task
+    ticket: int
+    actor: str | None
+    scene: str
 
 
 class Turn(Look):
@@ -36,11 +50,18 @@ class Turn(Look):
     """Whose doing is what is emitted and rolled now."""
     _depth = 0
     _noted: tuple[Event, ...] = ()
+    waiting: Sequence[QueuedTask] = ()
+    """The tasks that come after the one being done, the next one last."""
+    pauses: tuple[int, ...] = ()
+    """The depth of each window that this record has left waiting."""
+    more_rolls: frozenset[str] = frozenset()
+    """Those that are named after abilities, which no ruleset can declare beforehand."""
 
     def __init__(self, stack: Stack, world: World, decision: Decision, dice: Dice) -> None:
         self.stack, self.world, self.decision, self.rolls = stack, world, decision, Rolls(decision, dice)
         self.actor: str | None = decision.action.actor
         self._adjusting = bool(decision.extras.adjust)
+        self.upcoming: list[QueuedTask] = []
 
     @property
     def action(self) -> AnyAction:
@@ -187,7 +208,7 @@ class Turn(Look):
             return ()
         if count > limits.DICE:
             too_many_dice(name, count)
-        if name not in self.stack.rolls:
+        if name not in self.stack.rolls and name not in self.more_rolls:
             raise LookupError(f'the roll "{name}" is not declared; list it in an action\'s rolls=, or in rules.roll()')
         roller = by or self.actor or ""
         return self.rolls.roll(name, roller, count, sides, repeats, self.origin.secret_of, matters)
@@ -300,16 +321,45 @@ class Turn(Look):
         return checked
 
     def carry_out(self, action: AnyAction) -> None:
-        """Runs an action's guards and its decider, as part of this record."""
+        """Runs an action's guards, its decider and the tasks that those ask for, as part of this record."""
+        asked, paused = len(self.upcoming), len(self.pauses)
         for guard in self.stack.guards.get(type(action), ()):
             guard(self, action)
         if self.stack.deciders[type(action)](self, action) is not None:
             spec = self.stack.action_of[type(action)]
             raise PluginError(f"the ruleset {spec.owner} returned a value for {spec.name}; events go through turn.emit")
+        if len(self.upcoming) > asked:
+            self.stack.book.procedure.work_through(self, asked, paused)
 
-    def attempt(self, actor: str | None, handler: Handler, *arguments: Any) -> bool:
-        """Runs `handler(turn, *arguments)` for an actor. If the rules refuse it, it is undone and the turn goes on."""
+    def then(self, *tasks: Task, by: str | None = None) -> None:
+        """Asks for tasks to be done in order, once this handler is. If a window opens, the rest wait for it.
+
+        They are this actor's doing, unless they are `by` someone else.
+        """
+        self.upcoming += [QueuedTask(task, self.rolls.ticket, by or self.actor, self.world.scene) for task in tasks]
+
+    def reach(self, moment: Moment) -> None:
+        """Asks for a moment as a task. Abilities respond to it, and may change it, before its handler goes on."""
+        self.stack.book.procedure.reach(self, moment)
+
+    def next_task(self, cls: type[T]) -> T | None:
+        """The nearest task of a class that is waiting for this one."""
+        return next((each.task for each in reversed(self.waiting) if isinstance(each.task, cls)), None)
+
+    def change_task(self, cls: type[Task], **changes: Any) -> None:
+        """Changes fields of that task. It is how a result is handed to what comes after."""
+        for queued in reversed(self.waiting):
+            if isinstance(queued.task, cls):
+                queued.task = queued.task.but(**changes)
+                return
+
+    def attempt(self, actor: str | None, handler: Handler, *arguments: Any, otherwise: Handler | None = None) -> bool:
+        """Runs `handler(turn, *arguments)` for an actor. If the rules refuse it, it is undone and the turn goes on.
+
+        `otherwise(turn, refused)` is then told why.
+        """
         savepoint, outer = self.decision.savepoint(), (self.actor, self.origin)
+        asked, pauses = len(self.upcoming), self.pauses
         self.actor, self.origin = actor, self.origin._replace(actor=actor)
         try:
             self.nested([handler], *arguments)
@@ -317,6 +367,10 @@ class Turn(Look):
             if refused.rule in (core.LIMIT, core.DICE):
                 raise
             self.decision.undo(savepoint)
+            del self.upcoming[asked:]
+            self.pauses = pauses
+            if otherwise:
+                otherwise(self, refused)
             return False
         finally:
             self.actor, self.origin = outer
@@ -347,12 +401,12 @@ class Turn(Look):
                     change, before, reason = Fraction(reports.adjust[name]), Fraction(value), reports.extras.reason
                     value += exact(change)
                     event = core.Adjusted(calculation.id, about(arguments), change, before, Fraction(value), reason)
-                    self._note(event, core.ADJUST, calculation.secret)
+                    self.note(event, core.ADJUST, calculation.secret)
                     if terms is not None:
                         terms.append(("adjustment", exact(change)))
         return value
 
-    def _note(self, event: Event, rule: Rule, secret: bool) -> None:
+    def note(self, event: Event, rule: Rule, secret: bool = False) -> None:
         if event not in self._noted:
             self._noted += (event,)
             (self.emit_for_gm if secret else self.emit)(event, rule)

@@ -70,6 +70,13 @@ EFFECT = _rule(
     the turn in which it began. Of those with one name, only the most potent counts. One from the same source replaces
     it, unless that is weaker.""",
 )
+ABILITY = _rule(
+    "ability",
+    """An ability modifies numbers and rolls, responds to moments, and does its steps when it is used. One that costs
+    nothing applies itself. One that is triggered and costs something asks its owner, unless they have a standing
+    answer. The same ability from two sources counts once.""",
+    waivable=True,
+)
 MODIFIER = _rule(
     "modifier",
     """A stat stands at its base value, or at that of an arm in use, plus what each effect adds, within the stat's

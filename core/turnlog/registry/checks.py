@@ -36,6 +36,9 @@ PARAMETERS = {
     "chapter": ("look", "event"),
     "scene": ("look", "events"),
     "upgrade": ("fields",),
+    "task": ("turn", "task"),
+    "step": ("turn", "step", "frame"),
+    "stands": ("look", "actor"),
 }
 
 

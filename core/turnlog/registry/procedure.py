@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from turnlog.registry.calculations import Calculation
 from turnlog.registry.specs import Rule
-from turnlog.schema.data import AnyAction, Window
+from turnlog.schema.data import AnyAction, Moment, Window
 
 if TYPE_CHECKING:
     from turnlog.kernel.look import Look
@@ -26,5 +27,11 @@ class Procedure:
     while_resumed: Callable[[Turn], AbstractContextManager[None]]
     """Restores what an earlier action had in force, for as long as it is being played out."""
     open_window: Callable[[Turn, Window, Rule, Sequence[str], bool], None]
+    work_through: Callable[[Turn, int, int], None]
+    """Does the tasks that were asked for after so many of them, and after so many pauses."""
+    reach: Callable[[Turn, Moment], None]
+    pass_through: Callable[[Turn, Moment], Moment]
+    modify: Callable[[Look, Calculation[..., Any], Any, tuple[Any, ...], list[Any] | None], Any]
+    """A calculation's value after abilities."""
     allows: Callable[[Look, AnyAction], bool]
     after: Callable[[Look, AnyAction, Reported | None, int], After]

@@ -30,6 +30,12 @@ class Rulebook:
         self.answers = {cls: spec for each in rulesets for cls, spec in each.answers.items()}
         self.secret_rolls = frozenset(name for each in rulesets for name in each.secret_rolls)
         self.calculations = {found.id: found for each in rulesets for found in each.calculations}
+        self.tasks = {
+            cls: (f"{each.name}.{name}", handler)
+            for each in rulesets
+            for name, (cls, handler) in each.for_abilities.tasks.items()
+        }
+        self.moments = {cls: topic for each in rulesets for cls, topic in each.for_abilities.moments.items()}
         self.amendments = self._amendments()
         self.options = self._options(options)
         self._check_complete()

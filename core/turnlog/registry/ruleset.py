@@ -11,8 +11,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 from turnlog.errors import RulesetError
 from turnlog.registry import checks as check
 from turnlog.registry import specs
+from turnlog.registry.abilities import AbilityRegistrar
 from turnlog.registry.calculations import Calculation
-from turnlog.registry.hooks import H, Registrar
+from turnlog.registry.hooks import H
 from turnlog.registry.specs import Handler, Rule
 from turnlog.schema import data
 from turnlog.schema.extras import RESERVED
@@ -28,7 +29,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Ruleset(Registrar):
+class Ruleset(AbilityRegistrar):
     """One game's rules, or an add-on to another's. Its methods are decorators, except `rule`, `roll` and `setup`.
 
     `needs` names rulesets that must be used before it; `needs_turns` asks for any one that has turns.
@@ -57,9 +58,9 @@ class Ruleset(Registrar):
         self.health_spec: specs.HealthSpec | None = None
         self.arm_shape: Shape | None = None
         self.check_fields: list[Shape] = []
-        self.files: list[Path] = []
         self.players_fields: dict[str, bool] = {}
         self.column_headings: list[Mapping[str, str]] = []
+        self.standing: dict[str, Handler] = {}
         self.plain_fields: set[str] = set()
         self.plain_stats: set[str] = set()
         self.carried: list[type[data.Component]] = []
@@ -275,14 +276,19 @@ class Ruleset(Registrar):
 
         return register
 
-    def window(self, name: str, text: str, *, answers: Sequence[str]) -> Callable[[T], T]:
-        """A kind of reaction window: what is at stake, and the verbs that answer it beside `pass`."""
+    def window(self, name: str, text: str, *, answers: Sequence[str], also: Sequence[str] = ()) -> Callable[[T], T]:
+        """A kind of reaction window: what is at stake, and the verbs that answer it beside `pass`.
+
+        Those in `also` answer it too, and are not listed to whoever is asked.
+        """
 
         def register(cls: T) -> T:
             shape = check.checked_shape(cls, data.Window)
             check.check_templates(cls.__name__, [text], shape.names)
             stored = check.checked_name(name, "a window")
-            self.windows.append(specs.WindowSpec(stored, self.name, shape, text, (*check.several(answers), "pass")))
+            self.windows.append(
+                specs.WindowSpec(stored, self.name, shape, text, (*check.several(answers), "pass"), check.several(also))
+            )
             return cls
 
         return register
@@ -318,6 +324,15 @@ class Ruleset(Registrar):
             kind = kind_of(check.annotations(handler).get("return", Any), typed=False)
             field = Field(handler.__name__, script_name(handler.__name__), kind, False, None, (check.summary(handler),))
             self.sheet.append(specs.SheetField(field, of, self.name, None, readout=self._checked(handler, "readout")))
+            return handler
+
+        return register
+
+    def stands(self, stat: str) -> Callable[[H], H]:
+        """`handler(look, actor)`: a stat as it stands, for `state` and `ask actor`, where a calculation changes it."""
+
+        def register(handler: H) -> H:
+            self.standing[script_name(stat)] = self._checked(handler, "stands")
             return handler
 
         return register

@@ -115,6 +115,8 @@ class WindowSpec:
     shape: Shape
     text: str
     answers: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    """Other words for those answers, which are taken and not listed."""
 
 
 @attrs.frozen(eq=False)

@@ -72,6 +72,8 @@ class Stack:
         self.deploys = _latest(each.deploys for each in hooks)
         self.in_sight = _latest(each.in_sight for each in hooks)
         self.bot = _latest(each.bot for each in hooks)
+        self.standing = {stat: handler for each in self.rulesets for stat, handler in each.standing.items()}
+        self.ability_rules = [each.for_abilities.rules for each in self.rulesets if each.for_abilities.rules][-1]
         self.acting_kinds = tuple(dict.fromkeys(spec.by for spec in self.action_of.values() if spec.by))
         self.contest = all(each.contest for each in self.rulesets)
         self.health = _latest(each.health_spec for each in self.rulesets)
@@ -151,7 +153,7 @@ class Stack:
 
     def _check_complete(self) -> None:
         for action in self.action_of.values():
-            if action.name in DIRECTIVES:
+            if action.name in DIRECTIVES and not action.by:
                 raise RulesetError(f'the ruleset {action.owner} cannot have the verb "{action.name}": scripts use it')
             if action.shape.cls not in self.deciders:
                 raise RulesetError(f'the ruleset {action.owner} has no decide handler for its verb "{action.name}"')

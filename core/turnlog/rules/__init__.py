@@ -17,6 +17,7 @@ from turnlog.rules import (
     transfer,
     windows,
 )
+from turnlog.rules.abilities import steps, verbs, words
 
 __all__ = [
     "arms",
@@ -31,7 +32,10 @@ __all__ = [
     "roster",
     "rulings",
     "scenes",
+    "steps",
     "templates",
     "transfer",
+    "verbs",
     "windows",
+    "words",
 ]

@@ -126,7 +126,7 @@ def holding(stack: Stack, actor: str, arm: Arm) -> ArmHeld:
 
 
 def with_sheet_defaults(turn: Turn, action: AnyAction) -> AnyAction:
-    spec, stats = turn.decision.spec, {}
+    spec, stats = turn.stack.action_of[type(action)], {}
     for field in spec.from_sheet:
         component = turn.stack.sheets["actor"][field.name].component
         if component and (value := getattr(turn.world.get(component, turn.actor or ""), field.attribute)) is not None:

@@ -100,7 +100,9 @@ def correct(turn: Turn, action: Set) -> None:
     modified = sheets.read(turn.world, name, sheets.by_line(stack, kind, turn.world.get(Bases, name).stats))
     # To change a stat by so much is to change its base by as much, and reads better as it stands.
     of_base = not all(field[-1] in "+-" for field in action.values)
-    before = turn.sheet(name) | (sheets.by_name(stack, base_values(turn.world, name, modified)) if of_base else {})
+    before = turn.sheet(name, as_stored=True) | (
+        sheets.by_name(stack, base_values(turn.world, name, modified)) if of_base else {}
+    )
     _require_plain_meaning(turn, action, before)
     typed = _with_changes_made(turn, name, action.values, before)
     on_kit = _kit_values(turn, name, typed)

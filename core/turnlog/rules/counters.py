@@ -66,6 +66,11 @@ class CounterSet(Event):
     template: Unlisted[bool] = False
 
 
+@rules.event("counter-sized", quiet=True)
+class CounterSized(CounterSet):
+    """One that follows from the sheet, and needs no telling."""
+
+
 @rules.event(
     "counter-spent", "{actor} spends {amount} {counter}, and has {left} left.", private="{actor} spends {counter}."
 )
@@ -187,7 +192,7 @@ def replacing(items: tuple[Any, ...], new: Any) -> tuple[Any, ...]:
 
 
 @rules.evolve
-def counter_set(world: World, event: CounterSet) -> None:
+def counter_set(world: World, event: CounterSet | CounterSized) -> None:
     world, row, key = inventory_row(world, event.actor, event.template)
     counter = CounterRow(event.counter, event.left, event.left if event.most is None else event.most, event.refresh)
     world.update(row, key, counters=replacing(world.get(row, key).counters, counter))

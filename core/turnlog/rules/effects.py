@@ -44,7 +44,9 @@ class StartEffect(GmAction):
     name: NewName
     on: tuple[Name, ...]
     by: Annotated[Name | None, "who causes it"] = None
-    until: Annotated[Until | None, "the start or the end of the next turn of `of`, or the end of the scene"] = None
+    until: Annotated[
+        Until | None, "the start or the end of the next turn of `of`, or the end of this turn or of the scene"
+    ] = None
     of: Annotated[Name | None, "whose turns time it; by default, the bearer's"] = None
     rounds: Annotated[int | None, Between(1)] = None
     parent: Annotated[str | None, "an effect on `by` or on the bearer, with which it ends"] = None
@@ -206,7 +208,7 @@ def retime_effect(turn: Turn, bearer: str, effect: Effect) -> None:
 def end_with_the_scene(turn: Turn, actor: str) -> None:
     """Turns stop with their scene, so what waits for one ends. What lasts for rounds goes on in the next."""
     for effect in turn.effects(actor):
-        if effect.until:
+        if effect.until or (effect.zone and effect.zone.at):
             end_effect(turn, actor, effect.name, "the scene is over", only=effect)
             continue
         lines = sheets.by_line(turn.stack, "actor", effect.changes)
@@ -227,7 +229,8 @@ def turn_started(turn: Turn, event: TurnStarted) -> None:
         else:
             _count_round(turn, bearer, effect, event)
     for bearer, effect in _timed_by(turn, None):
-        _count_round(turn, bearer, effect, event)
+        if effect.rounds:
+            _count_round(turn, bearer, effect, event)
 
 
 def _count_round(turn: Turn, bearer: str, effect: Effect, event: TurnStarted) -> None:
@@ -247,9 +250,17 @@ def turn_ended(turn: Turn, event: TurnEnded) -> None:
     for bearer, effect in _timed_by(turn, event.actor):
         if effect.until == "end" and effect.begun:
             end_effect(turn, bearer, effect.name, only=effect)
+    for bearer, effect in _timed_by(turn, None):
+        if effect.until == "turn":
+            end_effect(turn, bearer, effect.name, only=effect)
     for effect in turn.effects(event.actor):
-        if effect.save and turn.in_play(event.actor) and not turn.attempt(turn.actor, _shake_off, event.actor, effect):
-            turn.emit(SaveLeftToGm(event.actor, effect.name, effect.save), EFFECT)
+        if effect.save and turn.in_play(event.actor):
+            turn.stack.ability_rules.repeat_save(turn, event.actor, effect)
+
+
+def repeat_save(turn: Turn, bearer: str, effect: Effect) -> None:
+    if not turn.attempt(turn.actor, _shake_off, bearer, effect):
+        turn.emit(SaveLeftToGm(bearer, effect.name, effect.save or ""), EFFECT)
 
 
 def _shake_off(turn: Turn, bearer: str, effect: Effect) -> None:
@@ -301,7 +312,7 @@ def _timed_by(look: Look, actor: str | None) -> list[tuple[str, Effect]]:
     return [
         (bearer, each)
         for bearer, each in effects
-        if each.of == actor and (each.rounds or each.until in ("start", "end"))
+        if each.of == actor and (each.rounds or each.until in ("start", "end", "turn"))
     ]
 
 
@@ -362,8 +373,8 @@ def _signed(change: Fraction) -> str:
 
 def _lasting(effect: Effect) -> str:
     ways = [
-        "until the scene ends"
-        if effect.until == "scene"
+        f"until the {effect.until} ends"
+        if effect.until in ("scene", "turn")
         else effect.until and f"until the {effect.until} of {effect.of}'s {'next ' * (not effect.begun)}turn",
         effect.rounds and f"for {effect.rounds} round{'s' * (effect.rounds != 1)}",
         effect.parent and f"while {effect.parent[1]} lasts",

@@ -3,6 +3,7 @@
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import IN_THE_OPEN
 from turnlog.kernel.turn import Turn
+from turnlog.rules.tasks import work_through
 from turnlog.rules.windows import settle_windows
 from turnlog.state.rows import IN_PLAY, Away, FightState, Helpless, OpenWindow, Standing
 from turnlog.state.world import World
@@ -14,6 +15,8 @@ def settle(turn: Turn, whatever_the_verb: bool = False) -> None:
     decision, tables = turn.decision, turn.world.tables
     if isinstance(decision.action, _NO_TURN_PASSES) and not whatever_the_verb:
         return
+    if turn.upcoming:
+        work_through(turn, 0, len(turn.pauses))
     if tables.get(OpenWindow):
         settle_windows(turn)
     # Whose turn comes next, and who has won, are no one's secret.
@@ -21,11 +24,16 @@ def settle(turn: Turn, whatever_the_verb: bool = False) -> None:
     if decision.needs_victory_check:
         _end_if_one_side_is_left(turn)
     for settler in turn.stack.settlers:
-        if tables.get(OpenWindow):
-            break
-        settler(turn)
-        if decision.needs_victory_check:
-            _end_if_one_side_is_left(turn)
+        # What a turn's start sets off may end that turn, so a settler that asks for tasks is run again after them.
+        while not tables.get(OpenWindow):
+            paused = len(turn.pauses)
+            settler(turn)
+            if had_tasks := bool(turn.upcoming):
+                work_through(turn, 0, paused)
+            if decision.needs_victory_check:
+                _end_if_one_side_is_left(turn)
+            if not had_tasks:
+                break
     turn.origin = origin
 
 

@@ -1,4 +1,4 @@
-"""A stat is its base value read through modifiers: an arm in use sets it, and each effect adds to it.
+"""A stat is its base value read through modifiers: an arm in use sets it, and effects and abilities add to it.
 
 The sheet holds the result, so a ruleset reads a stat as it stands and needs no code for any of this. The base is kept
 here, and the result is worked out from it afresh whenever a modifier comes or goes.
@@ -22,7 +22,7 @@ from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.schema.data import Component, Event
 from turnlog.schema.markers import Between, Name, Terms, Unlisted
-from turnlog.state.characters import Effects, in_force
+from turnlog.state.characters import Effects, Inventory, in_force
 from turnlog.state.secrets import entities_in, hidden_in, last_seen_row
 from turnlog.state.world import World
 
@@ -105,7 +105,8 @@ def strip(stack: Stack, world: World, actor: str) -> None:
 def _modifiers(world: World, actor: str, stat: str, base: Any) -> tuple[str, Any, dict[str, Fraction]]:
     """The arm that sets a stat, if one does; the value to start from; and what each effect adds."""
     held, effects = world.get(InHand, actor), in_force(world.get(Effects, actor).active)
-    added = {effect.name: effect.changes[stat] for effect in effects if stat in effect.changes}
+    sources = {**world.get(Inventory, actor).changes, **{effect.name: effect.changes for effect in effects}}
+    added = {name: changes[stat] for name, changes in sources.items() if stat in changes}
     return (held.arm, held.stats[stat], added) if stat in held.stats else ("", base, added)
 
 

@@ -4,7 +4,9 @@ from turnlog.kernel import trying
 from turnlog.kernel.turn import Turn
 from turnlog.registry.games import USING
 from turnlog.registry.procedure import Procedure
-from turnlog.rules import admission, arms, ending, health, modifiers, windows
+from turnlog.rules import admission, arms, ending, health, modifiers, tasks, windows
+from turnlog.rules.abilities.modifying import modified_calculation
+from turnlog.rules.abilities.triggers import pass_through, reach
 
 
 def let_the_game_decide(turn: Turn) -> None:
@@ -43,6 +45,10 @@ PROCEDURE = Procedure(
     ),
     while_resumed=arms.while_resumed,
     open_window=windows.open_window,
+    work_through=tasks.work_through,
+    reach=reach,
+    pass_through=pass_through,
+    modify=modified_calculation,
     allows=trying.would_accept,
     after=trying.after,
 )

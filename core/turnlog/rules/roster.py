@@ -158,7 +158,9 @@ def add(turn: Turn, action: Add) -> None:
     for name in (*action.counters, *action.notes):
         require_free_on_the_sheet(turn, name)
     model = model.overridden(action.side, action.hidden, action.private, own, action.counters, action.notes)
-    model = model._replace(side=model.side or action.name, hidden=model.hidden or turn.extras.secret)
+    stated = {line.name: value for line, value in model.stats.items()}
+    usual = next(filter(None, (game.ability_rules.usual_side(stated) for game in turn.stack.games.values())), None)
+    model = model._replace(side=model.side or usual or action.name, hidden=model.hidden or turn.extras.secret)
     names = [f"{action.name}{number}" for number in range(1, action.count + 1)] if action.count else [action.name]
     add_actors(turn, names, action.name, model)
 

@@ -72,9 +72,8 @@ class Model(NamedTuple):
         """With what a line says itself."""
         kept = [each for each in self.kit.counters if sheet_key(each.name) not in map(sheet_key, counters)]
         reserves = (*kept, *(CounterRow(name, amount, amount) for name, amount in counters.items()))
-        kit = Inventory(
-            reserves, self.kit.arms, {**self.kit.notes, **{sheet_key(k): text for k, text in notes.items()}}
-        )
+        noted = {**self.kit.notes, **{sheet_key(name): text for name, text in notes.items()}}
+        kit = self.kit.but(counters=reserves, notes=noted)
         flags = (self.hidden if hidden is None else hidden), (self.private if private is None else private)
         return Model(side or self.side, flags[0], self.stats | stats, flags[1], kit)
 
@@ -89,14 +88,26 @@ def model_of(look: Look, name: str | None) -> Model:
             Inventory(**vars(look.world.home.get(TemplateInventory, inventory_key(name)))),
         )
         return Model(template.side, template.hidden, stats, template.private, kit)
+    if not look.world.home.named(name):
+        return _stock_model(look, name)
     world = whereabouts(look.world, name)
     travels, kit = world is not look.world, world.get(Inventory, name)
     stated = base_values(world, name, sheets.stated(look.stack, world, name))
     stats = {line: value for line, value in stated.items() if line.is_stat and not (travels and not line.lasts)}
-    kit = kit.but(counters=tuple(each.but(left=each.most) for each in kit.counters))
+    kit = kit.but(counters=tuple(each.but(left=each.most) for each in kit.counters), changes={})
     hidden = concealment(world, name) is not None
     private = True if world.find(Private, name) else False if world.find(OpenSheet, name) else None
     return Model(world.get(Standing, name).side, hidden, stats, private, kit)
+
+
+def _stock_model(look: Look, name: str) -> Model:
+    """One of the creatures that a game comes with."""
+    game = next(game for game in (look.stack, *look.stack.games.values()) if name in game.ability_rules.creatures())
+    creature = game.ability_rules.creature(game, name)
+    stats = sheets.by_line(look.stack, "actor", creature.stats)
+    return Model(
+        creature.side, False, {line: line.field.coerce(value) for line, value in stats.items()}, None, creature.kit
+    )
 
 
 @rules.decide

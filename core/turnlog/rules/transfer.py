@@ -13,7 +13,7 @@ from turnlog.rules.modifiers import recompute, strip
 from turnlog.rules.roster import ActorAdded
 from turnlog.schema.data import Component, Event
 from turnlog.schema.markers import StatValues
-from turnlog.state.characters import Effects, Given
+from turnlog.state.characters import Effects, Given, Inventory
 from turnlog.state.rows import SCENE_ONLY, Away, Standing, register_side, scene_named, stack_for
 from turnlog.state.secrets import concealment, hide
 from turnlog.state.world import Entity, World
@@ -156,5 +156,6 @@ def _copy(stack: Stack, scene: World, source: World, target: World, actor: str) 
         row = source.find(component, actor)
         target.drop(component, actor) if row is None else target.put(row, actor)
     sheets.fill(target, actor, kept)
-    if changed := [stat for effect in target.get(Effects, actor).active for stat in effect.changes]:
+    sources = (*target.get(Inventory, actor).changes.values(), *(e.changes for e in target.get(Effects, actor).active))
+    if changed := [stat for changes in sources for stat in changes]:
         recompute(stack, target, actor, changed)

@@ -10,6 +10,7 @@ from turnlog.kernel.play import awaited
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Pass, rules
 from turnlog.registry.specs import Rule
+from turnlog.rules.tasks import Paused, paused_tasks, work_through
 from turnlog.schema.data import Action, Event, Window, plain
 from turnlog.schema.markers import Name, Unlisted
 from turnlog.schema.names import row_key
@@ -84,7 +85,9 @@ def answered(world: World, event: WindowAnswered) -> None:
 
 @rules.evolve
 def closed(world: World, event: WindowClosed) -> None:
-    world.drop(OpenWindow, row_key(world.count(OpenWindow)))
+    key = row_key(world.count(OpenWindow))
+    world.drop(OpenWindow, key)
+    world.drop(Paused, key)
 
 
 @rules.decide
@@ -108,6 +111,7 @@ def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str],
         _close(turn, row)
         return
     turn.hold()
+    turn.pauses += (depth,)
     if waiting := awaited(turn, row):
         about, concerns = render(spec.text, values), tuple(entities_in(turn.world, window))
         turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about, concerns), rule)
@@ -119,11 +123,11 @@ def admit(turn: Turn) -> None:
         return
     spec = turn.decision.spec
     row = turn.world.get(OpenWindow, row_key(turn.world.count(OpenWindow)))
-    answers, waiting = turn.stack.windows[row.kind].answers, awaited(turn, row)
-    if turn.actor in waiting and spec.name in answers:
+    window, waiting = turn.stack.windows[row.kind], awaited(turn, row)
+    if turn.actor in waiting and spec.name in (*window.answers, *window.also):
         turn.emit(WindowAnswered(turn.actor, spec.name), core.WAITING)
     elif not spec.anytime:
-        raise Refused(core.WAITING, None, {"awaiting": waiting, "answers": " or ".join(answers)})
+        raise Refused(core.WAITING, None, {"awaiting": waiting, "answers": " or ".join(window.answers)})
 
 
 def settle_windows(turn: Turn) -> None:
@@ -140,13 +144,28 @@ def settle_windows(turn: Turn) -> None:
         closed_in_a_row += 1
         if closed_in_a_row > 2 * limits.NESTING:
             raise Refused(core.LIMIT, "reactions go on past the limit of {limit}", {"limit": limits.NESTING})
-        turn.rolls.holding -= {row.ticket}
-        with turn.resume(row.ticket, row.opener):
-            if lapsed:
-                turn.emit(WindowClosed(), core.WAITING)
-                turn.emit(WindowLapsed(row.kind), core.WAITING)
-            else:
-                _close(turn, row)
+        asked, paused = len(turn.upcoming), len(turn.pauses)
+        close_window(turn, lapsed)
+        if len(turn.upcoming) > asked:
+            work_through(turn, asked, paused)
+
+
+def close_window(turn: Turn, has_lapsed: bool = False) -> None:
+    """Closes the innermost window, and asks again for the tasks that waited for it."""
+    row, waited = turn.open_window_row(), paused_tasks(turn, turn.world.count(OpenWindow))
+    assert row is not None
+    turn.rolls.holding -= {row.ticket, *(each.ticket for each in waited)}
+    with turn.resume(row.ticket, row.opener):
+        if has_lapsed:
+            turn.emit(WindowClosed(), core.WAITING)
+            turn.emit(WindowLapsed(row.kind), core.WAITING)
+        else:
+            _close(turn, row)
+    if has_lapsed:
+        for each in waited:
+            turn.release(each.ticket)
+    else:
+        turn.upcoming += waited
 
 
 def _window(look: Look, row: OpenWindow) -> Any:
@@ -164,7 +183,8 @@ def _lapsed(turn: Turn, row: OpenWindow) -> bool:
 def _close(turn: Turn, row: OpenWindow) -> None:
     window = _window(turn, row)
     turn.emit(WindowClosed(), core.WAITING)
-    turn.nested(turn.stack.closers.get(type(window), ()), window, dict(row.answers))
+    closers = [closer for cls in type(window).__mro__ for closer in turn.stack.closers.get(cls, ())]
+    turn.nested(closers, window, dict(row.answers))
 
 
 def _follow_orders(turn: Turn, depth: int) -> None:

@@ -103,8 +103,33 @@ class Window(Data):
     """What a reaction window remembers until it is answered."""
 
 
-class Moment(Data):
-    """A point that any game's fights pass through, at which an add-on may change what comes next."""
+class Task(Data):
+    """A part of an action that may have to wait for someone's reaction. `turn.then` asks for one."""
+
+
+class Moment(Task):
+    """A point that play passes through, at which an ability or an add-on may change what comes next."""
+
+    def is_over(self, look: Any) -> bool:
+        """Whether what has been done at it leaves nothing to react to."""
+        return False
+
+    def is_for(self, bearer: str, ability: str) -> bool:
+        """False of the others, for a moment that concerns only one ability."""
+        return True
+
+
+class AbilityStep(Data):
+    """One thing that an ability does. Its fields are the keys of its table in the file."""
+
+    is_bookkeeping: ClassVar[bool] = False
+    """A trigger that does nothing else is not told of."""
+    needs_a_moment: ClassVar[bool] = False
+
+    @property
+    def main_roll(self) -> str:
+        """The roll that a bare `dice=` is for, if this is the first step that has one."""
+        return ""
 
 
 AnyAction = Action | GmAction

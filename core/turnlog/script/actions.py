@@ -29,7 +29,7 @@ from turnlog.script.words import Words
 
 
 def read_action(stack: Stack, words: Words, folder: Path, counted: Container[str] = ()) -> tuple[AnyAction, Extras]:
-    """The line as one game reads it. `counted` holds the names of counters and notes, which `set` takes too."""
+    """The line as one game reads it. `counted` holds the names of counters, notes and abilities in play."""
     spec = _verb(stack, words)
     if spec.owner not in stack.owners:
         stack = stack.game_of(spec.owner) or stack
@@ -47,7 +47,7 @@ def read_action(stack: Stack, words: Words, folder: Path, counted: Container[str
     for field in spec.shape.fields:
         if (loaded := field.marker(Loaded)) and values.get(loaded.file) is not None:
             values[field.name] = _load(stack, spec, loaded, values, folder)
-    extras = read_extras(stack, spec, [pair for pair in words.fields if pair not in own], explicit)
+    extras = read_extras(stack, spec, [pair for pair in words.fields if pair not in own], explicit, counted)
     return build(spec, values), _with_address(extras, address, words.verb)
 
 
@@ -123,7 +123,8 @@ def sheet_fields(stack: Stack, of: str) -> dict[str, list[Field]]:
 
 
 def _verb(stack: Stack, words: Words) -> ActionSpec:
-    spec = stack.verbs.find(words.verb)
+    is_directive = words.actor is None and keyword(words.verb) in DIRECTIVES
+    spec = None if is_directive else stack.verbs.find(words.verb)
     if spec is None:
         if keyword(words.verb) in DIRECTIVES or directive_in(stack, words):
             raise InputError(f'"{keyword(words.verb)}" is a directive of scripts, not an action')

@@ -75,7 +75,7 @@ def read_expectation(stack: Stack, words: Words, just_asked: str | None, counted
             rule = known_rule(stack, raw.strip('"'))
         elif field in fields:
             values[field] = _read(fields[field], raw, names)
-        elif of_answer and name == "actor" and (field in counted or field in ("arms", "effects")):
+        elif of_answer and name == "actor" and (field in counted or field in ("arms", "effects", "abilities")):
             values[field] = Typed(unquote(raw))
         else:
             raise InputError(f"{name} has an {unknown('field', typed, [*fields, 'rule'])}")
@@ -83,7 +83,7 @@ def read_expectation(stack: Stack, words: Words, just_asked: str | None, counted
         each.name for each in stack.book.rulesets if spec and any(e.shape is spec.shape for e in each.events)
     )
     unstated = {field: line.field.default for field, line in stack.sheets["actor"].items() if line.optional}
-    unstated |= {"arms": (), "effects": ()}
+    unstated |= {"arms": (), "effects": (), "abilities": ()}
     return Expectation(name, of_answer, negated, rule, values, tuple(names), owners, unstated)
 
 

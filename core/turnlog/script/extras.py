@@ -1,7 +1,7 @@
 """Reading the fields that any action takes: reported dice, adjustments, waivers and notes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,10 +9,11 @@ from turnlog.dice.pasted import read_post
 from turnlog.errors import InputError
 from turnlog.registry.specs import ActionSpec
 from turnlog.registry.stack import Stack, checked_shift
+from turnlog.rules.abilities.model import roll_name
 from turnlog.schema.extras import NO_EXTRAS, RESERVED, Extras
 from turnlog.schema.literals import quote, unquote, write
 from turnlog.schema.markers import OtherFields
-from turnlog.schema.names import fold, keyword, script_name, shorten, unknown
+from turnlog.schema.names import fold, keyword, nearest, script_name, shorten, unknown
 from turnlog.schema.shape import Field, kind_of
 
 _HINTS: dict[str, Any] = {
@@ -48,7 +49,11 @@ def _pasted_roll(stack: Stack, spec: ActionSpec, typed: str) -> str | None:
 
 
 def read_extras(
-    stack: Stack, spec: ActionSpec, fields: Sequence[tuple[str, str]], explicit: tuple[str, ...] = ()
+    stack: Stack,
+    spec: ActionSpec,
+    fields: Sequence[tuple[str, str]],
+    explicit: tuple[str, ...] = (),
+    counted: Container[str] = (),
 ) -> Extras:
     if not fields:
         return Extras(explicit=explicit) if explicit else NO_EXTRAS
@@ -77,13 +82,13 @@ def read_extras(
         seen.add(identity)
         added = stack.book.added_fields(spec)
         if pasted is not None:
-            values["pastes"] += ((*_roll_and_roller(stack, name, path), _post(raw)),)
+            values["pastes"] += ((*_roll_and_roller(stack, name, path, counted), _post(raw)),)
         elif name in added and not path:
             values["added"][name] = added[name].read(raw)
         elif name == "dice":
-            values[name] += ((*_roll_and_roller(stack, name, path), _faces(stack, raw)),)
+            values[name] += ((*_roll_and_roller(stack, name, path, counted), _faces(stack, raw)),)
         elif name == "total" and path:
-            values["totals"] += ((*_roll_and_roller(stack, name, path), _FIELDS[name].read(raw)),)
+            values["totals"] += ((*_roll_and_roller(stack, name, path, counted), _FIELDS[name].read(raw)),)
         elif name == "adjust":
             change = _FIELDS[name].read(raw)
             values[name] += ((checked_shift(stack, path, change, name), change),)
@@ -119,10 +124,14 @@ def as_typed(keywords: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             yield name, quote(text) if isinstance(text, str) else write(text)
 
 
-def _roll_and_roller(stack: Stack, field: str, path: str) -> tuple[str, str]:
+def _roll_and_roller(stack: Stack, field: str, path: str, counted: Container[str]) -> tuple[str, str]:
     typed, _, roller = path.partition(".")
-    if path and keyword(typed) not in stack.rolls:
-        raise InputError(unknown("roll", typed, stack.rolls))
+    if path and keyword(typed) not in stack.rolls and f"dice.{keyword(typed)}" not in counted:
+        named = {roll_name(name) for game in stack.games.values() for name in game.ability_rules.names(game)}
+        if keyword(typed) not in named:
+            raise InputError(
+                unknown("roll", typed, [*stack.rolls, *named] if nearest(typed, named, 0.8) else stack.rolls)
+            )
     if roller and not fold(unquote(roller)):
         raise InputError(f"it is written {field}=, {field}.ROLL= or {field}.ROLL.ACTOR=")
     return keyword(typed), unquote(roller)

@@ -14,6 +14,9 @@ from turnlog.catalog import Catalog, Plugin
 from turnlog.errors import InputError, NotAllowedError, RulesetError, ScriptError
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
+from turnlog.rules.abilities.files import tables_in
+from turnlog.rules.abilities.model import roll_name
+from turnlog.rules.abilities.verbs import OfferAbilities
 from turnlog.rules.counters import SetCounter
 from turnlog.rules.roster import Add
 from turnlog.rules.templates import MakeTemplate
@@ -141,8 +144,13 @@ class _Reader:
         self._place = self._included = 0
 
     def __contains__(self, name: object) -> bool:
-        """Whether a counter or a note of this name has been met."""
-        return name in self.counted or name in self._counted_in_play
+        """Whether a counter or a note of this name has been met, or is one that a game may give."""
+        if name in self.counted or name in self._counted_in_play:
+            return True
+        stock = (each for game in self.stack.games.values() for each in game.ability_rules.names(game))
+        return not self.stack.sheet("actor").find(str(name)) and str(name).removesuffix("-uses") in map(
+            sheet_key, stock
+        )
 
     def take(self, text: str, source: _Source) -> None:
         for number, line in _filled_lines(text):
@@ -212,6 +220,9 @@ class _Reader:
         for what in (step.what for step in steps):
             names = [*what.counters, *what.notes] if isinstance(what, Add | MakeTemplate) else []
             self.counted.update(map(sheet_key, [what.name] if isinstance(what, SetCounter) else names))
+            if isinstance(what, OfferAbilities) and what.text:
+                for name in tables_in(what.text):
+                    self.counted.update((f"dice.{roll_name(name)}", sheet_key(name)))
         return steps
 
     def _expectation(self, stack: Stack, words: Words) -> Expectation:

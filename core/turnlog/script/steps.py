@@ -9,6 +9,8 @@ from turnlog.errors import InputError, NotAllowedError
 from turnlog.kernel.routing import candidates, holds_all, route, spec_of
 from turnlog.kernel.vocabulary import Outside
 from turnlog.registry.stack import Stack
+from turnlog.rules.abilities.model import roll_name
+from turnlog.rules.abilities.verbs import Offered
 from turnlog.schema.data import Action, AnyAction, Question
 from turnlog.schema.extras import NO_EXTRAS, Extras
 from turnlog.schema.literals import unquote
@@ -86,11 +88,13 @@ class Step:
 
 @attrs.frozen
 class Counted:
-    """The names of the counters and notes in a game, looked for only when one is asked about."""
+    """The names of a game's counters and notes, and as dice.NAME of its abilities, looked for on demand."""
 
     world: World
 
     def __contains__(self, name: object) -> bool:
+        if str(name).startswith("dice."):
+            return str(name).removeprefix("dice.") in map(roll_name, self.world.home.get(Offered).sources)
         kits = (
             kit
             for each in self.world.everywhere()

@@ -9,6 +9,7 @@ from turnlog.kernel.play import who_is_next
 from turnlog.kernel.routing import candidates, spec_of
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
+from turnlog.rules.abilities.verbs import Give, Take
 from turnlog.rules.arms import GiveArm
 from turnlog.rules.counters import SetCounter
 from turnlog.schema.data import AnyAction
@@ -63,8 +64,8 @@ def _with_groups_listed(stack: Stack, world: World, action: AnyAction) -> AnyAct
 
 
 def _about_each(world: World, action: AnyAction) -> list[AnyAction]:
-    """A group can be given an arm or a counter."""
-    if isinstance(action, GiveArm | SetCounter):
+    """A group can be given an arm, a counter or an ability."""
+    if isinstance(action, GiveArm | SetCounter | Give | Take):
         return [action.but(holder=member) for member in _members(world, action.holder)]
     return [action]
 

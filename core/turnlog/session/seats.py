@@ -49,9 +49,12 @@ class Seat:
 
 
 def speaks_for(stack: Stack, world: World, seat: Seat) -> list[str]:
-    """The seat's own actors who are in the game, and then the expeditions that those are members of."""
+    """The seat's own actors who are in the game, those whom they command, and then their expeditions."""
     home = Look(stack, world).at(None)
     own = [name for typed in seat.plays if (name := home.world.named(typed))]
+    for actor in tuple(own):
+        look = home.at(home.scene_of(actor))
+        own += look.stack.ability_rules.commanded_by(look, actor)
     return list(dict.fromkeys([*own, *(party for party in parties(home) if {*own} & {*home.members_of(party)})]))
 
 
@@ -59,7 +62,11 @@ def check_words(stack: Stack, world: World, seat: Seat, words: Words) -> None:
     """What can be told before a line is read, so that the answer does not depend on whether it is well formed."""
     verb = keyword(words.verb)
     specs = [spec for game in stack.games.values() if (spec := game.verbs.find(verb))]
-    if verb in DIRECTIVES or directive_in(stack, words) or any(not is_players_verb(spec) for spec in specs):
+    if (
+        (verb in DIRECTIVES and not (specs and words.actor))
+        or directive_in(stack, words)
+        or any(not is_players_verb(spec) for spec in specs)
+    ):
         raise NotAllowedError(f'"{shorten(words.verb)}" is the GM\'s')
     if words.actor is not None:
         own = {fold(name) for name in (*seat.plays, *speaks_for(stack, world, seat))}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import attrs
 
@@ -16,7 +16,7 @@ from turnlog.state.world import Index
 T = TypeVar("T")
 
 Refresh = Literal["turn", "scene", "short-rest", "long-rest"]
-Until = Literal["start", "end", "scene"]
+Until = Literal["start", "end", "turn", "scene"]
 
 
 class CounterRow(Data):
@@ -43,9 +43,9 @@ class Arm(Data):
             readings = self._readings  # type: ignore[attr-defined]
         except AttributeError:
             object.__setattr__(self, "_readings", readings := {})
-        if stack not in readings:
-            readings[stack] = read(stack, self)
-        reading: T = readings[stack]
+        if (stack, read) not in readings:
+            readings[stack, read] = read(stack, self)
+        reading: T = readings[stack, read]
         return reading
 
 
@@ -54,6 +54,10 @@ class Inventory(Component):
     counters: tuple[CounterRow, ...] = ()
     arms: tuple[Arm, ...] = ()
     notes: Mapping[str, str] = attrs.field(factory=dict)
+    abilities: tuple[tuple[str, str], ...] = ()
+    """Each one's name, and its whole definition as JSON."""
+    changes: Mapping[str, Mapping[str, Fraction]] = attrs.field(factory=dict)
+    """What each of those adds to stats, if anything."""
 
     def counter(self, typed: str) -> CounterRow | None:
         return next((each for each in self.counters if sheet_key(each.name) == sheet_key(typed)), None)
@@ -66,6 +70,19 @@ class TemplateInventory(Inventory):
     """A template's, under `inventory_key`."""
 
     gm_only = True
+
+
+WITH_ABILITIES = Index(Inventory, lambda row: (True,) if row.abilities else ())
+
+
+class Zone(Data):
+    """The area that an effect fills. With no `at`, it is round its bearer."""
+
+    shape: Mapping[str, int]
+    at: tuple[int, int] | None = None
+    origin: tuple[int, int] | None = None
+    holds: tuple[str, ...] | None = None
+    """With no map: those whom the GM said that it caught."""
 
 
 class Effect(Data):
@@ -88,6 +105,11 @@ class Effect(Data):
     counted: int | None = None
     """For `rounds`: the number of the round in which they were last counted."""
     magical: bool = False
+    does: str = ""
+    """The definition of the ability that its bearer has while it lasts, as JSON."""
+    values: Mapping[str, Any] = attrs.field(factory=dict)
+    """What that ability remembers from when the effect began, such as a DC."""
+    zone: Zone | None = None
 
     @property
     def potency(self) -> Fraction:
@@ -110,7 +132,7 @@ class Effects(Component):
 
 
 TIMED_BY = Index(
-    Effects, lambda row: {each.of or "" for each in row.active if each.until in ("start", "end") or each.rounds}
+    Effects, lambda row: {each.of or "" for each in row.active if each.until in ("start", "end", "turn") or each.rounds}
 )
 NAMED = Index(Effects, lambda row: {fold(each.name) for each in row.active})
 HANGING_ON = Index(Effects, lambda row: {(each.parent[0], fold(each.parent[1])) for each in row.active if each.parent})

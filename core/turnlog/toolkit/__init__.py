@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from turnlog.toolkit.attacks import attack_figures, require_target
     from turnlog.toolkit.battlemap import Battlemap
     from turnlog.toolkit.budget import TurnBudget
-    from turnlog.toolkit.caveats import Caveats
+    from turnlog.toolkit.caveats import Caveats, Manual
     from turnlog.toolkit.downfall import Downfall
     from turnlog.toolkit.places import named_places
     from turnlog.toolkit.rounds import End, Initiative, RollInitiative, Start
@@ -22,6 +22,7 @@ __all__ = [
     "Downfall",
     "End",
     "Initiative",
+    "Manual",
     "RollInitiative",
     "Skills",
     "Start",
@@ -51,6 +52,7 @@ _MODULE_OF = {
     "require_fight": "attacks",
     "yet_to_roll": "turns",
     "Caveats": "caveats",
+    "Manual": "caveats",
     "Downfall": "downfall",
     "Skills": "skills",
     "TurnOrder": "turns",

@@ -56,7 +56,8 @@ class Battlemap(Routes):
     one actor to a square, legal moves and a scene. Without, the ruleset writes those itself from the methods.
     `size(look, actor)` is in squares across. `bars(look, mover, other)` says who cannot be passed; by default,
     opponents. With `crowds_slow`, passing anyone else costs double, as does any step of one who `crawls`.
-    `position` may be a subclass of `Placed`.
+    `position` may be a subclass of `Placed`. `ground(look, actor)` gives a test of what is difficult for them, in place
+    of `marked_ground`. `halts(look, actor, path)` is how many steps they take before something may happen to them.
     """
 
     def __init__(
@@ -74,9 +75,11 @@ class Battlemap(Routes):
         crawls: Callable[[Look, str], bool] | None = None,
         threats: Threats | None = None,
         position: type[Placed] = Placed,
+        ground: Callable[[Look, str], Callable[[Square], bool] | None] | None = None,
+        halts: Callable[[Look, str, Sequence[Square]], int] | None = None,
     ) -> None:
         super().__init__(
-            position, size, diagonal if callable(diagonal) else lambda look: diagonal, bars, crowds_slow, crawls
+            position, size, diagonal if callable(diagonal) else lambda look: diagonal, bars, crowds_slow, crawls, ground
         )
         self._rule, self._order, self.feet = rule, order, feet
         rules.state(lasts=False)(position)
@@ -85,16 +88,12 @@ class Battlemap(Routes):
         rules.deploys(self.deploy)
         rules.in_sight(self._those_who_see)
         if speed:
-            self._mover = Mover(rules, rule, order, self, position, speed, feet, threats)
+            self._mover = Mover(rules, rule, order, self, position, speed, feet, threats, halts)
             rules.question("distance")(AskDistance)
             rules.answer(rule, "{first} and {second} are {feet} feet apart: {spaces:square/squares}.")(self._answer)
             rules.listen(self._needs_room)
             rules.legal(self._legal)
             rules.scene(self.scene)
-
-    def obstruction(self, look: Look, start: Square, end: Square, *, sight: bool = False) -> str | None:
-        """What stands between two centres: "wall", or else the name of a closed door. `sight` passes windows."""
-        return walls.obstruction(look.world, start, end, sight=sight)
 
     def corner_cover(self, look: Look, start: Square, end: Square) -> str | None:
         """What stands within a square of `end` and hides part of it from `start`: "wall", or a closed door's name."""
@@ -127,6 +126,14 @@ class Battlemap(Routes):
         """For something other than a move, such as standing up. Refuses unless so much is left."""
         if used := self._mover.spend(turn, actor, spaces, what):
             turn.emit(MovementSpent(actor, used), self._rule)
+
+    def move_freely(self, turn: Turn, actor: str, to: Square, spaces: int) -> None:
+        """A move of up to so many squares that uses none of a turn's movement, and provokes as any does."""
+        self._mover.move_freely(turn, actor, to, spaces)
+
+    def out_of_turn(self, allows: Callable[[Turn, str], bool]) -> None:
+        """`allows(turn, actor)` pays for a move that is declared out of turn, and says whether there is one."""
+        self._mover.out_of_turn = allows
 
     def provokes(self, look: Look, actor: str, path: Sequence[Square]) -> list[str]:
         """Those who could first react to a move along these squares."""

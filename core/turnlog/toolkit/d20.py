@@ -1,6 +1,6 @@
 """What fifth-edition rulesets share: one sheet, and the d20 roll."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Literal, NamedTuple
 
 import attrs
@@ -94,10 +94,12 @@ def roll(
     repeats: bool = False,
     dc: int | None = None,
     shown_in: tuple[str, ...] = (),
+    mend: Callable[[int], tuple[int, str]] | None = None,
 ) -> Rolled:
     """The higher of two dice with advantage, the lower with disadvantage, and one die with any of both.
 
     Give `dc` if all that follows is whether the total reaches it, and in `shown_in` each EVENT.FIELD that has it.
+    `mend(face)` gives the face to use in place of one that was rolled, and why.
     """
     bonus = int(sum(number for _, number in terms))
     reported = turn.reported_total(name, by=actor, adds=bonus)
@@ -107,13 +109,17 @@ def roll(
     matters = HIGHEST if helps else LOWEST
     if dc is not None:
         matters = matters._replace(result=lambda face: face + bonus >= dc, except_for=shown_in)
-    faces = turn.roll(name, 1 if bool(helps) == bool(hinders) else 2, 20, by=actor, repeats=repeats, matters=matters)
+    count, mended = 1 if bool(helps) == bool(hinders) else 2, ""
+    faces = turn.roll(name, count, 20, by=actor, repeats=repeats, matters=None if mend else matters)
+    if mend:
+        lowest, mended = mend(min(faces))
+        faces = (lowest, *sorted(faces)[1:])
     face = max(faces) if helps else min(faces)
     total = face + bonus
     turn.came_to(name, total)
     added = "".join(f" {'-' if number < 0 else '+'} {label} {abs(number)}" for label, number in terms)
     causes = render(_CAUSES, {"helps": helps, "hinders": hinders}) if helps or hinders else ""
-    return Rolled(total, face, f"d20 {face}{added} = {total}{causes}")
+    return Rolled(total, face, f"d20 {face}{added} = {total}{causes}{mended}")
 
 
 def luck_in_words(advantage: Causes, disadvantage: Causes) -> str:

@@ -190,7 +190,7 @@ class TurnOrder:
     def _pass_on_if_gone(self, turn: Turn) -> None:
         """Also starts the turn after an `end`, once any window that the ending opened is answered."""
         while (now := turn.world.get(Round)).started:
-            if (now.current and turn.in_play(now.current)) or turn.open_window_row():
+            if (now.current and turn.in_play(now.current)) or turn.open_window_row() or turn.upcoming:
                 return
             if now.current is None:
                 if not self._pass_on(turn):

@@ -13,6 +13,7 @@ from turnlog.kernel.decision import Decision, Origin
 from turnlog.kernel.look import Look
 from turnlog.registry.specs import EventSpec, Rule
 from turnlog.registry.stack import Stack
+from turnlog.rules.abilities.verbs import Auto, Give, Take
 from turnlog.rules.arms import GiveArm
 from turnlog.rules.corrections import Set
 from turnlog.rules.counters import SetCounter
@@ -43,7 +44,7 @@ class Labelled(NamedTuple):
     """Of what the GM wrote in `reason=` and `note=`."""
 
 
-_PUTS_NUMBERS_ON_A_SHEET = (Add, Set, SetCounter, GiveArm, StartEffect, Heal)
+_PUTS_NUMBERS_ON_A_SHEET = (Add, Set, SetCounter, GiveArm, StartEffect, Heal, Give, Take, Auto)
 
 
 def label(stack: Stack, decision: Decision) -> Labelled:

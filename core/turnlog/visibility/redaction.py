@@ -160,7 +160,12 @@ class Redaction:
         if isinstance(row, Private):
             return row.but(withheld=True)
         if isinstance(row, Effects):
-            return Effects(tuple(Effect(each.name, each.by) for each in row.active))
+            return Effects(
+                tuple(
+                    Effect(each.name, each.by, does=each.does, values=each.values, zone=each.zone)
+                    for each in row.active
+                )
+            )
         return None if row.personal else row.but(**personal_defaults(self._rules).get(type(row), {}))
 
     def _say_how_they_look(self, actors: Iterable[str]) -> None:

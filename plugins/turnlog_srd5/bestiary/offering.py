@@ -25,6 +25,7 @@ from turnlog import (
 )
 from turnlog_srd5.bestiary.monsters import Monster, read_monsters
 from turnlog_srd5.book import SCOPE, rules
+from turnlog_srd5.monsters import MONSTERS
 
 
 class Shelf(Data):
@@ -86,6 +87,8 @@ def supply(look: Look, name: str) -> list[GmAction]:
             return _template_of(monster, name)
         else:
             known += [each.name for each in _monsters(Path(path)).values()]
+    if MONSTERS.spelling(name) and not missing:
+        return []
     if missing:
         raise InputError(
             f'no template is named "{name}", and the bestiary is no longer at {missing[0]}; declare it again'

@@ -86,7 +86,7 @@ def _unanswered(played: Played, dice: Dice, coming: AnyAction | None = None) -> 
 
 def _answers(look: Look, action: AnyAction, waiting: Sequence[str], window: str) -> bool:
     spec = look.stack.action_of.get(type(action))
-    is_answer = spec and spec.name in look.stack.windows[window].answers
+    is_answer = spec and spec.name in (*look.stack.windows[window].answers, *look.stack.windows[window].also)
     return bool(spec and (spec.anytime or (is_answer and fold(action.actor or "") in map(fold, waiting))))
 
 

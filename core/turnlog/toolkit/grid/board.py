@@ -76,6 +76,10 @@ class Board:
     def at(self, look: Look, actor: str) -> Square | None:
         return look.world.get(self._position, actor).at
 
+    def obstruction(self, look: Look, start: Square, end: Square, *, sight: bool = False) -> str | None:
+        """What stands between two centres: "wall", or else the name of a closed door. `sight` passes windows."""
+        return obstruction(look.world, start, end, sight=sight)
+
     def has_everyone_apart(self, look: Look) -> bool:
         """A quick test that all are on the map. It may say no when they are, if they stand close."""
         return look.world.buckets(self._blocks) >= look.world.count(self._position)

@@ -9,7 +9,7 @@ from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import TurnEnded
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Rule
-from turnlog.schema.data import Action, Component, Event, GmAction, Window
+from turnlog.schema.data import Action, Component, Event, GmAction, Task, Window
 from turnlog.schema.markers import Count, Name, Sparse
 from turnlog.state.world import World
 from turnlog.toolkit.grid.board import Placed
@@ -83,9 +83,21 @@ class Leaving(Window):
     """The steps still to take."""
     asked: tuple[str, ...]
     """Those who have had their chance at the first of them."""
+    spare: int | None = None
+    """The squares left of a move that is no part of the turn's."""
+
+
+class WalkOn(Task):
+    """The rest of a move, after what happened on the way."""
+
+    mover: str
+    rest: tuple[Square, ...]
+    spare: int | None = None
 
 
 class Mover:
+    out_of_turn: Callable[[Turn, str], bool] | None = None
+
     def __init__(
         self,
         rules: Ruleset,
@@ -96,9 +108,10 @@ class Mover:
         speed: Callable[[Look, str], int],
         feet: int,
         threats: Threats | None,
+        halts: Callable[[Look, str, Sequence[Square]], int] | None,
     ) -> None:
         self._rule, self._order, self._routes, self._position = rule, order, routes, position
-        self._speed, self._feet, self._threats = speed, feet, threats
+        self._speed, self._feet, self._threats, self._halts = speed, feet, threats, halts
         rules.action("move", positional=())(Move)
         rules.action("difficult", positional=("from", "to"), anytime=True)(MarkGround)
         working = (
@@ -112,6 +125,7 @@ class Mover:
         rules.state(lasts=False)(MovementUsed)
         rules.decide(self._move)
         rules.decide(self._mark)
+        rules.task("walk-on")(self._walk_on)
         for evolver in (self._moved, _movement_spent, _refreshed, _marked):
             rules.evolve(evolver)
         if threats:
@@ -131,22 +145,40 @@ class Mover:
 
     def _move(self, turn: Turn, action: Move) -> None:
         actor, to, routes = action.actor, action.to, self._routes
+        if self.out_of_turn and not self._order.is_up(turn, actor) and self.out_of_turn(turn, actor):
+            self.move_freely(turn, actor, to, self._speed(turn, actor))
+            return
         self._order.require_turn(turn, actor)
         other = routes.in_the_way(turn, actor, to)
         turn.require(other is None, self._rule, "{other} is in the way at {to}", other=other, to=to)
         way = routes.require_way(turn, self._rule, actor, (*action.via, to), self.left(turn, actor))
         self.spend(turn, actor, way.spaces, "that way")
-        self._walk(turn, actor, way, ())
+        self._walk(turn, actor, way, (), None)
 
-    def _walk(self, turn: Turn, actor: str, route: Route, asked: tuple[str, ...]) -> None:
+    def move_freely(self, turn: Turn, actor: str, to: Square, spaces: int) -> None:
+        other = self._routes.in_the_way(turn, actor, to)
+        turn.require(other is None, self._rule, "{other} is in the way at {to}", other=other, to=to)
+        way = self._routes.require_way(turn, self._rule, actor, (to,), spaces)
+        feet = {"feet": way.spaces * self._feet, "most": spaces * self._feet}
+        turn.require(way.spaces <= spaces, self._rule, "that way takes {feet} feet, and this move has {most}", **feet)
+        self._walk(turn, actor, way, (), spaces)
+
+    def _walk(self, turn: Turn, actor: str, route: Route, asked: tuple[str, ...], spare: int | None) -> None:
+        """As far as the first thing that may interrupt it."""
         taken, reactors = self.provoked(turn, actor, route.path, asked)
-        if not (reactors and self._threats):
-            self._step(turn, actor, route)
+        halt = self._halts(turn, actor, route.path) if self._halts else len(route.path)
+        if not (reactors and self._threats) and halt >= len(route.path):
+            self._step(turn, actor, route, spare)
             return
-        if taken and (part := self._routes.route_along(turn, actor, route.path[:taken])):
-            self._step(turn, actor, part)
-        window = Leaving(actor, route.path[taken:], (*(() if taken else asked), *reactors))
-        turn.open_window(window, self._threats.rule, reactors)
+        first = min(taken, halt)
+        if first and (part := self._routes.route_along(turn, actor, route.path[:first])):
+            self._step(turn, actor, part, spare)
+            spare = None if spare is None else spare - part.spaces
+        if halt <= taken or not self._threats:
+            turn.then(WalkOn(actor, route.path[first:], spare))
+        else:
+            window = Leaving(actor, route.path[taken:], (*(() if taken else asked), *reactors), spare)
+            turn.open_window(window, self._threats.rule, reactors)
 
     def provoked(
         self, look: Look, actor: str, path: Sequence[Square], asked: Sequence[str] = ()
@@ -174,20 +206,29 @@ class Mover:
         return first, reactors
 
     def _go_on(self, turn: Turn, window: Leaving, answers: Mapping[str, str]) -> None:
-        actor, routes = window.mover, self._routes
-        if not turn.in_play(actor):
-            return
-        barred = turn.is_down(actor) or routes.in_the_way(turn, actor, window.rest[-1])
-        route = None if barred else routes.route_along(turn, actor, window.rest)
-        if route and (route.spaces <= self.left(turn, actor) or turn.waives(self._rule)):
-            self._walk(turn, actor, route, window.asked)
-        else:
-            turn.emit(MoveStopped(actor, window.rest[-1]), self._rule)
+        self._take_the_rest(turn, window.mover, window.rest, window.asked, window.spare)
 
-    def _step(self, turn: Turn, actor: str, route: Route) -> None:
+    def _walk_on(self, turn: Turn, task: WalkOn) -> None:
+        self._take_the_rest(turn, task.mover, task.rest, (), task.spare)
+
+    def _take_the_rest(
+        self, turn: Turn, actor: str, rest: Sequence[Square], asked: tuple[str, ...], spare: int | None
+    ) -> None:
+        if not (rest and turn.in_play(actor)):
+            return
+        barred = turn.is_down(actor) or self._routes.in_the_way(turn, actor, rest[-1])
+        route = None if barred else self._routes.route_along(turn, actor, rest)
+        left = self.left(turn, actor) if spare is None else spare if self._speed(turn, actor) else 0
+        if route and (route.spaces <= left or turn.waives(self._rule)):
+            self._walk(turn, actor, route, asked, spare)
+        else:
+            turn.emit(MoveStopped(actor, rest[-1]), self._rule)
+
+    def _step(self, turn: Turn, actor: str, route: Route, spare: int | None) -> None:
         start = self._routes.at(turn, actor)
         assert start is not None
-        to, used = route.path[-1] if route.path else start, self.spend(turn, actor, route.spaces, "that way")
+        to = route.path[-1] if route.path else start
+        used = self.spend(turn, actor, route.spaces, "that way") if spare is None else 0
         going = (route.spaces, route.spaces * self._feet, start, route.via, len(route.path))
         turn.emit(Moved(actor, to, *going, self._speed(turn, actor), used), self._rule)
 

@@ -78,9 +78,16 @@ class Routes(Board):
         bars: Bars,
         crowds_slow: bool,
         crawls: Callable[[Look, str], bool] | None,
+        ground: Callable[[Look, str], Callable[[Square], bool] | None] | None = None,
     ) -> None:
         super().__init__(position, size, diagonal)
         self._bars, self._crowds_slow, self._crawls = bars, crowds_slow, crawls
+        self._ground = ground
+
+    def marked_ground(self, look: Look) -> Callable[[Square], bool] | None:
+        """Whether a square has been made difficult, if any has."""
+        ground = look.world.find(Ground, "")
+        return ground.is_difficult if ground else None
 
     def route(
         self, look: Look, actor: str, goal: Square, limit: int, *, start: Square | None = None, bars: Bars | None = None
@@ -157,7 +164,8 @@ class Routes(Board):
         self, look: Look, actor: str, start: Square, limit: int, bars: Bars, goal: Square | None
     ) -> tuple[CanStep, Callable[[Square], int] | None]:
         """Whether a step can be taken, and how many more times a square costs. The unseen are no bar."""
-        world, size, ground = look.world, self.size(look, actor), look.world.find(Ground, "")
+        world, size = look.world, self.size(look, actor)
+        ground = self._ground(look, actor) if self._ground else self.marked_ground(look)
         crawling = bool(self._crawls and self._crawls(look, actor))
         own, occupants = footprint(start, size) if size > 1 else [goal], self._occupancy(look, start, limit + size)
         walled = world.derived(Barrier, _steps_tested) if has_walls(world) else None
@@ -186,9 +194,7 @@ class Routes(Board):
 
         def slows(there: Square) -> int:
             for square in footprint(there, size):
-                if (self._crowds_slow and occupants(square) and others(square)) or (
-                    ground and ground.is_difficult(square)
-                ):
+                if (self._crowds_slow and occupants(square) and others(square)) or (ground and ground(square)):
                     return crawling + 1
             return crawling
 

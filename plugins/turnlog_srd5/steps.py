@@ -1,0 +1,204 @@
+"""The steps that move creatures and areas, give actions, and end lives and spells."""
+
+from typing import Literal
+
+from turnlog import ActorReturned, Event, Name, Turn, World, change_sheet, end_effect, fold, retime_effect
+from turnlog.abilities import NO_STEPS, AbilityStep, Block, Expression, Frame
+from turnlog.toolkit import squares
+from turnlog.toolkit.grid import Placed
+from turnlog.toolkit.squares import Square
+from turnlog_srd5.actions import take_dodge
+from turnlog_srd5.book import FEET_A_SQUARE, Vitals, hp_of, rules
+from turnlog_srd5.checks import make_check
+from turnlog_srd5.conditions import HELD, conditions
+from turnlog_srd5.deeds import deed_of
+from turnlog_srd5.dying import DYING, Dying, Stabilized, downfall, is_dying
+from turnlog_srd5.grappling import push, slip_holds
+from turnlog_srd5.hiding import take_hide
+from turnlog_srd5.lasting_areas import arrive
+from turnlog_srd5.movement import MAP, take_dash, take_disengage
+from turnlog_srd5.shapes import shed_shape
+from turnlog_srd5.space import caught_in
+from turnlog_srd5.speed import MOVE
+from turnlog_srd5.targets import CAST, why_not_at
+from turnlog_srd5.turns import BUDGET, used
+
+
+@rules.event("teleported", "{actor} teleports{to? to {to}|, and with no map the GM says where to}.", shows=[Placed])
+class Teleported(Event):
+    actor: Name
+    to: Square | None
+
+
+@rules.event("area-moved", "{actor}'s {name} moves to {at}.")
+class AreaMoved(Event):
+    actor: Name
+    name: str
+    at: Square
+
+
+class PushStep(AbilityStep):
+    """Pushes each target so many feet from the user or the area's centre. A negative number pulls."""
+
+    push: Expression
+
+
+@rules.step("push")
+def push_each(turn: Turn, step: PushStep, frame: Frame) -> None:
+    zone = frame.zone
+    source = [zone.at] if zone and zone.at and not zone.origin else MAP.squares_of(turn, frame.actor)
+    for target in filter(turn.in_play, frame.targets):
+        if feet := frame.number(turn, step.push, target):
+            push(turn, source, target, feet)
+
+
+class TeleportStep(AbilityStep):
+    """Puts the targets at at=, which has to be within so many feet of the user."""
+
+    teleport: Expression
+
+
+@rules.step("teleport")
+def teleport(turn: Turn, step: TeleportStep, frame: Frame) -> None:
+    deed = deed_of(turn, frame)
+    if not MAP.at(turn, frame.actor):
+        for target in frame.targets:
+            turn.emit(Teleported(target, None), MOVE)
+        return
+    if frame.at is None:
+        turn.refuse(CAST, "{name} needs at=X,Y", name=deed.name)
+    why = why_not_at(turn, deed, frame.at, frame.number(turn, step.teleport))
+    turn.require(not why, CAST, "{why}", why=why)
+    for number, target in enumerate(frame.targets):
+        start, to = MAP.at(turn, target), next(MAP.free_spaces(turn, frame.at, target), None) if number else frame.at
+        other = MAP.in_the_way(turn, target, to) if to else None
+        turn.require(other is None, MOVE, "{other} is in the way at {to}", other=other, to=to)
+        turn.require(to and MAP.fits(turn, target, to), MOVE, "there is no room for {actor} there", actor=target)
+        turn.emit(Teleported(target, to), MOVE)
+        slip_holds(turn)
+        if start:
+            arrive(turn, target, start, steps=0)
+
+
+class MoveStep(AbilityStep):
+    """The user may move up to so many feet to at=, beside their turn's movement."""
+
+    move: Expression
+
+
+@rules.step("move")
+def move(turn: Turn, step: MoveStep, frame: Frame) -> None:
+    actor = frame.actor
+    if frame.at and MAP.at(turn, actor) and turn.in_play(actor) and conditions(turn, actor).isdisjoint(HELD):
+        MAP.move_freely(turn, actor, frame.at, frame.number(turn, step.move) // FEET_A_SQUARE)
+
+
+class MoveAreaStep(AbilityStep):
+    """Moves the area of the effect that gives this ability up to so many feet, to at=. Steps under `then` are for
+    whoever is then in it."""
+
+    move_area: Expression
+    then: Block = NO_STEPS
+
+
+@rules.step("move-area")
+def move_area(turn: Turn, step: MoveAreaStep, frame: Frame) -> None:
+    actor, effect = frame.actor, turn.effect(frame.actor, frame.effect)
+    if effect is None or effect.zone is None:
+        return
+    zone = effect.zone
+    if zone.at is None:
+        zone = zone.but(holds=tuple(each for each in frame.targets if each != actor))
+    elif frame.at is None:
+        turn.refuse(CAST, "{name} needs at=X,Y", name=frame.ability(turn).name)
+    else:
+        feet, most = squares.gap(zone.at, frame.at) * FEET_A_SQUARE, frame.number(turn, step.move_area)
+        turn.require(feet <= most, CAST, "that is {feet} feet, and it moves {most}", feet=feet, most=most)
+        turn.require(not MAP.obstruction(turn, zone.at, frame.at), CAST, "a wall is in the way")
+        origin = zone.origin and (zone.origin[0] + frame.at[0] - zone.at[0], zone.origin[1] + frame.at[1] - zone.at[1])
+        zone = zone.but(at=frame.at, origin=origin)
+        turn.emit(AreaMoved(actor, effect.name, frame.at), CAST)
+    retime_effect(turn, actor, effect.but(zone=zone))
+    inside = caught_in(turn, actor, zone) if zone.holds is None else zone.holds
+    turn.then(frame.but(zone=zone).going_on(step.then, inside, line={}))
+
+
+class ActStep(AbilityStep):
+    """Each target takes one of these actions, at no cost."""
+
+    act: Literal["dash", "disengage", "dodge", "hide", "choice"]
+
+
+@rules.step("act")
+def act(turn: Turn, step: ActStep, frame: Frame) -> None:
+    actions = {"dash": take_dash, "disengage": take_disengage, "dodge": take_dodge, "hide": take_hide}
+    for target in frame.targets:
+        actions[fold(frame.chosen(step.act))](turn, target)
+
+
+class ExtraActionStep(AbilityStep):
+    """The user has one more action in this turn."""
+
+    extra_action: bool
+
+
+@rules.step("extra-action")
+def extra_action(turn: Turn, step: ExtraActionStep, frame: Frame) -> None:
+    BUDGET.use(turn, frame.actor, extra_actions=used(turn, frame.actor).extra_actions + 1)
+
+
+class FateStep(AbilityStep):
+    """Each target dies, drops to 0 hit points, is made stable, or comes back to life with 1 hit point."""
+
+    fate: Literal["dies", "drops", "stable", "revived"]
+
+
+@rules.step("fate")
+def seal_fate(turn: Turn, step: FateStep, frame: Frame) -> None:
+    for target in frame.targets:
+        is_alive = turn.in_play(target) or turn.is_down(target)
+        if step.fate == "stable" and is_dying(turn, target):
+            turn.emit(Stabilized(target), DYING)
+        elif step.fate == "revived" and not is_alive:
+            change_sheet(turn, target, DYING, hp=1)
+            if not turn.in_play(target):
+                turn.emit(ActorReturned(target), DYING)
+        elif step.fate == "drops" and hp_of(turn, target):
+            change_sheet(turn, target, DYING, hp=0, temp_hp=0)
+        elif step.fate == "dies" and is_alive:
+            shed_shape(turn, target)
+            turn.emit(Slain(target), DYING)
+            downfall.fall(turn, target)
+
+
+@rules.event("slain", quiet=True)
+class Slain(Event):
+    actor: Name
+
+
+class DispelStep(AbilityStep):
+    """Ends each spell on each target: at once up to this level, and past it on a check of the casting ability."""
+
+    dispel: Expression
+
+
+@rules.step("dispel")
+def dispel(turn: Turn, step: DispelStep, frame: Frame) -> None:
+    sure, name = frame.number(turn, step.dispel), frame.ability(turn).name
+    for target in frame.targets:
+        for effect in (each for each in turn.effects(target) if "spell-level" in each.values and not each.parent):
+            level, skill = effect.values.get("slot", 0), frame.values.get("casts-with", "int")
+            if level <= sure or make_check(turn, "check", frame.actor, skill, 10 + level).success:
+                end_effect(turn, target, effect.name, name, CAST, only=effect)
+
+
+@rules.evolve
+def teleported(world: World, event: Teleported) -> None:
+    if event.to:
+        world.put(Placed(event.to), event.actor)
+
+
+@rules.evolve
+def slain(world: World, event: Slain) -> None:
+    world.update(Vitals, event.actor, hp=0, temp_hp=0)
+    world.drop(Dying, event.actor)

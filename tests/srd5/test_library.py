@@ -1,0 +1,57 @@
+"""Each entry of the library, played with reported dice. The expected values are worked from the SRD's text.
+
+In library/*.txt, "## NAME" starts a script about that ability or monster, and "## NAME: more" another.
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from turnlog import Encounter
+from turnlog.catalog import Catalog
+from turnlog.text.abilities import abilities_named, library_of
+from turnlog_srd5.book import LIBRARY
+from turnlog_srd5.monsters import MONSTERS
+
+GAME = Catalog().stack(["srd5"], {})
+SCRIPTS = [
+    pytest.param(script, id=f"{file.stem}/{title}")
+    for file in sorted(Path(__file__).with_name("library").glob("*.txt"))
+    for title, script in re.findall(r"(?ms)^## ([^\n]+)\n(.*?)(?=^## |\Z)", file.read_text("utf-8"))
+]
+TESTED = {each.id.partition("/")[2].partition(": ")[0] for each in SCRIPTS}
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_entry(script):
+    assert re.search(r"(?m)^expect ", script)
+    game = Encounter.from_text(f"use srd5\nseed 1\n{script}")
+    records = list(game.log.records())
+    assert {roll.name for each in records for roll in each.rolls if roll.source != "reported"} <= {"initiative"}
+    assert [
+        fact.text for each in records for fact in each.events if fact.name in ("dice-unused", "went-no-further")
+    ] == []
+    assert game.fork(0).world != game.world == game._game.replayer.world_at(len(game))
+
+
+@pytest.mark.parametrize("file", sorted(LIBRARY.glob("*/*.toml")), ids=lambda file: file.stem)
+def test_each_entry_of_a_file_reads_and_has_a_test_unless_nothing_of_it_is_automated(file):
+    tables, untested = tomllib.loads(file.read_text("utf-8")), []
+    for name, table in tables.items():
+        if file.parent.name == "monsters":
+            assert MONSTERS.table(name) == table and not Encounter("srd5").declare(f'add It like="{name}"').refused
+        else:
+            (ability,), text = abilities_named(GAME, name)
+            assert tomllib.loads(text) == {name: table}, f"{name} is defined twice"
+        if name not in TESTED and (file.parent.name == "monsters" or ability.automated != "no"):
+            untested.append(name)
+    assert untested == []
+
+
+def test_the_library_is_as_whole_as_the_manual_says():
+    spells = [each for each in library_of(GAME) if each.basics.kind == "spell"]
+    whole = [name for name in MONSTERS.names() if "srd5.manual" not in GAME.ability_rules.creature(GAME, name).stats]
+    assert len(spells) == 319 and sum(each.automated != "no" for each in spells) >= 200
+    assert len(MONSTERS.names()) == 334 and len(whole) >= 250
