@@ -26,12 +26,14 @@ from turnlog.rules.abilities.verbs import (
     take_abilities,
 )
 from turnlog.schema.data import AbilityStep, Moment, Task
+from turnlog.schema.markers import AbilityName
 from turnlog.state.characters import CounterRow, Inventory, Zone
 
 __all__ = [
     "NO_STEPS",
     "AbilitiesChanged",
     "Ability",
+    "AbilityName",
     "AbilityRules",
     "AbilityStep",
     "Auto",

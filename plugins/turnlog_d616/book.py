@@ -1,5 +1,6 @@
 """The ruleset, its sources and options, and the character sheet."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from turnlog import Component, Count, Options, Ruleset, Sparse
@@ -67,3 +68,6 @@ class Profile(Component):
 
 rules.players_choose("weapon", "edge-die", "height", "mode", "spaces", "sense", "trouble", "knockback")
 rules.gm_decides("tn")
+
+
+rules.library(Path(__file__).with_name("abilities.toml"))

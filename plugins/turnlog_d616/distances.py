@@ -88,3 +88,9 @@ def state_distance(turn: Turn, action: StateDistance) -> None:
 def distance_stated(world: World, event: DistanceStated) -> None:
     add_ruling(world, event.first, event.second, spaces=event.spaces)
     add_ruling(world, event.second, event.first, spaces=event.spaces)
+
+
+@rules.word
+def distance_(look: Look, first: str, second: str) -> int:
+    """In spaces; 0 if either is off the map."""
+    return known_distance(look, first, second) or 0

@@ -1,6 +1,7 @@
 """The ruleset, its sources and options, and the character sheet."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 
 import attrs
@@ -48,3 +49,6 @@ def is_hero(look: Look, actor: str) -> bool:
 
 
 rules.players_choose("dodge", "chase", "spend", "shots", "stunt", "fortune", "boost.bonus", "using", "skill")
+
+
+rules.library(Path(__file__).with_name("abilities.toml"))

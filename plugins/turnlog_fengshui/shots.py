@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from turnlog import Action, Answer, Between, Event, GmAction, Look, Name, Question, Turn, TurnEnded, TurnStarted
+from turnlog.abilities import AbilityRules, Frame, Usage
 from turnlog_fengshui.book import Choices, is_hero, rules
 from turnlog_fengshui.counter import (
     SHOTS,
@@ -255,3 +256,17 @@ def _bring_up(turn: Turn) -> str | None:
 def answer_turn(look: Look, question: AskTurn) -> WhoIsUp:
     counter, actor = as_seen(look), who_is_up(look) or None
     return WhoIsUp(actor, counter.sequence, shot_of(look, actor) if actor and not counter.current else counter.shot)
+
+
+class Schticks(AbilityRules):
+    """One that answers a moment costs its shots as a dodge does, whoever is up."""
+
+    def pay(self, turn: Turn, usage: Usage, frame: Frame) -> Frame:
+        takes = usage.held.ability.basics.takes
+        if not (usage.facts and isinstance(takes, int)):
+            return super().pay(turn, usage, frame)
+        pay(turn, frame.actor, takes, reaction=True)
+        return frame
+
+
+rules.uses_abilities(Schticks())

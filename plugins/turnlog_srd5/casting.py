@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, cast
 
 from turnlog import Action, Between, DiceExpression, Event, Fields, Look, Name, Turn, Unlisted
-from turnlog.abilities import Frame, Moment, Usage, ability_named, declare_usage, modifiers
+from turnlog.abilities import AbilityName, Frame, Moment, Usage, ability_named, declare_usage, modifiers
 from turnlog.toolkit import require_fight
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.actions import READY
@@ -37,7 +37,7 @@ from turnlog_srd5.weapons import weapon_numbers
 class Cast(Action):
     """Use a spell, or an arm that is one: on creatures, at a square, or with neither on yourself."""
 
-    name: str
+    name: AbilityName
     on: Annotated[tuple[Name, ...], "its targets; for an area, those whom the GM judges it to catch"] = ()
     at: Annotated[Square | None, "the centre of its area, or the square that it points at"] = None
     takes: Cost = None

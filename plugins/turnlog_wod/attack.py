@@ -198,6 +198,12 @@ def soak_dice(look: Look, target: str) -> int:
     return look.world.get(Traits, target).soak
 
 
+@rules.calculation("protection", ATTACK)
+def protection(look: Look, target: str, type: str) -> int:
+    """More dice to soak with, as from armour or Fortitude. They count against any type, unless an ability says not."""
+    return 0
+
+
 def roll_attack(
     turn: Turn,
     attacker: str,
@@ -245,10 +251,9 @@ def _roll_damage(turn: Turn, attacker: str, strike: Strike, successes: int) -> i
     dice: Terms = ((source, weapon_dice(turn, attacker, strike.weapon)), ("extra successes", successes - 1))
     damage = roll_pool(turn, "damage", attacker, dice, 6, Effort(), main=False)
     soak = Result(0, False, f"{strike.target} cannot soak {strike.type} damage")
-    if can_soak(turn, strike.target, strike.type):
-        soak = roll_pool(
-            turn, "soak", strike.target, (("soak", soak_dice(turn, strike.target)),), 6, Effort(), main=False
-        )
+    own: Terms = (("soak", soak_dice(turn, strike.target)),) if can_soak(turn, strike.target, strike.type) else ()
+    if pool := (*own, *(term for term in protection.worked(turn, strike.target, strike.type or "").terms if term[1])):
+        soak = roll_pool(turn, "soak", strike.target, pool, 6, Effort(), main=False)
     levels = max(damage.successes - soak.successes, 0)
     turn.emit(
         DamageRolled(attacker, strike.target, damage.successes, soak.successes, levels, damage.working, soak.working),

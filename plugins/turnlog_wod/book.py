@@ -1,6 +1,7 @@
 """The ruleset, its sources and options, and the character sheet."""
 
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Literal
 
 from turnlog import Between, Component, Count, Derived, Options, Ruleset
@@ -54,3 +55,6 @@ class Traits(Component):
 
 rules.players_choose("pace", "weapon", "flank", "extra", "willpower", "defend.kind", "abort", "up", "across")
 rules.gm_decides("distance")
+
+
+rules.library(Path(__file__).with_name("abilities.toml"))

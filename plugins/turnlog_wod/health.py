@@ -11,8 +11,8 @@ HEALTH = rules.rule(
     """(base) The levels of health, with the dice that each costs: bruised 0, hurt -1, injured -1, wounded -2,
     mauled -2, crippled -5, and then incapacitated. Damage and soak lose no dice. A vampire halves the levels of
     bashing damage that get past soak, rounding down. A mortal cannot soak lethal damage, and no one soaks aggravated.
-    Damage of no stated type is soaked, and never halved. All types fill one track, and none kills (left out, with
-    armour and Fortitude).""",
+    Damage of no stated type is soaked, and never halved. All types fill one track, and none kills (left out).
+    Armour and Fortitude are abilities, whose dice soak even what the target cannot.""",
     source=BASE,
     waivable=False,
 )

@@ -68,6 +68,7 @@ NEW_NAME = object()
 OPTIONAL = object()
 FREE_TEXT = object()
 GM_REMARK = object()
+OWN_ABILITY = object()
 STAT_NAMES = object()
 STAT_VALUES = object()
 
@@ -105,6 +106,8 @@ Reason = Annotated[str, FREE_TEXT, GM_REMARK]
 StatValues = Annotated[Mapping[str, Any], STAT_VALUES]
 """Values by the name of a sheet's field. Old logs follow a ruleset's renaming of those."""
 
+AbilityName = Annotated[str, OWN_ABILITY]
+"""One of the actor's own abilities."""
 Count = Annotated[int, Between(0)]
 
 Terms = tuple[tuple[str, int | Fraction], ...]

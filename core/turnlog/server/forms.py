@@ -13,11 +13,13 @@ from turnlog.kernel.vocabulary import Aside
 from turnlog.log.lines import write_line
 from turnlog.log.schema import Schema
 from turnlog.registry.specs import ActionSpec
+from turnlog.rules.abilities.holding import abilities_of
+from turnlog.rules.abilities.using import is_usable
 from turnlog.schema.compound import Several
 from turnlog.schema.data import AnyAction, plain
 from turnlog.schema.extras import NO_EXTRAS
 from turnlog.schema.literals import write
-from turnlog.schema.markers import OtherFields
+from turnlog.schema.markers import OWN_ABILITY, OtherFields
 from turnlog.schema.shape import Field
 from turnlog.script.actions import typed_fields
 from turnlog.session.seats import is_players_field, is_players_verb
@@ -28,7 +30,7 @@ from turnlog.text.prose import printable
 _OFFERS_READ, _MOST_OFFERS_OF_A_VERB, _MOST_CHOICES = 400, 8, 200
 
 
-def forms(look: Look, by: str | None, for_gm: bool) -> Iterator[dict[str, Any]]:
+def forms(look: Look, by: str | None, for_gm: bool, actor: str = "") -> Iterator[dict[str, Any]]:
     """The verbs of one kind of entity, or with None the GM's. The game's own come before those that all games have."""
     stack = look.stack
     for verb, spec in sorted(stack.verbs.items(), key=lambda pair: pair[1].owner == "core"):
@@ -42,14 +44,16 @@ def forms(look: Look, by: str | None, for_gm: bool) -> Iterator[dict[str, Any]]:
                 "help": spec.help,
                 "isCore": spec.owner == "core",
                 "rolls": bool(spec.rolls),
-                "fields": [_field(look, spec, field) for field in allowed],
+                "fields": [_field(look, spec, field, actor) for field in allowed],
             }
 
 
-def _field(look: Look, spec: ActionSpec, field: Field) -> dict[str, Any]:
+def _field(look: Look, spec: ActionSpec, field: Field, actor: str) -> dict[str, Any]:
     takes = field.kind.form.replace(",...", "").replace(";...", "").split("|")
     entities = look.world.all(Entity).items() if field.kind.refers else ()
     names = [name for name, entity in entities if entity.kind.upper() in takes or "NAME" in takes]
+    if actor and OWN_ABILITY in field.markers:
+        names = list(dict.fromkeys(each.ability.name for each in abilities_of(look, actor) if is_usable(each.ability)))
     is_list = isinstance(field.kind, Several)
     return {
         "name": field.name,

@@ -8,6 +8,7 @@ from turnlog.kernel.look import Look
 from turnlog.kernel.play import awaited, who_is_next
 from turnlog.log.log import Log
 from turnlog.log.record import Record
+from turnlog.rules.abilities.holding import abilities_of
 from turnlog.rules.queues import Waiting
 from turnlog.rules.requests import pending
 from turnlog.schema.sentences import prose
@@ -69,10 +70,17 @@ class Views:
         return {
             "name": actor,
             "sheet": sheet,
-            "arms": [arm.name for arm in look.arms(actor)],
+            "arms": [
+                *(arm.name for arm in look.arms(actor)),
+                *(
+                    each.ability.name
+                    for each in abilities_of(look, actor)
+                    if each.ability.basics.kind in ("weapon", "attack")
+                ),
+            ],
             "queued": [*map(printable, _queued(encounter, actor, seat))],
             "offers": forms.offers(look, encounter._game.encoder.schema, actor),
-            "forms": [*forms.forms(look, look.world.kind_of(actor) or "actor", for_gm=seat is None)],
+            "forms": [*forms.forms(look, look.world.kind_of(actor) or "actor", seat is None, actor)],
         }
 
     def _moment(self, encounter: Encounter, look: Look, viewer: str | None, have: list[str]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import attrs
 
 from turnlog.analysis.differences import Difference, differences
 from turnlog.analysis.known_dice import CarriedDice, throwaway_dice
+from turnlog.analysis.whatif.reactions import is_answered, with_room_for_reactions
 from turnlog.catalog import Catalog
 from turnlog.dice.pasted import read_post
 from turnlog.errors import InputError
@@ -104,10 +105,11 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
     is_same_rules = not (edits.options or edits.use)
     stack = original.stack if is_same_rules else _stack(original.stack, edits, catalog)
     # What comes before the first edit stands as it was played, so it costs nothing however long it is.
-    first = min((*edits.replace, *edits.drop, *(n for n, _ in edits.insert)), default=1) if is_same_rules else 1
-    planned = list(_plan(original, stack, edits, folder, first))
+    edited = (*edits.replace, *edits.drop, *(max(n - 1, 1) for n, _ in edits.insert))
+    first = min(edited, default=1) if is_same_rules else 1
+    planned = with_room_for_reactions(original, list(_plan(original, stack, edits, folder, first)))
     last_id, game = original.next_id - 1, original.fork(first - 1, stack)
-    offset = last_id + len(edits.insert)
+    offset = last_id + sum(before is None for _, before, _ in planned)
     # An adopted post may roll a die that only the post that it stands for had rolled.
     since = min((first, *(before.id for _, before, _ in planned if before)))
     dice, numbers = CarriedDice(log.records(since), throwaway_dice(log.head)), dict[int, int]()
@@ -124,6 +126,9 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
             raise InputError(f"the line for record {n}: {error}") from None
         assert isinstance(step.what, AnyAction)
         action, extras = step.what, step.extras
+        if before and replayed and not replayed[-1].before and is_answered(game, action, replayed[-1].action):
+            changes.append(Change(n, before, None))
+            continue
         if before and n in edits.replace:
             extras = _on_the_same_result(stack, before, action, extras)
         same_rewind = isinstance(action, Rewind) and before is not None and before.fields == {"to": action.to}

@@ -47,6 +47,16 @@ class MayUse(Event):
     names: tuple[str, ...]
 
 
+@rules.event(
+    "not-asked",
+    '{actor} could have used {name}, but this game cannot stop to ask at that moment. "auto" gives a standing answer.',
+    private="",
+)
+class NotAsked(Event):
+    actor: Name
+    name: str
+
+
 class Happened(Moment):
     """An event, as a moment to respond to."""
 
@@ -159,6 +169,10 @@ def consult(turn: Turn, task: Consult) -> None:
         turn.then(task.but(done=(*task.done, at_once[0].key)))
     elif willing and task.can_ask:
         _ask(turn, moment, task.done, willing)
+    else:
+        for each in willing:
+            with turn.coming_from(turn.origin._replace(actor=each.held.bearer)):
+                turn.emit(NotAsked(each.held.bearer, each.held.ability.name), ABILITY)
 
 
 def _ask(turn: Turn, moment: Moment, done: tuple[str, ...], willing: list[Response]) -> None:

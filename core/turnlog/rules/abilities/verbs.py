@@ -29,7 +29,7 @@ from turnlog.rules.counters import CounterSized, Holder, inventory_of, inventory
 from turnlog.rules.modifiers import recompute
 from turnlog.rules.roster import ActorAdded
 from turnlog.schema.data import Action, Component, Event, GmAction
-from turnlog.schema.markers import Between, Loaded, Name, Unlisted
+from turnlog.schema.markers import AbilityName, Between, Loaded, Name, Unlisted
 from turnlog.schema.names import fold, unknown
 from turnlog.state.characters import Inventory, Refresh
 from turnlog.state.world import World
@@ -72,7 +72,7 @@ class Take(GmAction):
 class Use(Action):
     """Use an ability, or answer its window. Naming a target twice hits it twice."""
 
-    name: str
+    name: AbilityName
     on: tuple[Name, ...] = ()
     at: tuple[int, int] | None = None
     level: Annotated[int | None, Between(1), "in a game where it can be used at a higher one"] = None
@@ -85,7 +85,7 @@ class Auto(Action):
     """Leave a standing answer for an ability that would ask, so that play need not wait."""
 
     is_aside: ClassVar[bool] = True
-    name: str
+    name: AbilityName
     answer: Literal["always", "never", "ask"]
 
 
