@@ -10,7 +10,7 @@ from turnlog.rules.abilities.library import Library
 from turnlog.rules.abilities.model import NO_STEPS, Ability, Block, roll_name
 from turnlog.rules.abilities.modifying import Modifiers, modifiers, roll_for
 from turnlog.rules.abilities.reading import ability_from, source_of
-from turnlog.rules.abilities.steps import CheckStep, EffectStep, HealStep, UseStep
+from turnlog.rules.abilities.steps import CheckStep, EffectStep, HealStep, UseStep, use_step
 from turnlog.rules.abilities.triggers import can_change, choices, open_choice
 from turnlog.rules.abilities.using import ability_named, can_use, use
 from turnlog.rules.abilities.verbs import (
@@ -78,5 +78,6 @@ __all__ = [
     "source_of",
     "take_abilities",
     "use",
+    "use_step",
     "zones",
 ]

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from turnlog import Count, Fields, Look
+from turnlog.abilities import modifiers
 from turnlog.toolkit.d20 import POOR_SAVES, Causes, Traits
 from turnlog.toolkit.grid import Sight
 from turnlog_srd5.book import FEET_A_SQUARE, SCOPE, exhaustion, rules, srd
@@ -12,7 +13,7 @@ from turnlog_srd5.deeds import Deed
 from turnlog_srd5.movement import MAP, is_beside
 from turnlog_srd5.sight import can_see
 from turnlog_srd5.space import Unjudged, feet_between
-from turnlog_srd5.topics import Swing
+from turnlog_srd5.topics import ATTACK_ROLL, Swing
 
 COVER = rules.rule(
     "cover",
@@ -95,7 +96,9 @@ def disadvantages(look: Look, swing: Swing, deed: Deed, feet: int | None) -> Cau
     return {
         "long range": swing.ranged and bool(deed.details.long_range) and swing.feet > (deed.range or 0),
         "a foe within 5 feet": crowded,
-        "an unseen target": not can_see(look, attacker, target),
+        "an unseen target": not (
+            can_see(look, attacker, target) or modifiers(look, ATTACK_ROLL, swing).giving("senses")
+        ),
         "a heavy weapon": "heavy" in swing.properties and look.world.get(Traits, attacker).size in ("tiny", "small"),
         "a lance at close quarters": "lance" in swing.properties and feet is not None and swing.close,
         "exhaustion": exhaustion(look, attacker) >= POOR_SAVES,

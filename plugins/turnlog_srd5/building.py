@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import attrs
 
-from turnlog import ActorAdded, Component, Corrected, Event, Look, Name, Turn, Unlisted, World, change_sheet
+from turnlog import ActorAdded, Component, Corrected, Event, Look, Name, Turn, Unlisted, World, change_sheet, fold
 from turnlog.abilities import (
     AbilitiesChanged,
     Give,
@@ -116,7 +116,7 @@ def build(turn: Turn, actor: str) -> None:
     for name in dict.fromkeys((*old.counters, *slots)):
         size_counter(turn, actor, name, *slots.get(name, (0, None)))
     _work_out_stats(turn, actor, old.but(abilities=tuple(abilities), counters=tuple(slots)))
-    for choice in (each for name, level in levels.items() for each in _up_to(rules_of_class(name), "choices", level)):
+    for choice in (each for name, level in levels.items() for each in _choices(rules_of_class(name), level)):
         _remark_if_unmade(turn, actor, choice, abilities)
     for choice in race.get("choices", ()):
         _remark_if_unmade(turn, actor, choice, abilities)
@@ -126,6 +126,15 @@ def _up_to(table: Mapping[str, Any], key: str, level: int) -> list[Any]:
     return [each for start, listed in table.get(key, {}).items() if int(start) <= level for each in listed]
 
 
+def _choices(table: Mapping[str, Any], level: int) -> list[dict[str, Any]]:
+    """A later one of the same thing replaces the earlier, and adds to its options."""
+    latest: dict[str, dict[str, Any]] = {}
+    for choice in _up_to(table, "choices", level):
+        earlier = latest.get(choice["what"], {}).get("from", ())
+        latest[choice["what"]] = choice | {"from": list(dict.fromkeys((*earlier, *choice.get("from", ()))))}
+    return list(latest.values())
+
+
 def _abilities(
     look: Look, sheet: Build, levels: Mapping[str, int], race: Mapping[str, Any]
 ) -> Iterator[tuple[str, str]]:
@@ -133,6 +142,10 @@ def _abilities(
     tables = [(rules_of_class(name), level) for name, level in levels.items()]
     names = [*race.get("features", ()), *(each for table, level in tables for each in _up_to(table, "features", level))]
     names += [*sheet.features, *(each for table, level in tables for each in _up_to(table, "spells", level))]
+    chosen = set(map(fold, sheet.features))
+    for table, level in tables:
+        lists = table.get("spells-with", {})
+        names += [each for feature in lists if fold(feature) in chosen for each in _up_to(lists, feature, level)]
     for spell in _up_to(race, "spells", sum(levels.values()) or 1):
         yield definition(look, spell["name"], **{key: value for key, value in spell.items() if key != "name"})
     yield from (definition(look, name) for name in names)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, cast
 
 from turnlog import Action, Between, DiceExpression, Event, Fields, Look, Name, Turn, Unlisted
-from turnlog.abilities import AbilityName, Frame, Moment, Usage, ability_named, declare_usage, modifiers
+from turnlog.abilities import AbilityName, Frame, Moment, Usage, ability_named, can_change, declare_usage, modifiers
 from turnlog.toolkit import require_fight
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.actions import READY
@@ -66,10 +66,27 @@ class AboutToCast(Moment):
     school: str
     targets: tuple[str, ...]
     frame: Unlisted[Frame]
+    harmful: bool = False
+    area: bool = False
+    attack: bool = False
     cancelled: bool = False
 
     def is_over(self, look: Look) -> bool:
         return self.cancelled
+
+
+@rules.moment("has-cast", "{actor} has cast a spell.")
+class HasCast(Moment):
+    """A spell has had its effect, or has failed."""
+
+    actor: Name
+    name: str
+    spell_level: int
+
+
+@rules.task("has-cast")
+def nothing_follows(turn: Turn, task: HasCast) -> None:
+    pass
 
 
 @rules.event("untouched", "{name} has no effect on {actor}.")
@@ -80,7 +97,7 @@ class Untouched(Event):
 
 @rules.decide
 def cast_(turn: Turn, action: Cast) -> None:
-    held = ability_named(turn, action.actor, action.name)
+    held = ability_named(turn, action.actor, action.name, action.on)
     line = {name: vars(action)[name] for name in ("takes", "extra", "advantage", "disadvantage", "toward")}
     declare_usage(
         turn, Usage(held, action.on, action.at, action.level, action.choice, action.amount, line=line | {"cast": True})
@@ -89,7 +106,17 @@ def cast_(turn: Turn, action: Cast) -> None:
 
 def acting_of(deed: Deed, takes: str, target: str | None = None) -> Acting:
     is_attack, level = deed.is_attack, deed.details.level or 0
-    return Acting(deed.held.bearer, deed.name, takes, is_attack, deed.is_spell, level, deed.ability.basics.kind, target)
+    return Acting(
+        deed.held.bearer,
+        deed.name,
+        takes,
+        is_attack,
+        deed.is_spell,
+        level,
+        deed.ability.basics.kind,
+        target,
+        deed.details.properties,
+    )
 
 
 def can_pay(look: Look, deed: Deed) -> bool:
@@ -185,7 +212,7 @@ def numbers_of(look: Look, deed: Deed, slot: int, line: Mapping[str, Any]) -> di
         values |= casting_numbers(look, deed.held.bearer, details)
     if deed.is_spell:
         values |= {"spell-level": details.level, "spell-school": details.school}
-    if details.concentration:
+    if details.concentration and slot < (details.concentration_below or slot + 1):
         values["concentration"] = deed.name
     return values | ({"slot": slot} if slot or deed.is_spell else {})
 
@@ -197,18 +224,20 @@ def begin_deed(turn: Turn, usage: Usage, frame: Frame) -> None:
         turn.emit(told, CAST)
     if deed.is_spell and not (deed.details.silent or line.get("subtle") or deed.rolls_to_hit):
         give_away(turn, actor)
-    if deed.details.concentration:
+    if frame.values.get("concentration") == deed.name and deed.details.concentration:
         let_go(turn, actor, f"{actor} turns to {deed.name}")
     if not deed.is_spell:
         turn.then(frame)
         return
     moment = AboutToCast(
         actor, deed.name, deed.details.level or 0, frame.values["slot"], deed.details.school, frame.targets, frame
-    )
+    ).but(harmful=deed.is_harmful, area=bool(deed.area), attack=deed.rolls_to_hit)
     if line.get("subtle"):
         turn.then(moment)
     else:
         turn.reach(moment)
+    if can_change(turn, done := HasCast(actor, deed.name, moment.spell_level)):
+        turn.reach(done)
 
 
 @rules.task("about-to-cast")

@@ -150,10 +150,12 @@ class Taken(Component):
     before: tuple[str, ...] = ()
 
 
-def guard_against(look: Look, facts: Suffering, material: str = "") -> tuple[Modifiers, bool, bool, bool]:
+def guard_against(look: Look, facts: Suffering) -> tuple[Modifiers, bool, bool, bool]:
     """What abilities do to it, and whether they are immune, resistant and vulnerable."""
     sheet, found = creature(look, facts.target), modifiers(look, DAMAGE_TAKEN, facts)
-    lacks = () if facts.magical else ("magical", *(each for each in ("silvered", "adamantine") if each != material))
+    lacks = (
+        () if facts.magical else ("magical", *(each for each in ("silvered", "adamantine") if each != facts.material))
+    )
     names = {facts.type, *(f"non{each}-{facts.type}" for each in lacks)}
     guards = ((sheet.immune, "immune"), (sheet.resist, "resist"), (sheet.vulnerable, "vulnerable"))
     immune, resists, vulnerable = (not names.isdisjoint(own) or bool(found.giving(option)) for own, option in guards)
@@ -177,8 +179,10 @@ def take_damage(turn: Turn, wound: Wound, harms: Sequence[Harm], halved: bool = 
 
 
 def _guard(look: Look, wound: Wound, type_: str | None) -> tuple[Modifiers, bool, bool, bool]:
-    facts = Suffering(wound.target, wound.source, type_ or "", wound.magical, wound.attack, wound.spell)
-    return guard_against(look, facts, wound.material)
+    facts = Suffering(
+        wound.target, wound.source, type_ or "", wound.magical, wound.attack, wound.spell, wound.material or ""
+    )
+    return guard_against(look, facts)
 
 
 def _scaled(parts: list[Harm], amount: int) -> list[Harm]:

@@ -22,6 +22,10 @@ class Details(Data):
     school: str = ""
     classes: tuple[str, ...] = ()
     concentration: bool = False
+    concentration_below: int | None = None
+    """The level of slot from which it no longer needs that."""
+    harmful: bool | None = None
+    """By default, it is if it has an attack, a save or damage."""
     silent: bool = False
     """A spell that has no verbal component."""
     innate: bool = False
@@ -92,6 +96,8 @@ class Deed:
 
     @property
     def is_harmful(self) -> bool:
+        if self.details.harmful is not None:
+            return self.details.harmful
         return not kinds_of_step(self.ability).isdisjoint(("attack", "save", "damage"))
 
     @property

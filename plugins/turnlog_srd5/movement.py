@@ -31,7 +31,7 @@ from turnlog_srd5.lasting_areas import steps_until_something_happens
 from turnlog_srd5.sight import can_see
 from turnlog_srd5.space import feet_above, feet_between, squares_in
 from turnlog_srd5.speed import MOVE, Going, mode_of, speed_now, speed_of
-from turnlog_srd5.topics import AREA, MOVEMENT
+from turnlog_srd5.topics import ACTION, AREA, MOVEMENT, Acting
 from turnlog_srd5.turns import BUDGET, ORDER, Cost, has, is_surprised, pay_for, require_alert, used
 
 OPPORTUNITY = rules.rule(
@@ -119,6 +119,7 @@ def _bars(look: Look, mover: str, other: str) -> bool:
 
 def _difficult_for(look: Look, actor: str) -> Callable[[Square], bool] | None:
     marked = MAP.marked_ground(look)
+    marked = None if marked and _moves(look, actor, "sure-footed") else marked
     spread = [
         squares_in(look, held.bearer, zone)
         for held, zone, modifier in zones(look, AREA)
@@ -192,7 +193,8 @@ def cost_to_stand(look: Look, actor: str) -> int:
 
 def can_stand(look: Look, actor: str) -> bool:
     is_prone = "prone" in conditions(look, actor) and ORDER.is_up(look, actor)
-    return is_prone and MAP.movement_left(look, actor) >= max(cost_to_stand(look, actor), 1)
+    is_barred = is_prone and modifiers(look, ACTION, Acting(actor, "stand", "nothing")).giving("forbid")
+    return is_prone and not is_barred and MAP.movement_left(look, actor) >= max(cost_to_stand(look, actor), 1)
 
 
 def nears_its_fear(look: Look, actor: str, stops: Sequence[Square]) -> str | None:
@@ -254,6 +256,8 @@ def stand(turn: Turn, action: Stand) -> None:
     if "prone" not in conditions(turn, actor):
         turn.refuse(MOVE, "{actor} is not prone", actor=actor)
     _require_free(turn, actor)
+    barred = next(iter(modifiers(turn, ACTION, Acting(actor, "stand", "nothing")).giving("forbid")), None)
+    turn.require(barred is None, CONDITION, "under {cause}, {actor} cannot stand up", cause=barred, actor=actor)
     turn.require(speed_of(turn, actor) > 0, MOVE, "{actor} has no speed to stand up with", actor=actor)
     MAP.spend_movement(turn, actor, cost_to_stand(turn, actor), "standing up")
     end_effect(turn, actor, "prone", "they stand up", MOVE)

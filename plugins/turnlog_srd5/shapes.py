@@ -95,7 +95,9 @@ def change_shape(turn: Turn, step: ShapeStep, frame: Frame) -> None:
     ability, name = frame.ability(turn), stock_named(turn, frame.chosen(step.shape))
     table, fields = MONSTERS.table(name) or {}, (*_BODY, *(() if step.keeps_mind else _MIND))
     gives = abilities_in(table)
-    own_kinds = "spell or kind in ('weapon', 'arm')" + ("" if step.keeps_mind else " or kind == 'feature'")
+    own_kinds = "(spell and not knows(self, 'Beast Spells')) or kind in ('weapon', 'arm')" + (
+        "" if step.keeps_mind else " or kind == 'feature'"
+    )
     forbidding = {"of": "action", "forbid": True, "when": own_kinds}
     does = source_of(ability.game, ability.name, {"gives": gives, "modify": forbidding})
     for target in filter(turn.in_play, frame.targets):
@@ -132,6 +134,8 @@ class SummonStep(AbilityStep):
     summon: str
     count: Expression | None = None
     rounds: Expression | None = None
+    outlasts: bool = False
+    mundane: bool = False
 
 
 @rules.step("summon")
@@ -144,10 +148,12 @@ def summon(turn: Turn, step: SummonStep, frame: Frame) -> None:
     if number > 0:
         turn.carry_out(Add(stem, turn.side(caster), kind, number if number > 1 else None))
     rounds = frame.number(turn, step.rounds) if step.rounds else None
+    if step.outlasts:
+        frame = frame.but(values={**frame.values, "concentration": ""})
     for name in (each for each in turn.world.names("actor") if each not in before):
         if near and (at := next(BOARD.free_spaces(turn, near, name), None)):
             change_sheet(turn, name, SHAPE, at=at)
-        effect = Effect(SUMMONED, caster, rounds=rounds, values=frame.kept(turn))
+        effect = Effect(SUMMONED, caster, rounds=rounds, values={} if step.mundane else frame.kept(turn))
         frame.ability(turn).game.ability_rules.affect(turn, frame, name, effect)
 
 

@@ -66,9 +66,10 @@ def would_see(look: Look, viewer: str, other: str) -> bool:
     ours, theirs = conditions(look, viewer), conditions(look, other)
     obscured = [option for option in ("fog", "darkness") if _lies_between(look, option, viewer, other)]
     is_dark = look.world.get(Lighting).level == "dark" and light(look, other) == "dark"
-    if not (ours or theirs or obscured or is_dark):
+    senses = look.world.get(Senses, viewer)
+    if not (ours or theirs or obscured or is_dark or senses.blindsight):
         return True
-    feet, senses = feet_between(look, viewer, other) or 0, look.world.get(Senses, viewer)
+    feet = feet_between(look, viewer, other) or 0
     if "unconscious" in ours or "petrified" in ours:
         return False
     if senses.blindsight >= max(feet, 1) or (senses.tremorsense >= max(feet, 1) and not height_of(look, other)):

@@ -1,26 +1,31 @@
 """The steps that move creatures and areas, give actions, and end lives and spells."""
 
-from typing import Literal
+from collections.abc import Iterator
+from itertools import product
+from math import dist
+from typing import ClassVar, Literal, cast
 
-from turnlog import ActorReturned, Event, Name, Turn, World, change_sheet, end_effect, fold, retime_effect
-from turnlog.abilities import NO_STEPS, AbilityStep, Block, Expression, Frame
+from turnlog import ActorReturned, Effect, Event, Look, Name, Turn, World, change_sheet, end_effect, fold, retime_effect
+from turnlog.abilities import NO_STEPS, AbilityStep, Block, Expression, Frame, UseStep, Zone, modifiers, use_step
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid import Placed
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.actions import take_dodge
 from turnlog_srd5.book import FEET_A_SQUARE, Vitals, hp_of, rules
 from turnlog_srd5.checks import make_check
-from turnlog_srd5.conditions import HELD, conditions
-from turnlog_srd5.deeds import deed_of
+from turnlog_srd5.concentration import let_go
+from turnlog_srd5.conditions import HELD, Unaffected, conditions
+from turnlog_srd5.deeds import attacks_of, deed_of
 from turnlog_srd5.dying import DYING, Dying, Stabilized, downfall, is_dying
 from turnlog_srd5.grappling import push, slip_holds
 from turnlog_srd5.hiding import take_hide
 from turnlog_srd5.lasting_areas import arrive
 from turnlog_srd5.movement import MAP, take_dash, take_disengage
 from turnlog_srd5.shapes import shed_shape
-from turnlog_srd5.space import caught_in
+from turnlog_srd5.space import caught_in, feet_between, is_in, squares_in
 from turnlog_srd5.speed import MOVE
 from turnlog_srd5.targets import CAST, why_not_at
+from turnlog_srd5.topics import CONDITION_TAKEN, Afflicting
 from turnlog_srd5.turns import BUDGET, used
 
 
@@ -94,33 +99,64 @@ def move(turn: Turn, step: MoveStep, frame: Frame) -> None:
 
 
 class MoveAreaStep(AbilityStep):
-    """Moves the area of the effect that gives this ability up to so many feet, to at=. Steps under `then` are for
-    whoever is then in it."""
+    """Moves an area up to so many feet: to at=, or else just far enough to take in the target. It is that of the effect
+    that `of` names, or that gives this ability. Steps under `then` are for whoever is then in it."""
 
     move_area: Expression
+    of: str = ""
     then: Block = NO_STEPS
 
 
 @rules.step("move-area")
 def move_area(turn: Turn, step: MoveAreaStep, frame: Frame) -> None:
-    actor, effect = frame.actor, turn.effect(frame.actor, frame.effect)
+    actor, effect = frame.actor, turn.effect(frame.actor, step.of or frame.effect)
     if effect is None or effect.zone is None:
         return
-    zone = effect.zone
-    if zone.at is None:
-        zone = zone.but(holds=tuple(each for each in frame.targets if each != actor))
-    elif frame.at is None:
-        turn.refuse(CAST, "{name} needs at=X,Y", name=frame.ability(turn).name)
+    zone, others = effect.zone, tuple(each for each in frame.targets if each != actor)
+    start = zone.at or (MAP.at(turn, actor) if zone.holds is None else None)
+    if start is None:
+        zone = zone.but(holds=others)
     else:
-        feet, most = squares.gap(zone.at, frame.at) * FEET_A_SQUARE, frame.number(turn, step.move_area)
-        turn.require(feet <= most, CAST, "that is {feet} feet, and it moves {most}", feet=feet, most=most)
-        turn.require(not MAP.obstruction(turn, zone.at, frame.at), CAST, "a wall is in the way")
-        origin = zone.origin and (zone.origin[0] + frame.at[0] - zone.at[0], zone.origin[1] + frame.at[1] - zone.at[1])
-        zone = zone.but(at=frame.at, origin=origin)
-        turn.emit(AreaMoved(actor, effect.name, frame.at), CAST)
+        zone = _moved(turn, frame, zone.but(at=start), frame.number(turn, step.move_area), others)
+        if zone.at and zone != effect.zone:
+            turn.emit(AreaMoved(actor, effect.name, zone.at), CAST)
     retime_effect(turn, actor, effect.but(zone=zone))
     inside = caught_in(turn, actor, zone) if zone.holds is None else zone.holds
     turn.then(frame.but(zone=zone).going_on(step.then, inside, line={}))
+
+
+def _moved(turn: Turn, frame: Frame, zone: Zone, most: int, targets: tuple[str, ...]) -> Zone:
+    start, name, far = cast(Square, zone.at), frame.ability(turn).name, most // FEET_A_SQUARE
+
+    def shifted(to: Square) -> Zone:
+        return zone.but(
+            at=to, origin=zone.origin and (zone.origin[0] + to[0] - start[0], zone.origin[1] + to[1] - start[1])
+        )
+
+    def takes_them_in(to: Square) -> bool:
+        return all(is_in(turn, frame.actor, shifted(to), each) for each in targets)
+
+    if frame.at:
+        feet = squares.gap(start, frame.at) * FEET_A_SQUARE
+        turn.require(feet <= most, CAST, "that is {feet} feet, and it moves {most}", feet=feet, most=most)
+        turn.require(not MAP.obstruction(turn, start, frame.at), CAST, "a wall is in the way")
+        turn.require(
+            takes_them_in(frame.at),
+            CAST,
+            "from there, {name} does not reach {targets:list}",
+            name=name,
+            targets=targets,
+        )
+        return shifted(frame.at)
+    if not targets:
+        turn.refuse(CAST, "{name} needs at=X,Y", name=name)
+    within = product(range(start[0] - far, start[0] + far + 1), range(start[1] - far, start[1] + far + 1))
+    nearest_first = sorted(within, key=lambda square: dist(square, start))
+    to = next((each for each in nearest_first if takes_them_in(each) and not MAP.obstruction(turn, start, each)), None)
+    if to is None:
+        template = "{name} moves {most} feet, which does not bring it to {targets:list}"
+        turn.refuse(CAST, template, name=name, most=most, targets=targets)
+    return shifted(to)
 
 
 class ActStep(AbilityStep):
@@ -165,10 +201,18 @@ def seal_fate(turn: Turn, step: FateStep, frame: Frame) -> None:
                 turn.emit(ActorReturned(target), DYING)
         elif step.fate == "drops" and hp_of(turn, target):
             change_sheet(turn, target, DYING, hp=0, temp_hp=0)
-        elif step.fate == "dies" and is_alive:
+        elif step.fate == "dies" and is_alive and not _is_warded(turn, frame, target):
             shed_shape(turn, target)
             turn.emit(Slain(target), DYING)
             downfall.fall(turn, target)
+
+
+def _is_warded(turn: Turn, frame: Frame, target: str) -> bool:
+    wards = modifiers(turn, CONDITION_TAKEN, Afflicting(target, frame.caster, "slain", frame.ability(turn).name))
+    if wards.giving("immune"):
+        turn.emit(Unaffected(target, "slain"), DYING)
+        wards.use_up(turn)
+    return bool(wards.giving("immune"))
 
 
 @rules.event("slain", quiet=True)
@@ -177,7 +221,8 @@ class Slain(Event):
 
 
 class DispelStep(AbilityStep):
-    """Ends each spell on each target: at once up to this level, and past it on a check of the casting ability."""
+    """Ends each spell on each target, or each area that holds at=: at once up to this level, and past it on a check
+    of the casting ability."""
 
     dispel: Expression
 
@@ -185,11 +230,46 @@ class DispelStep(AbilityStep):
 @rules.step("dispel")
 def dispel(turn: Turn, step: DispelStep, frame: Frame) -> None:
     sure, name = frame.number(turn, step.dispel), frame.ability(turn).name
+    for bearer, effect in list(_spells_aimed_at(turn, frame)):
+        level, skill = effect.values.get("slot", 0), frame.values.get("casts-with", "int")
+        if level <= sure or make_check(turn, "check", frame.actor, skill, 10 + level).success:
+            end_effect(turn, bearer, effect.name, name, CAST, only=effect)
+
+
+def _spells_aimed_at(look: Look, frame: Frame) -> Iterator[tuple[str, Effect]]:
+    """An area that stays where it was put is kept with its caster, but it is not on them."""
+    for bearer in look.world.names("actor") if frame.at else frame.targets:
+        for effect in look.effects(bearer):
+            zone = effect.zone if effect.zone and (effect.zone.at or effect.zone.holds is not None) else None
+            if frame.at:
+                is_aimed_at = zone is not None and frame.at in squares_in(look, bearer, zone)
+            else:
+                is_aimed_at = zone is None or zone.at is None
+            if is_aimed_at and "spell-level" in effect.values and not effect.parent and effect.name != "prone":
+                yield bearer, effect
+
+
+class BreakConcentrationStep(AbilityStep):
+    """Each target loses the spell that they are keeping up."""
+
+    is_bookkeeping: ClassVar[bool] = True
+    break_concentration: bool
+
+
+@rules.step("break-concentration")
+def break_concentration(turn: Turn, step: BreakConcentrationStep, frame: Frame) -> None:
     for target in frame.targets:
-        for effect in (each for each in turn.effects(target) if "spell-level" in each.values and not each.parent):
-            level, skill = effect.values.get("slot", 0), frame.values.get("casts-with", "int")
-            if level <= sure or make_check(turn, "check", frame.actor, skill, 10 + level).success:
-                end_effect(turn, target, effect.name, name, CAST, only=effect)
+        let_go(turn, target, frame.ability(turn).name)
+
+
+@rules.step("use")
+def use_another(turn: Turn, step: UseStep, frame: Frame) -> None:
+    """The name "weapon" is the one that was chosen, or else the first that reaches."""
+    if step.use == "weapon":
+        feet = max((feet_between(turn, frame.actor, each) or 0 for each in frame.targets), default=0)
+        nearest = min(attacks_of(turn, frame.actor), key=lambda each: (feet > each.farthest, not each.is_melee(feet)))
+        step = step.but(use=frame.values.get("choice") or nearest.name)
+    use_step(turn, step, frame)
 
 
 @rules.evolve

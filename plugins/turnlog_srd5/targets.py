@@ -45,7 +45,7 @@ class WasCast(Event):
     area: Unlisted[tuple[Square, ...]]
 
 
-STEPS_AT_A_POINT = ("teleport", "move", "summon", "move_area", "use")
+STEPS_AT_A_POINT = ("teleport", "move", "summon", "move_area", "use", "dispel")
 
 
 def spreads_from_its_user(deed: Deed) -> bool:

@@ -58,6 +58,7 @@ class Suffering(Data):
     magical: bool
     attack: bool = False
     spell: bool = False
+    material: str = ""
 
 
 class SaveFacts(Data):
@@ -112,6 +113,7 @@ class Acting(Data):
     spell_level: int = 0
     kind: str = ""
     target: Name | None = None
+    properties: tuple[str, ...] = ()
 
 
 class Casting(Data):
@@ -158,6 +160,7 @@ ATTACK_ROLL = rules.modifiable(
     options=D20
     | {
         "no-advantage": "it cannot have advantage",
+        "senses": "an unseen target brings no disadvantage",
         "critical-on": "the lowest face that is a critical hit",
         "critical": "any hit is critical",
         "forbid": "it cannot be made",
@@ -209,7 +212,10 @@ HEALING = rules.modifiable(
     options={"maximize": "its dice all show their most", "forbid": "none are regained"},
 )
 CONDITION_TAKEN = rules.modifiable(
-    "condition", Afflicting, "A condition or other effect that is about to begin.", options={"immune": "it does not"}
+    "condition",
+    Afflicting,
+    "A condition or other effect that is about to begin. Death without damage is the condition slain.",
+    options={"immune": "it does not"},
 )
 ACTION = rules.modifiable(
     "action",
@@ -252,6 +258,7 @@ MOVEMENT = rules.modifiable(
     "How someone moves.",
     options={
         "unhindered": "no ground is difficult",
+        "sure-footed": "only ground that magic makes so is difficult",
         "unprovoking": "no opportunity attack is provoked",
         "passes": "opponents can be passed through",
         "passes-larger": "larger opponents can",

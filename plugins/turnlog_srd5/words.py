@@ -7,11 +7,11 @@ from typing import Any, cast
 
 from turnlog import Look, fold
 from turnlog.abilities import Zone
-from turnlog.toolkit import d20
+from turnlog.toolkit import d20, squares
 from turnlog.toolkit.d20 import Traits
-from turnlog_srd5.book import ABILITY_NAMES, SCOPE, Build, Caster, creature, hp_of, rules
+from turnlog_srd5.book import ABILITY_NAMES, FEET_A_SQUARE, SCOPE, Build, Caster, creature, hp_of, rules
 from turnlog_srd5.classes import class_levels, rules_of_armor
-from turnlog_srd5.conditions import INCAPACITATING, conditions
+from turnlog_srd5.conditions import INCAPACITATING, conditions, is_immune
 from turnlog_srd5.damage import Taken
 from turnlog_srd5.deeds import deeds_of
 from turnlog_srd5.dying import max_hp
@@ -183,3 +183,25 @@ def stock(look: Look, name: str, stat: str) -> Any:
 def how_many(look: Look, name: str, challenge: int) -> int:
     """How many of a monster a conjuring of so much challenge brings: 1, 2, 4 or 8."""
     return min(int(challenge / max(stock(look, name, "challenge"), Fraction(challenge, 8))), 8)
+
+
+@rules.word
+def immune_to(look: Look, actor: str, condition: str) -> bool:
+    """Whether their sheet or an ability keeps a condition off them."""
+    return is_immune(look, actor, condition)
+
+
+@rules.word
+def inside(look: Look, bearer: str, effect: str) -> tuple[str, ...]:
+    """All who are in the area of the bearer's effect."""
+    zone = found.zone if (found := look.effect(bearer, effect)) else None
+    return () if zone is None else tuple(caught_in(look, bearer, zone) if zone.holds is None else zone.holds)
+
+
+@rules.word
+def from_centre(look: Look, actor: str, effect: str, bearer: str) -> int:
+    """In feet, from the middle of the area of the bearer's effect. With no map it is 0."""
+    zone = found.zone if (found := look.effect(bearer, effect)) else None
+    if zone is None or zone.at is None:
+        return distance(look, actor, bearer)
+    return min((squares.gap(zone.at, each) for each in MAP.squares_of(look, actor)), default=0) * FEET_A_SQUARE

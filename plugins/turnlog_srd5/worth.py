@@ -65,8 +65,10 @@ class _Reckoner:
         total = 0.0
         for kind, expression in damage.items():
             amount = expression.amount(self.look, self.values)
-            facts = Suffering(self.foe, None, kind, bool(self.values.get("is-magical")))
-            _, immune, resists, vulnerable = guard_against(self.look, facts, self.deed.details.material)
+            facts = Suffering(
+                self.foe, None, kind, bool(self.values.get("is-magical")), material=self.deed.details.material
+            )
+            _, immune, resists, vulnerable = guard_against(self.look, facts)
             mean = max(typical_roll(amount.text) if isinstance(amount, Dice) else amount, 0)
             total += 0 if immune else mean * (0.5 if resists else 1) * (2 if vulnerable else 1)
         return total

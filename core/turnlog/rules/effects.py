@@ -35,6 +35,7 @@ from turnlog.state.world import World
 
 rules.carry(Effects)
 rules.roll("save")
+RENEWED = "it is renewed"
 
 
 @rules.action("effect", positional=("name",), anytime=True)
@@ -148,7 +149,7 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
             if 0 < effect.potency < old.potency:
                 turn.emit(StrongerKept(old.name, bearer), rule)
                 return
-            end_effect(turn, bearer, old.name, "it is renewed", only=old)
+            end_effect(turn, bearer, old.name, RENEWED, only=old)
     if effect.of is None and effect.until in ("start", "end"):
         effect = effect.but(of=bearer)
     elif effect.of is None and effect.rounds:
@@ -186,6 +187,8 @@ def end_effect(
             hold_to_full(turn, bearer, effect.changes, rule)
         if not remains:
             _end_children(turn, bearer, effect.name)
+        if effect.does and why != RENEWED:
+            turn.stack.ability_rules.after(turn, bearer, effect)
         if only or not remains:
             return
 

@@ -10,10 +10,10 @@ from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import ABILITY, rules
 from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.expressions import Values
-from turnlog.rules.abilities.frames import Frame
+from turnlog.rules.abilities.frames import Frame, frame_for
 from turnlog.rules.abilities.holding import Held
 from turnlog.rules.abilities.model import Ability
-from turnlog.rules.abilities.reading import source_of
+from turnlog.rules.abilities.reading import ability_from, source_of
 from turnlog.rules.abilities.vocabulary import vocabulary
 from turnlog.rules.effects import repeat_save, start_effect
 from turnlog.schema.data import Data, Event, Moment, Window
@@ -151,6 +151,13 @@ class AbilityRules:
         """Starts an effect, and says whether it took."""
         start_effect(turn, target, effect, ABILITY)
         return True
+
+    def after(self, turn: Turn, bearer: str, effect: Effect) -> None:
+        """Asks for the steps that follow the end of an effect."""
+        ability = ability_from(turn.stack, effect.does)
+        if ability.basics.after and ability.game is turn.stack:
+            frame = frame_for(Held(ability, bearer, effect), ability.basics.after, (bearer,), {})
+            turn.then(frame.but(values={**frame.values, "concentration": ""}))
 
     def repeat_save(self, turn: Turn, bearer: str, effect: Effect) -> None:
         repeat_save(turn, bearer, effect)

@@ -102,6 +102,10 @@ class Basics(Data):
     values: Mapping[str, Expression] = attrs.field(factory=dict)
     changes: Mapping[str, Expression] = attrs.field(factory=dict)
     do: Block = NO_STEPS
+    after: Block = NO_STEPS
+    """Of an effect: what is done to its bearer when it has ended."""
+    shared: bool = False
+    """Others may use it too, on whoever has it."""
 
 
 @attrs.frozen(eq=False)

@@ -34,6 +34,7 @@ from turnlog.schema.shape import kind_of
 
 Table = Mapping[str, Any]
 _OWN_PARTS = ("modify", "on", "gives")
+_PARTS_OF_AN_EFFECT = (*_OWN_PARTS, "after")
 KEPT_BY_TURNLOG = ("name", "game", "roll", "remembers")
 
 
@@ -159,10 +160,15 @@ class _Reader:
         # One step's name may be another's key, as damage is an attack's.
         cls = max(named, key=lambda each: len(set(_keys_of(each)) & set(table)))
         has_parts = "does" in _keys_of(cls)
-        known = ("when", "to", *(key for key in _keys_of(cls) if key != "does"), *(_OWN_PARTS if has_parts else ()))
+        known = (
+            "when",
+            "to",
+            *(key for key in _keys_of(cls) if key != "does"),
+            *(_PARTS_OF_AN_EFFECT if has_parts else ()),
+        )
         self._require_known(keys, table, known)
         step = self._fields(cls, keys, table)
-        if has_parts and (parts := {key: table[key] for key in _OWN_PARTS if key in table}):
+        if has_parts and (parts := {key: table[key] for key in _PARTS_OF_AN_EFFECT if key in table}):
             step = step.but(does=self._inner(keys, next(iter(vars(step).values())), parts).source)
         for name in table["change"] if isinstance(table.get("change"), dict) else ():
             changeable = [option for topic in self.moments for option in topic.options]

@@ -1,8 +1,9 @@
 """The steps that an ability can take in any game."""
 
+import json
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from typing import Any, ClassVar
 
 import attrs
@@ -28,9 +29,9 @@ from turnlog.rules.health import Hurt, restore_health
 from turnlog.schema.data import AbilityStep, Event, Moment, Task
 from turnlog.schema.literals import write
 from turnlog.schema.markers import FreeText, Name
-from turnlog.schema.names import unknown
+from turnlog.schema.names import fold, unknown
 from turnlog.schema.sentences import render
-from turnlog.state.characters import Effect, Inventory, Until, Zone
+from turnlog.state.characters import Effect, Inventory, Until, Zone, in_force
 
 Amounts = Mapping[str, Expression]
 
@@ -71,6 +72,7 @@ class EffectStep(AbilityStep):
     area: Amounts = attrs.field(factory=dict)
     stays: bool = False
     outlasts: bool = False
+    mundane: bool = False
     does: str = ""
 
 
@@ -90,25 +92,47 @@ def start(turn: Turn, step: EffectStep, frame: Frame) -> None:
     game = frame.ability(turn).game.ability_rules
     if step.outlasts:
         frame = frame.but(values={**frame.values, "concentration": ""})
-    for target in filter(turn.in_play, dict.fromkeys(frame.targets)):
+    if step.mundane:
+        frame = frame.but(
+            values={key: each for key, each in frame.values.items() if key not in game.kept_by_any_effect}
+        )
+    for target in (each for each in dict.fromkeys(frame.targets) if turn.in_play(each) or turn.is_down(each)):
         effect = _effect_for(turn, step, frame, target)
+        if step.stacks:
+            effect = _stacked(turn, target, effect)
+        elif step.stays and not frame.values.get("concentration"):
+            effect = _beside_its_like(turn, target, effect)
         if game.affect(turn, frame, target, effect):
             for name in step.conditions:
                 game.affect(turn, frame, target, Effect(name, effect.by, parent=(target, effect.name)))
 
 
+def _stacked(look: Look, target: str, effect: Effect) -> Effect:
+    """Of several that have one name only the strongest counts, so this one takes in what that one changes."""
+    same = (each.changes for each in in_force(look.effects(target)) if each.name == effect.name)
+    old = next(same, dict[str, Fraction]())
+    return effect.but(changes={stat: by + old.get(stat, 0) for stat, by in effect.changes.items()})
+
+
+def _beside_its_like(look: Look, bearer: str, effect: Effect) -> Effect:
+    """A second area is numbered, so that it does not replace the first."""
+    names = (f"{effect.name} {number}" for number in count(2))
+    if not look.effect(bearer, effect.name):
+        return effect
+    name = next(each for each in names if not look.effect(bearer, each))
+    return effect.but(name=name, does=effect.does and json.dumps(json.loads(effect.does) | {"name": name}))
+
+
 def _effect_for(turn: Turn, step: EffectStep, frame: Frame, target: str) -> Effect:
     values, name = frame.variables(turn, target), frame.chosen(step.effect)
     changes = stat_changes(turn, step.changes, values)
-    for old in turn.effects(target) if step.stacks else ():
-        if (old.name, old.by) == (name, frame.caster):
-            changes = {stat: by + old.changes.get(stat, 0) for stat, by in changes.items()}
     zone = frame.zone if step.stays else None
     if step.area:
         holds = frame.zone.holds if frame.zone else None
         zone = Zone({shape: size.whole(turn, values) for shape, size in step.area.items()}, holds=holds)
     bearers = (target, frame.actor, frame.caster) if step.parent else ()
-    parent = next(((each, step.parent) for each in bearers if turn.effect(each, step.parent)), None)
+    parents = [(each, old) for each in bearers for old in turn.effects(each) if fold(old.name) == fold(step.parent)]
+    parent = next(((each, old.name) for each, old in sorted(parents, key=lambda p: p[1].by != frame.caster)), None)
     dc, game_keeps = step.escape or step.dc, frame.ability(turn).game.ability_rules.kept_by_any_effect
     remembered = {key: frame.number(turn, each, target) for key, each in step.remember.items()}
     return Effect(
@@ -224,6 +248,21 @@ def branch(turn: Turn, step: IfStep, frame: Frame) -> None:
     holds = [each for each in frame.targets if step.if_(turn, frame.variables(turn, each))]
     rest = [each for each in frame.targets if each not in holds]
     turn.then(*(frame.going_on(block, those) for block, those in ((step.then, holds), (step.else_, rest)) if those))
+
+
+class RequireStep(AbilityStep):
+    """Refuses the whole line unless this is true of each target. `needs` says it in words."""
+
+    is_bookkeeping: ClassVar[bool] = True
+    require: Expression
+    needs: str = ""
+
+
+@rules.step("require")
+def require(turn: Turn, step: RequireStep, frame: Frame) -> None:
+    holds = all(step.require(turn, frame.variables(turn, each)) for each in frame.targets or (frame.actor,))
+    needs = step.needs or step.require.written
+    turn.require(holds, ABILITY, "{name} needs {needs}", name=frame.ability(turn).name, needs=needs)
 
 
 class EachStep(AbilityStep):
@@ -351,7 +390,7 @@ class UseStep(AbilityStep):
 
 
 @rules.step("use")
-def use_another(turn: Turn, step: UseStep, frame: Frame) -> None:
+def use_step(turn: Turn, step: UseStep, frame: Frame) -> None:
     held = ability_named(turn, frame.actor, frame.chosen(step.use))
     others = frame.targets if frame.targets != (frame.actor,) or frame.facts else ()
     apart = len(others) > 1 and not (held.ability.basics.area or held.ability.basics.targets)

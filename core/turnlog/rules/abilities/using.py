@@ -1,5 +1,7 @@
 """Using an ability: what it needs, what it costs, and what is left to the GM."""
 
+from collections.abc import Iterable
+
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.turn import Turn
@@ -86,9 +88,14 @@ def can_use(look: Look, held: Held, facts: Values | None = None) -> bool:
     return is_fresh and ability.game.ability_rules.can_pay(look, held)
 
 
-def ability_named(look: Look, actor: str, typed: str) -> Held:
+def shared_with(look: Look, actor: str, other: str) -> list[Held]:
+    """What the other has that the actor may use on them, as to shake them awake."""
+    return [each._replace(bearer=actor) for each in abilities_of(look, other) if each.ability.basics.shared]
+
+
+def ability_named(look: Look, actor: str, typed: str, on: Iterable[str] = ()) -> Held:
     """Refuses if the actor has none of that name. One that can be used comes before one that cannot."""
-    held = abilities_of(look, actor)
+    held = [*abilities_of(look, actor), *(each for other in on for each in shared_with(look, actor, other))]
     named = [each for each in held if fold(each.ability.name) == fold(typed)]
     if named:
         return next((each for each in reversed(named) if is_usable(each.ability)), named[0])

@@ -22,7 +22,7 @@ from turnlog.rules.abilities.holding import Held, abilities_of
 from turnlog.rules.abilities.reading import ability_from, source_of
 from turnlog.rules.abilities.steps import stat_changes
 from turnlog.rules.abilities.triggers import StandingAnswers, answer, choices, go_on_asking, open_choice
-from turnlog.rules.abilities.using import ability_named, can_use, choose_main_roll, counter_for, use
+from turnlog.rules.abilities.using import ability_named, can_use, choose_main_roll, counter_for, shared_with, use
 from turnlog.rules.abilities.vocabulary import vocabulary
 from turnlog.rules.admission import require_fight
 from turnlog.rules.counters import CounterSized, Holder, inventory_of, inventory_row
@@ -31,7 +31,7 @@ from turnlog.rules.roster import ActorAdded
 from turnlog.schema.data import Action, Component, Event, GmAction
 from turnlog.schema.markers import AbilityName, Between, Loaded, Name, Unlisted
 from turnlog.schema.names import fold, unknown
-from turnlog.state.characters import Inventory, Refresh
+from turnlog.state.characters import Effects, Inventory, Refresh
 from turnlog.state.world import World
 
 rules.players_choose("use.level", "use.choice", "use.amount")
@@ -210,7 +210,7 @@ def take(turn: Turn, action: Take) -> None:
 
 @rules.decide
 def declare_use(turn: Turn, action: Use) -> None:
-    held = ability_named(turn, action.actor, action.name)
+    held = ability_named(turn, action.actor, action.name, action.on)
     declare_usage(turn, Usage(held, action.on, action.at, action.level, action.choice, action.amount))
 
 
@@ -252,9 +252,14 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
     if window := open_choice(look):
         asked = choices(look, window) if window.chooser == actor else []
         offers = [(each.held, each.needs_aiming and not each.trigger.target) for each in asked]
-    elif look.open_window_row() or look.stack.ability_rules.has_own_verbs:
+    elif look.open_window_row():
         return
     else:
+        others = (each for each in look.world.all(Effects) if each != actor and look.world.kind_of(each) == "actor")
+        helps = (Use(actor, held.ability.name, (each,)) for each in others for held in shared_with(look, actor, each))
+        yield from filter(look.allows, helps)
+        if look.stack.ability_rules.has_own_verbs:
+            return
         own = (each for each in abilities_of(look, actor) if each.ability.basics.do and not each.ability.is_a_reaction)
         offers = [(each, True) for each in own if can_use(look, each)]
     for held, is_aimed in offers:
