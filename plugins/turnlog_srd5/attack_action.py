@@ -6,7 +6,7 @@ from typing import Literal, cast
 from turnlog import Look, Turn, fold
 from turnlog.abilities import abilities_of, modifiers
 from turnlog_srd5.book import Build, creature, rules
-from turnlog_srd5.deeds import Deed, Takes, attacks_of
+from turnlog_srd5.deeds import Deed, Takes, attacks_of, deeds_of
 from turnlog_srd5.topics import ATTACKS
 from turnlog_srd5.turns import ORDER, TURN, has, pay, used
 
@@ -88,4 +88,6 @@ def is_second_weapon(look: Look, deed: Deed) -> bool:
 @rules.stands("attacks")
 def most_attacks(look: Look, actor: str) -> int:
     sheet = creature(look, actor)
-    return sheet.attacks if sheet.multiattack else max(map(len, routines_of(look, actor)))
+    others = {fold(each.name) for each in deeds_of(look, actor) if not each.is_attack}
+    counts = (sum(fold(each) not in others for each in routine) for routine in routines_of(look, actor))
+    return sheet.attacks if sheet.multiattack else max(counts)

@@ -119,7 +119,7 @@ def _after_acting(look: Look, actor: str, attacks: list[Deed], spells: list[Deed
         surge := next((each for each in spells if "extra_action" in kinds_of_step(each.ability)), None)
     ):
         return line_for(surge)
-    if not spent.dashes and any(each.range and not each.reach for each in attacks):
+    if not attacks or (not spent.dashes and any(each.range and not each.reach for each in attacks)):
         return None
     gaps, wanted = _gaps(look, actor), min(_best_distance(each) for each in attacks)
     nearest = min(gaps, key=lambda foe: gaps[foe] or 0, default=None)

@@ -200,11 +200,11 @@ def drag_along(turn: Turn, event: Moved) -> None:
             _place(turn, held, Pushed(held, to, to is None, event.feet, "dragged"))
 
 
-def _place(turn: Turn, actor: str, pushed: Pushed, steps: int = 1) -> None:
+def _place(turn: Turn, actor: str, pushed: Pushed, via: Sequence[Square] = ()) -> None:
     start = MAP.at(turn, actor)
     turn.emit(pushed, GRAPPLE)
     if start and pushed.to:
-        arrive(turn, actor, start, steps)
+        arrive(turn, actor, (start, *via, pushed.to))
 
 
 def push(turn: Turn, source: Sequence[Square], target: str, feet: int) -> None:
@@ -222,7 +222,7 @@ def push(turn: Turn, source: Sequence[Square], target: str, feet: int) -> None:
             break
         path.append(at)
     told = Pushed(target, path[-1] if path else None, not path, len(path) * FEET_A_SQUARE, how)
-    _place(turn, target, told, len(path))
+    _place(turn, target, told, path[:-1])
 
 
 @rules.listen

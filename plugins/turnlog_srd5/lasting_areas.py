@@ -48,20 +48,21 @@ def steps_until_something_happens(look: Look, actor: str, path: Sequence[Square]
     return len(path)
 
 
-def arrive(turn: Turn, actor: str, came_from: Square, steps: int = 1) -> None:
-    """For someone who has just moved. A teleport takes no `steps`."""
+def arrive(turn: Turn, actor: str, way: Sequence[Square], teleported: bool = False) -> None:
+    """For someone who has just come by this way, from its first square."""
     for held, zone in _watching(turn, EnteredArea):
-        if is_in(turn, held.bearer, zone, actor) and not is_in(turn, held.bearer, zone, actor, came_from):
+        inside = (is_in(turn, held.bearer, zone, actor, each) for each in way)
+        if (False, True) in pairwise(inside):
             turn.reach(EnteredArea(actor, 0, held.bearer, held.ability.name))
-    for held, zone in _watching(turn, MovedInArea) if steps else ():
-        if is_in(turn, held.bearer, zone, actor):
+    for held, zone in () if teleported else _watching(turn, MovedInArea):
+        if steps := sum(is_in(turn, held.bearer, zone, actor, each) for each in way[1:]):
             turn.reach(MovedInArea(actor, steps * FEET_A_SQUARE, held.bearer, held.ability.name))
 
 
 @rules.listen
 def walked(turn: Turn, event: Moved) -> None:
     if event.to != event.from_:
-        arrive(turn, event.actor, event.from_)
+        arrive(turn, event.actor, (event.from_, event.to))
 
 
 @rules.scene

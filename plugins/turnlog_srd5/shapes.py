@@ -45,6 +45,11 @@ _BODY = (
     "dex",
     "con",
     "attacks",
+    "multiattack",
+    "creature-type",
+    "regeneration",
+    "pack-tactics",
+    "magic-resistance",
     "resist",
     "immune",
     "vulnerable",
@@ -59,6 +64,7 @@ _BODY = (
     "truesight",
 )
 _MIND = ("int", "wis", "cha", "saves")
+_OF_THE_MIND = ("feature", "feat", "invocation")
 SUMMONED = "summoned"
 
 
@@ -95,11 +101,13 @@ def change_shape(turn: Turn, step: ShapeStep, frame: Frame) -> None:
     ability, name = frame.ability(turn), stock_named(turn, frame.chosen(step.shape))
     table, fields = MONSTERS.table(name) or {}, (*_BODY, *(() if step.keeps_mind else _MIND))
     gives = abilities_in(table)
-    own_kinds = "(spell and not knows(self, 'Beast Spells')) or kind in ('weapon', 'arm')" + (
-        "" if step.keeps_mind else " or kind == 'feature'"
-    )
-    forbidding = {"of": "action", "forbid": True, "when": own_kinds}
-    does = source_of(ability.game, ability.name, {"gives": gives, "modify": forbidding})
+    forbidding = {
+        "of": "action",
+        "forbid": True,
+        "when": "(spell and not knows(self, 'Beast Spells')) or kind == 'arm'",
+    }
+    kept = ["spell", *(_OF_THE_MIND if step.keeps_mind else ())]
+    does = source_of(ability.game, ability.name, {"gives": gives, "modify": forbidding, "leaves-only": kept})
     for target in filter(turn.in_play, frame.targets):
         shed_shape(turn, target)
         rounds = frame.number(turn, step.rounds, target) if step.rounds else None

@@ -52,9 +52,15 @@ class PushStep(AbilityStep):
 def push_each(turn: Turn, step: PushStep, frame: Frame) -> None:
     zone = frame.zone
     source = [zone.at] if zone and zone.at and not zone.origin else MAP.squares_of(turn, frame.actor)
-    for target in filter(turn.in_play, frame.targets):
-        if feet := frame.number(turn, step.push, target):
-            push(turn, source, target, feet)
+    feet = {target: frame.number(turn, step.push, target) for target in filter(turn.in_play, frame.targets)}
+
+    def lead(target: str) -> float:
+        """Whoever is in front goes first, so as not to block those behind."""
+        gap = min((dist(*pair) for pair in product(source, MAP.squares_of(turn, target))), default=0)
+        return -gap * feet[target]
+
+    for target in sorted(filter(feet.get, feet), key=lead):
+        push(turn, source, target, feet[target])
 
 
 class TeleportStep(AbilityStep):
@@ -81,8 +87,8 @@ def teleport(turn: Turn, step: TeleportStep, frame: Frame) -> None:
         turn.require(to and MAP.fits(turn, target, to), MOVE, "there is no room for {actor} there", actor=target)
         turn.emit(Teleported(target, to), MOVE)
         slip_holds(turn)
-        if start:
-            arrive(turn, target, start, steps=0)
+        if start and to:
+            arrive(turn, target, (start, to), teleported=True)
 
 
 class MoveStep(AbilityStep):

@@ -193,6 +193,16 @@ def attack_each(turn: Turn, step: AttackStep, frame: Frame) -> None:
     turn.then(*(Strike(frame.but(targets=(each,)), n == last) for n, each in enumerate(frame.targets, 1)))
 
 
+def _ability_behind(look: Look, frame: Frame, melee: bool) -> d20.Ability:
+    """A stat block gives only the bonus, so it is whichever ability explains that."""
+    bonus = frame.step(look).attack.written
+    likely: tuple[d20.Ability, d20.Ability] = ("str", "dex") if melee else ("dex", "str")
+    if type(bonus) is not int:
+        return likely[0]
+    modifier = bonus - creature(look, frame.actor).proficiency
+    return min(likely, key=lambda each: d20.ability_modifier(look, frame.actor, each) != modifier)
+
+
 @rules.task("strike")
 def strike(turn: Turn, task: Strike) -> None:
     frame, (target,) = task.frame, task.frame.targets
@@ -212,7 +222,7 @@ def strike(turn: Turn, task: Strike) -> None:
         ranged=not (melee or is_from_elsewhere),
         feet=feet or 0,
         close=melee if feet is None else feet <= FEET_A_SQUARE,
-        ability=frame.values.get("strikes-with", "str" if melee else "dex"),
+        ability=frame.values.get("strikes-with") or _ability_behind(turn, frame, melee),
         properties=deed.details.properties,
         two_handed="two-handed" in deed.details.properties or bool(line.get("two-handed")),
         offhand=bool(line.get("offhand")),

@@ -132,7 +132,8 @@ def spend_action(turn: Turn, actor: str, cost: int | None) -> None:
 def cost_of(turn: Turn, acting: Acting, declared: Takes | None, is_allowed: bool = False) -> Any:
     """What a deed takes. A player can declare another cost than its usual one only if their sheet allows that."""
     found, details = modifiers(turn, ACTION, acting), {"actor": acting.actor, "name": acting.name}
-    barred = next(iter(found.giving("forbid")), None)
+    as_declared = modifiers(turn, ACTION, acting.but(takes=declared)) if declared else found
+    barred = next(iter(as_declared.giving("forbid")), None)
     turn.require(barred is None, CONDITION, "under {cause}, {actor} cannot use {name}", cause=barred, **details)
     may_be_bonus = is_allowed or found.giving("bonus") or found.giving("quicken")
     if declared not in (None, acting.takes):

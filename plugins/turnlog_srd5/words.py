@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import Any, cast
 
 from turnlog import Look, fold
@@ -205,3 +205,9 @@ def from_centre(look: Look, actor: str, effect: str, bearer: str) -> int:
     if zone is None or zone.at is None:
         return distance(look, actor, bearer)
     return min((squares.gap(zone.at, each) for each in MAP.squares_of(look, actor)), default=0) * FEET_A_SQUARE
+
+
+@rules.word
+def spread(look: Look, actors: tuple[str, ...]) -> int:
+    """The most feet between any two of them."""
+    return max((distance(look, *pair) for pair in combinations(actors or (), 2)), default=0)

@@ -12,7 +12,7 @@ from turnlog.errors import InputError
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.play import who_is_next
 from turnlog.kernel.turn import Turn
-from turnlog.kernel.vitals import health_of
+from turnlog.kernel.vitals import health_line, health_of
 from turnlog.kernel.vocabulary import EFFECT, ActorOut, EncounterEnded, TurnEnded, TurnStarted, rules
 from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
@@ -171,7 +171,9 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
     )
     health = turn.stack.health
     if changes and health and health.exact and gt(*health_of(turn, bearer, health)):
-        turn.refuse(EFFECT, "that would put {bearer} past full health; raise their maximum with it", bearer=bearer)
+        if any(change > 0 for change in changes.values()):
+            turn.refuse(EFFECT, "that would put {bearer} past full health; raise their maximum with it", bearer=bearer)
+        hold_to_full(turn, bearer, [qualified(health_line(turn.stack, health))], rule)
     _tell_the_game(turn, bearer, effect, rule)
 
 

@@ -35,12 +35,17 @@ def cube_beside(start: Square, toward: Square, side: int) -> set[Square]:
 
 def cone(start: Square, toward: Square, length: int) -> set[Square]:
     """From the centre of `start`, which is left out. It is as wide at any point as that point is far."""
-    return _ahead(start, toward, length, lambda along, aside, _: 2 * aside <= along)
+    return _ahead(start, toward, length, lambda along, aside, _: 2 * abs(aside) <= along)
 
 
 def line(start: Square, toward: Square, length: int, width: int = 1) -> set[Square]:
-    """From the centre of `start`, which is left out."""
-    return _ahead(start, toward, length, lambda _, aside, scale: aside * aside <= width * width * scale)
+    """From the centre of `start`, which is left out. An even width has its spare row on the right."""
+
+    def holds(along: int, aside: int, scale: int) -> bool:
+        past_the_edge = aside * aside - width * width * scale
+        return past_the_edge < 0 or (past_the_edge == 0 and (width % 2 == 1 or aside < 0))
+
+    return _ahead(start, toward, length, holds)
 
 
 def _ahead(start: Square, toward: Square, length: int, holds: Callable[[int, int, int], bool]) -> set[Square]:
@@ -50,11 +55,7 @@ def _ahead(start: Square, toward: Square, length: int, holds: Callable[[int, int
 
     def is_in(across: int, down: int) -> bool:
         along = across * x + down * y
-        return (
-            along > 0
-            and along * along <= 4 * length * length * scale
-            and holds(along, abs(across * y - down * x), scale)
-        )
+        return along > 0 and along * along <= 4 * length * length * scale and holds(along, across * y - down * x, scale)
 
     return _where(start, length + length // 2, is_in)
 

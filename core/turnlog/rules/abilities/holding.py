@@ -39,6 +39,7 @@ class Kit:
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
         self.abilities = [inner for each in abilities for inner in (each, *each.gives)]
+        self.leaves_only = {kind for each in self.abilities for kind in each.basics.leaves_only}
         self.filed: dict[tuple[Topic, str], list[tuple[Ability, Any]]] = {}
         for ability in self.abilities:
             parts: tuple[Modifier | Trigger, ...] = (*ability.modifiers, *ability.triggers)
@@ -60,12 +61,14 @@ def kit_of_effect(stack: Stack, name: str, does: str) -> Kit:
 
 def kits(look: Look, actor: str) -> list[tuple[Kit, Effect | None]]:
     stack, own = look.stack, look.world.get(Inventory, actor).abilities
+    found: list[tuple[Kit, Effect | None]] = []
+    for effect in look.effects(actor):
+        found.append((kit := kit_of_effect(stack, effect.name, effect.does), effect))
+        if kit.leaves_only:
+            own = tuple(each for each in own if ability_from(stack, each[1]).basics.kind in kit.leaves_only)
     for game in stack.games.values():
         own += game.ability_rules.built_in(look, game, actor)
-    found: list[tuple[Kit, Effect | None]] = [(_kit(stack, own), None)] if own else []
-    for effect in look.effects(actor):
-        found.append((kit_of_effect(stack, effect.name, effect.does), effect))
-    return found
+    return [(_kit(stack, own), None), *found] if own else found
 
 
 def abilities_of(look: Look, actor: str) -> list[Held]:

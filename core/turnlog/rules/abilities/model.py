@@ -104,6 +104,8 @@ class Basics(Data):
     do: Block = NO_STEPS
     after: Block = NO_STEPS
     """Of an effect: what is done to its bearer when it has ended."""
+    leaves_only: tuple[str, ...] = ()
+    """Of an effect: the only kinds of their own abilities that its bearer has while it lasts."""
     shared: bool = False
     """Others may use it too, on whoever has it."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from turnlog.dice.expressions import most_of
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
@@ -30,7 +31,7 @@ _SUMS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 class Modifiers:
-    """Those that hold for one calculation or roll. An ability counts once, however many have given it."""
+    """Those that hold for one calculation or roll. An ability counts once, at its most potent."""
 
     def __init__(self, look: Look, found: Iterable[tuple[Held, Modifier, Values]] = ()) -> None:
         self._look, self._found = look, list(found)
@@ -96,8 +97,14 @@ def modifiers(look: Look, topic: Topic, facts: Data | Values) -> Modifiers:
         values = {**known, **held.values(look)}
         if modifier.when is None or modifier.when(look, values):
             place = next(n for n, each in enumerate(held.ability.modifiers) if each is modifier)
-            found.setdefault((held.ability.name + held.ability.roll, place), (held, modifier, values))
+            key, new = (held.ability.name + held.ability.roll, place), (held, modifier, values)
+            found[key] = max(found[key], new, key=lambda each: _potency(look, *each[1:])) if key in found else new
     return Modifiers(look, found.values())
+
+
+def _potency(look: Look, modifier: Modifier, values: Values) -> int:
+    amounts = (expression.amount(look, values) for _, expression in modifier.arithmetic)
+    return sum(most_of(each.text.lstrip("-")) if isinstance(each, Dice) else abs(each) for each in amounts)
 
 
 def roll_for(turn: Turn, ability: Ability, dice: Dice, roller: str, name: str = "") -> tuple[int, str]:

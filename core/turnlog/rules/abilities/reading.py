@@ -34,7 +34,7 @@ from turnlog.schema.shape import kind_of
 
 Table = Mapping[str, Any]
 _OWN_PARTS = ("modify", "on", "gives")
-_PARTS_OF_AN_EFFECT = (*_OWN_PARTS, "after")
+_PARTS_OF_AN_EFFECT = (*_OWN_PARTS, "after", "leaves-only")
 KEPT_BY_TURNLOG = ("name", "game", "roll", "remembers")
 
 

@@ -140,7 +140,8 @@ def responses(look: Look, moment: Moment, done: Container[str]) -> list[Response
     for held, trigger in bearing_on(look, topic, facts) if not moment.is_over(look) else ():
         ability, actor = held.ability, held.bearer
         place = next(n for n, each in enumerate(ability.triggers) if each is trigger)
-        response = Response(held, trigger, f"{actor}\n{ability.name}\n{ability.roll}\n{place}", facts)
+        giver = held.effect and held.effect.by
+        response = Response(held, trigger, f"{actor}\n{ability.name}\n{ability.roll}\n{place}\n{giver}", facts)
         # Someone who is out still responds to what has just put them out.
         is_there = look.in_play(actor) or (trigger.do and trigger.role != ANYONE)
         if response.key in done or not is_there or (trigger.once_a_turn and is_spent(look, actor, response.mark(look))):
@@ -180,7 +181,7 @@ def _ask(turn: Turn, moment: Moment, done: tuple[str, ...], willing: list[Respon
     topic, facts = topic_and_facts(turn, moment)
     offered = [each.held.ability for each in willing if each.held.bearer == chooser]
     if isinstance(moment, Happened):
-        about = render(_AFTER.get(topic.name, "After this: {event}."), {**facts, "event": topic.name})
+        about = render(_AFTER.get(topic.name, "{chooser} may respond to that."), {**facts, "chooser": chooser})
     else:
         about = render(topic.text, plain(moment))
     concerns = tuple(entities_in(turn.world, tuple(facts[role] for role in topic.roles)))
