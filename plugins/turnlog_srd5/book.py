@@ -214,6 +214,6 @@ def exhaustion(look: Look, actor: str) -> int:
 
 
 rules.players_choose("trigger", "knock-out", "shove.to", "spend-hit-dice.count", "attack.disadvantage", "takes")
-rules.players_choose("level", "choice", "amount", "two-handed", "mode", "height", "drag", "ready.spell")
+rules.players_choose("level", "choice", "amount", "two-handed", "mode", "height", "drag", "ready.spell", "save.dc")
 rules.library(*sorted(LIBRARY.glob("abilities/*.toml")))
 rules.gm_decides("dc", "advantage", "disadvantage")

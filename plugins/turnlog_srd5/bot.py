@@ -12,7 +12,7 @@ from turnlog_srd5.attack import Attack
 from turnlog_srd5.attack_action import can_take, routines_of
 from turnlog_srd5.book import FEET_A_SQUARE, hp_of, rules
 from turnlog_srd5.concentration import Focus
-from turnlog_srd5.deeds import Deed, attacks_of, kinds_of_step
+from turnlog_srd5.deeds import OWN_SPACE, Deed, attacks_of, kinds_of_step
 from turnlog_srd5.dying import DeathSave, Dying, Stabilize, is_dying, max_hp, owes_a_save
 from turnlog_srd5.grappling import Escape, hold_on
 from turnlog_srd5.movement import MAP, Dash, Stand, can_stand, is_beside, nears_its_fear, squares_a_turn
@@ -91,7 +91,7 @@ def _fight(look: Look, actor: str, attacks: list[Deed], spells: list[Deed]) -> A
     )
     choices = [*_attacks(look, actor, weapons, gaps, engaged), *_spells(look, actor, harmful, foes)]
     worth, best = max(choices, key=lambda choice: choice[0], default=(0.0, None))
-    if not engaged and MAP.at(look, actor):
+    if not (engaged and (best or not MAP.shares(look, actor))) and MAP.at(look, actor):
         nearest = min(foes, key=lambda foe: gaps[foe] or 0)
         promise, favourite = max(
             ((_worth(look, actor, each, nearest), each) for each in (*weapons, *harmful)), key=itemgetter(0)
@@ -211,6 +211,9 @@ def _ends_within(look: Look, action: Action, target: str, feet: int) -> bool:
 def _go_to(look: Look, actor: str, target: str, feet: int) -> Action | None:
     """A move toward the target, unless it would provoke an attack."""
     action = MAP.approach(look, actor, target, max(feet // FEET_A_SQUARE, 1))
+    there = MAP.at(look, target) if feet == OWN_SPACE and feet_between(look, actor, target) else None
+    if there and MAP.route(look, actor, there, MAP.movement_left(look, actor)):
+        action = Move(actor, there)
     if not isinstance(action, Move):
         return action
     route = MAP.route(look, actor, action.to, MAP.movement_left(look, actor))

@@ -84,11 +84,6 @@ class HasCast(Moment):
     spell_level: int
 
 
-@rules.task("has-cast")
-def nothing_follows(turn: Turn, task: HasCast) -> None:
-    pass
-
-
 @rules.event("untouched", "{name} has no effect on {actor}.")
 class Untouched(Event):
     actor: Name

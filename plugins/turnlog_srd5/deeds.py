@@ -11,6 +11,8 @@ from turnlog_srd5.book import FEET_A_SQUARE
 
 Takes = Literal["action", "bonus", "reaction"]
 TAKES = ("action", "bonus", "reaction", "nothing", "minutes")
+OWN_SPACE = 1
+"""What a reach of 0 is kept as, since it is still a reach."""
 SHAPES = ("sphere", "cylinder", "cone", "line", "cube", "wall")
 
 
@@ -73,7 +75,9 @@ class Deed:
         self.range = basics.range.whole(look, values or {}) if basics.range else None
         self.area = {shape: size.whole(look, values or {}) for shape, size in basics.area.items()}
         usual_reach = FEET_A_SQUARE if self.range is None and self.rolls_to_hit else 0
-        self.reach = usual_reach if details.reach is None else max(details.reach, FEET_A_SQUARE)
+        self.reach = (
+            usual_reach if details.reach is None else max(details.reach, FEET_A_SQUARE if self.is_arm else OWN_SPACE)
+        )
         """In melee; 0 for one that is only ranged."""
         self.cost = str(basics.takes or ("nothing" if ability.is_a_reaction else "action"))
 

@@ -114,6 +114,8 @@ def _bars(look: Look, mover: str, other: str) -> bool:
         return False
     if max(feet_above(look, mover, other), feet_above(look, other, mover)) > 0:
         return False
+    if _moves(look, mover, "shares") or _moves(look, other, "shares"):
+        return False
     return not (_moves(look, mover, "passes") or (above > 0 and _moves(look, mover, "passes-larger")))
 
 
@@ -137,6 +139,7 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
         return 0
     if (
         is_charmed_by(look, other, mover)
+        or other in dragged_by(look, mover)
         or MAP.window_between(look, other, mover)
         or _moves(look, mover, "unprovoking")
     ):
@@ -145,7 +148,12 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
     return {each.reach // FEET_A_SQUARE for each in attacks_of(look, other) if each.reach >= rise}
 
 
-MAP = Battlemap(
+class Map(Battlemap):
+    def shares(self, look: Look, actor: str) -> bool:
+        return _moves(look, actor, "shares")
+
+
+MAP = Map(
     rules,
     MOVE,
     ORDER,

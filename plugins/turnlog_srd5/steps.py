@@ -246,7 +246,7 @@ def _spells_aimed_at(look: Look, frame: Frame) -> Iterator[tuple[str, Effect]]:
     """An area that stays where it was put is kept with its caster, but it is not on them."""
     for bearer in look.world.names("actor") if frame.at else frame.targets:
         for effect in look.effects(bearer):
-            zone = effect.zone if effect.zone and (effect.zone.at or effect.zone.holds is not None) else None
+            zone = effect.zone if effect.is_placed else None
             if frame.at:
                 is_aimed_at = zone is not None and frame.at in squares_in(look, bearer, zone)
             else:

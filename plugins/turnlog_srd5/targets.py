@@ -10,7 +10,7 @@ from turnlog.toolkit.squares import Square
 from turnlog_srd5.aim import COVER, cover_of
 from turnlog_srd5.book import FEET_A_SQUARE, rules, srd
 from turnlog_srd5.conditions import CONDITION, require_uncharmed
-from turnlog_srd5.deeds import Deed, deed_of, kinds_of_step
+from turnlog_srd5.deeds import OWN_SPACE, Deed, deed_of, kinds_of_step
 from turnlog_srd5.movement import MAP, REACH
 from turnlog_srd5.sight import can_see
 from turnlog_srd5.space import LARGEST_DRAWN, caught_in, feet_between, height_of, squares_in
@@ -201,7 +201,14 @@ def _require_path(turn: Turn, deed: Deed, target: str, line: Mapping[str, Any]) 
     if deed.is_harmful:
         require_uncharmed(turn, actor, target)
     limit, sight = line.get("limit") or deed.limit, MAP.sight(turn, actor, target)
-    turn.require(limit is None or (feet or 0) <= limit, REACH, feet=feet, what=deed.name, limit=limit, **details)
+    turn.require(
+        limit is None or (feet or 0) <= limit,
+        REACH,
+        feet=feet,
+        what=deed.name,
+        limit=0 if limit == OWN_SPACE else limit,
+        **details,
+    )
     is_covered = (line.get("cover") or cover_of(sight)) == "total" and not deed.details.through_walls
     turn.require(not is_covered, COVER, by=sight.blocked_by, **details)
     is_barred = deed.rolls_to_hit and deed.is_melee(feet) and MAP.window_between(turn, actor, target)

@@ -261,6 +261,7 @@ MOVEMENT = rules.modifiable(
         "sure-footed": "only ground that magic makes so is difficult",
         "unprovoking": "no opportunity attack is provoked",
         "passes": "opponents can be passed through",
+        "shares": "they and others can stop in each other's squares",
         "passes-larger": "larger opponents can",
         "hover": "they do not fall",
         "hides-behind": "a larger creature in the way is enough to hide behind",

@@ -157,7 +157,7 @@ def test_on_a_map_a_player_aims_an_area_and_does_not_pick_whom_it_catches():
 
 def test_a_player_can_spend_their_action_on_hiding():
     encounter = game(DUELS["srd5"] + "Ann: initiative total=20\nBob: initiative total=1\nstart")
-    denied(encounter, "Ann: attack Bob takes=bonus")
+    assert "a bonus action" in encounter.declare("Ann: attack Bob takes=bonus", seat="Ann").refused.text
     assert not encounter.declare("Ann: check stealth takes=action", seat="Ann").refused
     assert encounter.declare("Ann: attack Bob", seat="Ann").refused
 

@@ -5,6 +5,7 @@ In library/*.txt, "## NAME" starts a script about that ability or monster, and "
 
 import re
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,14 @@ def test_each_entry_of_a_file_reads_and_has_a_test_unless_nothing_of_it_is_autom
 
 
 def test_the_library_is_as_whole_as_the_manual_says():
-    spells = [each for each in library_of(GAME) if each.basics.kind == "spell"]
-    whole = [name for name in MONSTERS.names() if "srd5.manual" not in GAME.ability_rules.creature(GAME, name).stats]
-    assert len(spells) == 319 and sum(each.automated != "no" for each in spells) >= 200
-    assert len(MONSTERS.names()) == 334 and len(whole) >= 250
+    def row(title, *kinds):
+        counts = Counter(each.automated for each in library_of(GAME) if each.basics.kind in kinds)
+        return f"| {title} | {counts['yes']} | {counts['partly']} | {counts['no']} |"
+
+    partly = sum("srd5.manual" in GAME.ability_rules.creature(GAME, name).stats for name in MONSTERS.names())
+    rows = [
+        row("Spells", "spell"),
+        row("Features, invocations and feats", "feature", "invocation", "feat"),
+        f"| Monsters | {len(MONSTERS.names()) - partly} | {partly} | 0 |",
+    ]
+    assert "\n".join(rows) in (Path(__file__).parents[2] / "docs/rulesets/srd5.md").read_text("utf-8")

@@ -67,8 +67,9 @@ class EndEffect(GmAction):
 
 @rules.event(
     "effect-started",
-    "{on} is {adjective?now|under} {name}{by?, from {by}}{does? ({does:list})}{lasts?, {lasts}}.",
-    private="{on} is {adjective?now|under} {name}.",
+    "{placed?{on}'s {name} stays where it is|{on} is {adjective?now|under} {name}{own?|{by?, from {by}}}}"
+    "{does? ({does:list})}{lasts?, {lasts}}.",
+    private="{placed?{on}'s {name} stays where it is|{on} is {adjective?now|under} {name}}.",
 )
 class EffectStarted(Event):
     name: str
@@ -79,6 +80,9 @@ class EffectStarted(Event):
     effect: Unlisted[Effect]
     adjective: Unlisted[bool]
     """A name in lower case, such as prone, reads as one."""
+    own: Unlisted[bool] = False
+    placed: Unlisted[bool] = False
+    """It is an area, which is only kept with its bearer."""
 
 
 @rules.event(
@@ -165,10 +169,8 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
     does = [
         f"{name.rpartition('.')[2]} {_signed(change)}" for name, change in {**effect.shifts, **effect.changes}.items()
     ]
-    turn.emit(
-        EffectStarted(effect.name, bearer, effect.by, tuple(does), _lasting(effect), effect, effect.name.islower()),
-        rule,
-    )
+    wording = effect.name.islower(), bool(effect.does) and effect.by == bearer, effect.is_placed
+    turn.emit(EffectStarted(effect.name, bearer, effect.by, tuple(does), _lasting(effect), effect, *wording), rule)
     health = turn.stack.health
     if changes and health and health.exact and gt(*health_of(turn, bearer, health)):
         if any(change > 0 for change in changes.values()):

@@ -112,6 +112,11 @@ class Effect(Data):
     zone: Zone | None = None
 
     @property
+    def is_placed(self) -> bool:
+        """Whether it is an area that does not go with its bearer."""
+        return self.zone is not None and (self.zone.at is not None or self.zone.holds is not None)
+
+    @property
     def potency(self) -> Fraction:
         return sum(map(abs, (*self.shifts.values(), *self.changes.values())), Fraction(0))
 

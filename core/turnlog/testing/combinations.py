@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, count
+from pathlib import Path
 from typing import Any, NoReturn, cast
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
@@ -22,6 +23,7 @@ SHRINKING_TRIES = 30
 _PICK = st.integers(0, 11)
 """A place in whatever list there is to choose from when the step is taken."""
 _TIMINGS = ("", "until=start", "until=end", "until=scene", "rounds=1", "secret=yes")
+_ABILITIES = Path(__file__).with_name("abilities.toml")
 
 
 class Broken(Exception):
@@ -127,6 +129,12 @@ class Table(RuleBasedStateMachine):
     def arm(self, actor: int, stat: int, value: int) -> None:
         self._post(f"core.counter {self._actor(actor)} Charges 2 refresh=scene")
         self._post(f"core.arm {self._actor(actor)} Relic {self._stat(stat)}={value} costs=Charges:1")
+
+    @rule(actor=_PICK, line=st.sampled_from(("core.use Mend", "core.auto Retort always", "core.auto Retort ask")))
+    def gain_abilities(self, actor: int, line: str) -> None:
+        self._post(f"core.abilities {quote(str(_ABILITIES))}")
+        self._post(f"core.give {self._actor(actor)} Retort,Padding,Mend")
+        self._post(f"{self._actor(actor)}: {line}")
 
     @rule(
         actor=_PICK, other=_PICK, stat=_PICK, change=st.sampled_from(("+=2", "-=1")), timing=st.sampled_from(_TIMINGS)

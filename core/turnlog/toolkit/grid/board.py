@@ -137,7 +137,12 @@ class Board:
         """Whoever keeps the actor from stopping there. Someone who is out does not."""
         size = self.size(look, actor)
         others = self.near(look, at, (at[0] + size - 1, at[1] + size - 1))
-        return next((other for other in others if other != actor and look.in_play(other)), None)
+        there = (other for other in others if other != actor and look.in_play(other))
+        return next((other for other in there if not (self.shares(look, actor) or self.shares(look, other))), None)
+
+    def shares(self, look: Look, actor: str) -> bool:
+        """Whether they and others can stop in each other's squares. A subclass may allow that."""
+        return False
 
     def fits(self, look: Look, actor: str, at: Square) -> bool:
         """Whether no wall would run through the actor there."""
