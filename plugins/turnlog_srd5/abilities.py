@@ -27,9 +27,9 @@ from turnlog_srd5.casting import begin_deed, can_pay, pay_for_deed
 from turnlog_srd5.checks import ABILITIES
 from turnlog_srd5.classes import rules_of_armor
 from turnlog_srd5.concentration import keep_up
-from turnlog_srd5.conditions import inflict
+from turnlog_srd5.conditions import HELD, inflict
 from turnlog_srd5.deeds import SHAPES, TAKES, Deed, Details, kinds_of_step
-from turnlog_srd5.harming import is_magic
+from turnlog_srd5.harming import DamageStep, SaveStep, is_magic
 from turnlog_srd5.monsters import MONSTERS, monster, names_of_abilities
 from turnlog_srd5.saves import RollSave, against_effect
 from turnlog_srd5.shapes import SUMMONED
@@ -37,6 +37,9 @@ from turnlog_srd5.space import is_in
 from turnlog_srd5.spellcasting import HIGHEST_SLOT
 from turnlog_srd5.striking import AboutToLand
 
+CONDITIONS = sorted(
+    HELD | {"blinded", "charmed", "deafened", "frightened", "incapacitated", "invisible", "poisoned", "prone"}
+)
 BASICS = Library([LIBRARY / "abilities" / "basics.toml"])
 
 
@@ -121,7 +124,17 @@ class FifthEdition(AbilityRules):
     def check(self, ability: Ability) -> None:
         basics = ability.basics
         if basics.takes not in (None, *TAKES):
-            raise InputError(f"takes has an {unknown('cost', str(basics.takes), TAKES)}")
+            raise InputError(f"takes is one of {', '.join(TAKES)}")
+        first = next(iter(basics.do.lines), None)
+        is_aimed = basics.range or basics.area or ability.is_a_reaction or cast(Details, ability.details).anywhere
+        if first and not (is_aimed or first.to) and isinstance(first.step, DamageStep | SaveStep) and first.step.damage:
+            raise InputError("it would harm only its user; give it a range or an area, or range = 0 if that is meant")
+        steps = (step for block in ability.blocks.values() for step in block.steps())
+        for name in (step.effect for step in steps if isinstance(step, EffectStep) and step.effect.islower()):
+            if (meant := next((each for each in CONDITIONS if each.startswith(name[:4])), name)) != name:
+                raise InputError(
+                    f'"{name}" is no condition; did you mean "{meant}"? An effect of your own starts with a capital'
+                )
         areas = (
             basics.area,
             *(step.area for block in ability.blocks.values() for step in block.steps() if isinstance(step, EffectStep)),

@@ -10,7 +10,7 @@ from turnlog_srd5.aim import Cover
 from turnlog_srd5.arms import ARM
 from turnlog_srd5.attack_action import can_take, is_second_weapon
 from turnlog_srd5.book import Build, rules
-from turnlog_srd5.deeds import Deed, attacks_of
+from turnlog_srd5.deeds import Deed, attacks_of, deeds_of
 from turnlog_srd5.movement import OPPORTUNITY, is_leaving_reach
 from turnlog_srd5.rolling import Bonus
 from turnlog_srd5.space import feet_between
@@ -59,6 +59,10 @@ def attack(turn: Turn, action: Attack) -> None:
         if action.using
         else _usual_attack(turn, action, feet, leaving)
     )
+    if deed.is_spell:
+        # A spell that lasts, such as Spiritual Weapon, attacks again without being cast again.
+        again = (each for each in deeds_of(turn, actor) if each.held.effect and each.held.effect.name == deed.name)
+        deed = next((each for each in again if each.rolls_to_hit), deed)
     if not deed.rolls_to_hit:
         template = (
             '{arm} has no to-hit=, so it is not an attack; use "cast"'

@@ -77,7 +77,7 @@ def pay_for_attack(
 def is_second_weapon(look: Look, deed: Deed) -> bool:
     """Whether it is a light melee weapon, and they have taken the Attack action with another."""
     actor = deed.held.bearer
-    if "light" not in deed.details.properties or not deed.reach:
+    if "light" not in deed.details.properties or not deed.reach or look.world.get(Build, actor).shield:
         return False
     light = [each.name for each in attacks_of(look, actor) if "light" in each.details.properties and each.reach]
     has_a_pair = sum(fold(each) == fold(deed.name) for each in look.world.get(Build, actor).weapons) > 1

@@ -10,7 +10,7 @@ from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
 rules = Ruleset("srd5", version=3, title="Fifth-edition combat, from the System Reference Document 5.1")
-rules.in_plain_sight("dc", "feet", "spaces", on_sheet=("size", "hero", "creature-type"))
+rules.in_plain_sight("dc", "feet", "spaces", "height", "fell", on_sheet=("height", "size", "hero", "creature-type"))
 
 
 def srd(*headings: str) -> str:

@@ -91,7 +91,7 @@ def _fight(look: Look, actor: str, attacks: list[Deed], spells: list[Deed]) -> A
     )
     choices = [*_attacks(look, actor, weapons, gaps, engaged), *_spells(look, actor, harmful, foes)]
     worth, best = max(choices, key=lambda choice: choice[0], default=(0.0, None))
-    if not (engaged and (best or not MAP.shares(look, actor))) and MAP.at(look, actor):
+    if not (engaged and (best or not any(each.reach == OWN_SPACE for each in weapons))) and MAP.at(look, actor):
         nearest = min(foes, key=lambda foe: gaps[foe] or 0)
         promise, favourite = max(
             ((_worth(look, actor, each, nearest), each) for each in (*weapons, *harmful)), key=itemgetter(0)

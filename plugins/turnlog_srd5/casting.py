@@ -10,7 +10,7 @@ from turnlog.toolkit.squares import Square
 from turnlog_srd5.actions import READY
 from turnlog_srd5.arms import require_whole
 from turnlog_srd5.attack_action import attack_left, is_in_a_routine, is_second_weapon, pay_for_attack
-from turnlog_srd5.book import rules
+from turnlog_srd5.book import Build, rules
 from turnlog_srd5.concentration import let_go
 from turnlog_srd5.conditions import require_able
 from turnlog_srd5.deeds import Deed, Takes, deed_of
@@ -84,6 +84,12 @@ class HasCast(Moment):
     spell_level: int
 
 
+@rules.event("spell-failed", "{actor}'s {name} comes to nothing.")
+class SpellFailed(Event):
+    actor: Name
+    name: str
+
+
 @rules.event("untouched", "{name} has no effect on {actor}.")
 class Untouched(Event):
     actor: Name
@@ -114,10 +120,16 @@ def acting_of(deed: Deed, takes: str, target: str | None = None) -> Acting:
     )
 
 
+def has_hands_for(look: Look, deed: Deed) -> bool:
+    return not ("two-handed" in deed.details.properties and look.world.get(Build, deed.held.bearer).shield)
+
+
 def can_pay(look: Look, deed: Deed) -> bool:
     """Whether all but the time for it is at hand. For a reaction, that counts too."""
     actor = deed.held.bearer
     if not is_charged(look, deed) or (takes_a_slot(deed) and not slots_left(look, actor, lowest_slot(deed))):
+        return False
+    if not has_hands_for(look, deed):
         return False
     if deed.cost == "minutes" or not fits_this_turn(look, deed, deed.cost) or is_silenced(look, deed):
         return False
@@ -134,8 +146,19 @@ def pay_for_deed(turn: Turn, usage: Usage, frame: Frame) -> Frame:
         require_fight(turn)
     held = readied.values if (readied := turn.effect(actor, "readied")) and is_readied(turn, actor) else None
     is_released = held is not None and held.get("spell") == deed.name
-    if held is not None and deed.is_spell and deed.cost == "action":
-        turn.require_of_players(is_released, READY, "a readied spell is named beforehand, with ready spell=")
+    if held is not None and deed.cost == "action" and held.get("spell") and not usage.line.get("provoked"):
+        turn.require(
+            is_released or usage.is_free, READY, "{actor} has readied {spell}", actor=actor, spell=held["spell"]
+        )
+    elif held is not None and deed.is_spell and deed.cost == "action":
+        turn.require_of_players(False, READY, "a readied spell is named beforehand, with ready spell=")
+    turn.require(
+        has_hands_for(turn, deed),
+        TURN,
+        "{name} takes both hands, and {actor} has a shield",
+        name=deed.name,
+        actor=actor,
+    )
     spell = (
         modifiers(turn, SPELL, Casting(actor, None, deed.name, deed.details.level or 0, deed.details.school))
         if deed.is_spell
@@ -216,13 +239,13 @@ def begin_deed(turn: Turn, usage: Usage, frame: Frame) -> None:
     frame, told = aim(turn, usage, frame)
     deed, actor, line = deed_of(turn, frame), frame.actor, frame.facts["line"]
     if not deed.is_attack or (deed.is_arm and line.get("cast")):
-        turn.emit(told, CAST)
+        turn.emit(told.but(spell=deed.is_spell), CAST)
     if deed.is_spell and not (deed.details.silent or line.get("subtle") or deed.rolls_to_hit):
         give_away(turn, actor)
     if frame.values.get("concentration") == deed.name and deed.details.concentration:
         let_go(turn, actor, f"{actor} turns to {deed.name}")
     if not deed.is_spell:
-        turn.then(frame)
+        turn.then(_sparing_the_immune(turn, frame) if deed.is_harmful else frame)
         return
     moment = AboutToCast(
         actor, deed.name, deed.details.level or 0, frame.values["slot"], deed.details.school, frame.targets, frame
@@ -237,12 +260,20 @@ def begin_deed(turn: Turn, usage: Usage, frame: Frame) -> None:
 
 @rules.task("about-to-cast")
 def spell_takes_effect(turn: Turn, task: AboutToCast) -> None:
+    if task.cancelled:
+        turn.emit(SpellFailed(task.actor, task.name), CAST)
     if task.cancelled or not turn.in_play(task.actor):
         return
-    facts = (
-        Casting(task.actor, each, task.name, task.spell_level, task.school) for each in dict.fromkeys(task.targets)
-    )
+    turn.then(_sparing_the_immune(turn, task.frame))
+
+
+def _sparing_the_immune(turn: Turn, frame: Frame) -> Frame:
+    """For a spell, and for what one gives."""
+    if (level := frame.values.get("spell-level")) is None:
+        return frame
+    name, school = frame.ability(turn).name, frame.values.get("spell-school", "")
+    facts = (Casting(frame.actor, each, name, level, school) for each in dict.fromkeys(frame.targets))
     immune = [each.target for each in facts if each.target and modifiers(turn, SPELL, each).giving("immune")]
     for target in immune:
-        turn.emit(Untouched(target, task.name), CAST)
-    turn.then(task.frame.but(targets=tuple(each for each in task.targets if each not in immune)))
+        turn.emit(Untouched(target, name), CAST)
+    return frame.but(targets=tuple(each for each in frame.targets if each not in immune))

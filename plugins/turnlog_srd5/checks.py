@@ -162,7 +162,7 @@ def roll_check(turn: Turn, roll: str, actor: str, skill: str, luck: Luck = PLAIN
         {"the GM's word": luck.disadvantage, "exhaustion": exhaustion(turn, actor) >= POOR_CHECKS},
     )
     floors = found.giving("total-at-least")
-    rolled = roll_d20(turn, roll, actor, (*terms, *bonus_terms(turn, actor, luck.bonus)), found, causes)
+    rolled = roll_d20(turn, roll, actor, (*terms, *bonus_terms(turn, roll, actor, luck.bonus)), found, causes)
     for label, least in floors.items():
         if rolled.total < least:
             rolled = rolled._replace(total=least, working=f"{rolled.working}; {label} makes it {least}")

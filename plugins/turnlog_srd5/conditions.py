@@ -94,7 +94,8 @@ def inflict(turn: Turn, target: str, effect: Effect, rule: Rule, name: str = "")
     if is_immune(turn, target, effect.name, Afflicting(target, effect.by, effect.name, name, effect.magical)):
         turn.emit(Unaffected(target, effect.name, effect.name.islower()), CONDITION)
         return False
-    start_effect(turn, target, effect, rule)
+    if not (effect.name == "prone" and turn.effect(target, "prone")):
+        start_effect(turn, target, effect, rule)
     return True
 
 

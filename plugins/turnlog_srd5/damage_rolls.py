@@ -66,7 +66,9 @@ def roll_damage(turn: Turn, frame: Frame, damage: Damage, dealing: Dealing, extr
         harms = [Harm(parts[0][0], reported, f"{reported}, as reported" + " and all taken as this type" * is_mixed)]
     else:
         harms = [_rolled(turn, type_, dice, next(iter(found.giving("maximize")), "")) for type_, dice in parts]
-        harms += [Harm(first, int(change), f"{label} {change}") for label, change in found.terms(harms[0].amount)]
+        terms = found.terms(harms[0].amount)
+        turn.came_to("damage", int(sum(change for _, change in terms)))
+        harms += [Harm(first, int(change), f"{label} {change}") for label, change in terms]
         harms += [roll_more(turn, held.ability, dealing, first, dice.text) for held, _, dice in found.dice()]
     found.use_up(turn)
     if dealing.attack:
@@ -91,7 +93,8 @@ def _rolled(turn: Turn, type_: str | None, dice: str, maximized_by: str) -> Harm
 def roll_more(turn: Turn, ability: Ability, dealing: Dealing, type_: str | None, dice: str) -> Harm:
     """Dice that an ability adds, under its own name."""
     dice = with_dice_doubled(dice) if dealing.critical else dice
-    total, working = roll_for(turn, ability, Dice(dice), dealing.attacker)
+    with turn.part_of("damage", adds_up=True):
+        total, working = roll_for(turn, ability, Dice(dice), dealing.attacker)
     return Harm(type_, total, f"{ability.name} {working if 'd' not in dice else f'{dice} {working}'}")
 
 

@@ -185,7 +185,7 @@ def _fall_unconscious(turn: Turn, actor: str) -> None:
 
 def roll_death_save(turn: Turn, actor: str, advantage: bool = False, bonus: int | str = 0) -> None:
     terms = (*save_bonus.worked(turn, actor, None).terms, *death_save_bonus.worked(turn, actor).terms)
-    terms = (*terms, *bonus_terms(turn, actor, bonus))
+    terms = (*terms, *bonus_terms(turn, "death-save", actor, bonus))
     found = modifiers(turn, SAVING_THROW, SaveFacts(actor, None, "death", DC))
     luck = luck_of(found, {"the GM's word": advantage}, {"exhaustion": exhaustion(turn, actor) >= POOR_SAVES})
     total, face, working = roll_d20(turn, "death-save", actor, terms, found, luck)

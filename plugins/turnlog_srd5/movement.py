@@ -29,7 +29,7 @@ from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_ch
 from turnlog_srd5.deeds import Deed, attacks_of
 from turnlog_srd5.lasting_areas import steps_until_something_happens
 from turnlog_srd5.sight import can_see
-from turnlog_srd5.space import feet_above, feet_between, squares_in
+from turnlog_srd5.space import feet_above, feet_between, height_of, squares_in
 from turnlog_srd5.speed import MOVE, Going, mode_of, speed_now, speed_of
 from turnlog_srd5.topics import ACTION, AREA, MOVEMENT, Acting
 from turnlog_srd5.turns import BUDGET, ORDER, Cost, has, is_surprised, pay_for, require_alert, used
@@ -112,9 +112,7 @@ def _bars(look: Look, mover: str, other: str) -> bool:
         or abs(above := sizes_above(look, other, mover)) >= 2
     ):
         return False
-    if max(feet_above(look, mover, other), feet_above(look, other, mover)) > 0:
-        return False
-    if _moves(look, mover, "shares") or _moves(look, other, "shares"):
+    if MAP.shares(look, mover, other):
         return False
     return not (_moves(look, mover, "passes") or (above > 0 and _moves(look, mover, "passes-larger")))
 
@@ -149,8 +147,11 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
 
 
 class Map(Battlemap):
-    def shares(self, look: Look, actor: str) -> bool:
-        return _moves(look, actor, "shares")
+    def shares(self, look: Look, actor: str, other: str) -> bool:
+        bound_for = look.fields(Going).height if getattr(look, "actor", None) == actor else None
+        rise = 0 if bound_for is None else bound_for - height_of(look, actor)
+        is_clear = max(feet_above(look, actor, other) + rise, feet_above(look, other, actor) - rise) > 0
+        return is_clear or _moves(look, actor, "shares") or _moves(look, other, "shares")
 
 
 MAP = Map(

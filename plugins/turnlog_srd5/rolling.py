@@ -12,9 +12,10 @@ rules.roll("bonus")
 Bonus = Annotated[int | DiceExpression, "added to the roll, as 2 or 1d4"]
 
 
-def bonus_terms(turn: Turn, actor: str, bonus: int | str) -> Terms:
+def bonus_terms(turn: Turn, roll: str, actor: str, bonus: int | str) -> Terms:
     if isinstance(bonus, str):
-        return ((f"bonus {bonus.lstrip('+-')}", turn.roll_expression("bonus", bonus, by=actor)[0]),)
+        with turn.part_of(roll):
+            return ((f"bonus {bonus.lstrip('+-')}", turn.roll_expression("bonus", bonus, by=actor)[0]),)
     return (("bonus", bonus),) if bonus else ()
 
 
@@ -39,7 +40,8 @@ def roll_d20(
         if cause := next((label for label, most in rerolls.items() if face <= most), None):
             turn.more_rolls |= {roll_name(cause)}
             told = f"; {cause} rerolls a {face}"
-            (face,) = turn.roll(roll_name(cause), 1, 20, by=actor)
+            with turn.part_of(name):
+                (face,) = turn.roll(roll_name(cause), 1, 20, by=actor)
         for label, least in floors.items():
             if face < least:
                 face, told = least, f"{told}; {label} counts a {face} as {least}"
@@ -50,5 +52,6 @@ def roll_d20(
         added = found.terms(base)
         found.use_up(turn)
     else:
-        added = found.rolled(turn, actor, base)
+        with turn.part_of(name):
+            added = found.rolled(turn, actor, base)
     return d20.roll(turn, name, actor, (*terms, *added), *luck, mend=mend if rerolls or floors else None, **how)

@@ -141,7 +141,11 @@ def make_save(turn: Turn, saving: Saving) -> Saving:
             found, {"the GM's word": luck.advantage}, {"the GM's word": luck.disadvantage, "exhaustion": tired}
         )
         cover: Terms = (("cover", saving.cover),) if saving.cover and ability == "dex" else ()
-        terms = (*save_bonus.worked(turn, actor, ability).terms, *cover, *bonus_terms(turn, actor, luck.bonus))
+        terms = (
+            *save_bonus.worked(turn, actor, ability).terms,
+            *cover,
+            *bonus_terms(turn, saving.roll, actor, luck.bonus),
+        )
         is_plain = not (can_change(turn, saving) or (saving.is_for_a_step and _asks_by_how_much(turn)))
         how = {"dc": saving.save_dc, "shown_in": ("saved.total",)} if is_plain else {}
         total, _, working = roll_d20(turn, saving.roll, actor, terms, found, causes, **how)

@@ -5,7 +5,8 @@ from typing import Literal, get_args
 from turnlog import Component, Event, GmAction, Look, Turn, World
 from turnlog.abilities import modifiers
 from turnlog.toolkit import squares
-from turnlog_srd5.book import Senses, rules, srd
+from turnlog.toolkit.squares import Square
+from turnlog_srd5.book import FEET_A_SQUARE, Senses, rules, srd
 from turnlog_srd5.conditions import conditions
 from turnlog_srd5.space import BOARD, areas_that_are, feet_between, height_of, is_in, squares_in
 from turnlog_srd5.topics import AREA, SIGHT, Seeing
@@ -58,7 +59,8 @@ def light(look: Look, actor: str) -> str:
 
 def can_see(look: Look, viewer: str, other: str) -> bool:
     """Walls apart."""
-    return not look.is_secret_from(viewer, other) and would_see(look, viewer, other)
+    is_hidden = look.is_hidden(other) and look.side(other) != look.side(viewer)
+    return not is_hidden and would_see(look, viewer, other)
 
 
 def would_see(look: Look, viewer: str, other: str) -> bool:
@@ -92,3 +94,16 @@ def _lies_between(look: Look, option: str, viewer: str, other: str) -> bool:
         if start and end and not squares_in(look, bearer, zone).isdisjoint(squares.crossed(start, end)):
             return True
     return False
+
+
+def is_obscured(look: Look, viewer: str, at: Square) -> bool:
+    """Whether blindness, fog or magical darkness keeps someone from seeing a square."""
+    start, senses = BOARD.at(look, viewer) or at, look.world.get(Senses, viewer)
+    feet, way = max(squares.gap(start, at) * FEET_A_SQUARE, 1), {start, at, *squares.crossed(start, at)}
+    if senses.blindsight >= feet:
+        return False
+    pierces = senses.truesight >= feet or modifiers(look, SIGHT, Seeing(viewer, viewer, feet)).giving("magical-dark")
+    areas = (each for option in (("fog",) if pierces else ("fog", "darkness")) for each in areas_that_are(look, option))
+    return "blinded" in conditions(look, viewer) or any(
+        way & squares_in(look, bearer, zone) for bearer, zone, _ in areas
+    )

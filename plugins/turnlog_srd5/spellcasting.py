@@ -65,7 +65,8 @@ def slots_left(look: Look, actor: str, lowest: int) -> dict[int, str]:
 
 
 def takes_a_slot(deed: Deed) -> bool:
-    return bool(deed.details.slot_from or (deed.details.level and not deed.details.innate))
+    is_innate = deed.details.innate or deed.ability.basics.uses
+    return bool(deed.details.slot_from or (deed.details.level and not is_innate))
 
 
 def lowest_slot(deed: Deed) -> int:

@@ -116,7 +116,7 @@ class MoveAreaStep(AbilityStep):
 @rules.step("move-area")
 def move_area(turn: Turn, step: MoveAreaStep, frame: Frame) -> None:
     actor, effect = frame.actor, turn.effect(frame.actor, step.of or frame.effect)
-    if effect is None or effect.zone is None:
+    if effect is None or effect.zone is None or not (frame.targets or frame.at):
         return
     zone, others = effect.zone, tuple(each for each in frame.targets if each != actor)
     start = zone.at or (MAP.at(turn, actor) if zone.holds is None else None)

@@ -252,7 +252,7 @@ def roll_to_hit(turn: Turn, task: AboutToAttack) -> None:
     luck = luck_of(found, helps, hinders | dict(disadvantages(turn, task, deed_of(turn, frame), task.distance)))
     lowest, always = min((step.critical_on, *found.giving("critical-on").values())), found.giving("critical")
     terms = attack_bonus.worked(turn, actor, task.name, step.attack.whole(turn, frame.variables(turn))).terms
-    terms = (*terms, *bonus_terms(turn, actor, line.get("bonus", 0)))
+    terms = (*terms, *bonus_terms(turn, "attack", actor, line.get("bonus", 0)))
     total, face, working = roll_d20(turn, "attack", actor, terms, found, luck, repeats=not task.is_last)
     face = face or total - int(sum(number for _, number in terms))
     if helps["help"]:

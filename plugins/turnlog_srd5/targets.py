@@ -12,7 +12,7 @@ from turnlog_srd5.book import FEET_A_SQUARE, rules, srd
 from turnlog_srd5.conditions import CONDITION, require_uncharmed
 from turnlog_srd5.deeds import OWN_SPACE, Deed, deed_of, kinds_of_step
 from turnlog_srd5.movement import MAP, REACH
-from turnlog_srd5.sight import can_see
+from turnlog_srd5.sight import can_see, is_obscured
 from turnlog_srd5.space import LARGEST_DRAWN, caught_in, feet_between, height_of, squares_in
 from turnlog_srd5.striking import ATTACK
 from turnlog_srd5.topics import ATTACK_ROLL, Swing
@@ -32,8 +32,8 @@ CAST = rules.rule(
 
 @rules.event(
     "cast",
-    "{actor} uses {name}{at? at {at}{targets?, catching {targets:list}|, catching no one}|{alone?| on {targets:list}}}."
-    "{judged? {judged} the GM's to judge.}",
+    "{actor} {spell?casts|uses} {name}{at? at {at}{targets?, catching {targets:list}|, catching no one}"
+    "|{alone?| on {targets:list}}}.{judged? {judged} the GM's to judge.}",
 )
 class WasCast(Event):
     actor: Name
@@ -43,6 +43,7 @@ class WasCast(Event):
     alone: Unlisted[bool]
     judged: Unlisted[str]
     area: Unlisted[tuple[Square, ...]]
+    spell: Unlisted[bool] = False
 
 
 STEPS_AT_A_POINT = ("teleport", "move", "summon", "move_area", "use", "dispel")
@@ -88,6 +89,8 @@ def why_not_at(look: Look, deed: Deed, at: Square, limit: int | None = None) -> 
     feet = min(squares.gap(square, at) for square in own) * FEET_A_SQUARE
     if limit is not None and feet > limit:
         return f"that square is {feet} feet away, and its range is {limit}"
+    if deed.details.sight and is_obscured(look, actor, at):
+        return f"{actor} cannot see that square"
     is_blocked = not deed.details.through_walls and all(MAP.obstruction(look, each, at, sight=True) for each in own)
     return f"{actor} has no clear path to that square" if is_blocked else ""
 
@@ -100,7 +103,8 @@ def aim(turn: Turn, usage: Usage, frame: Frame) -> tuple[Frame, WasCast]:
         return frame.but(targets=targets), WasCast(actor, deed.name, targets, None, targets == (actor,), "", ())
     if deed.area:
         return _fill_an_area(turn, usage, frame, deed)
-    if usage.at and kinds_of_step(deed.ability).isdisjoint(STEPS_AT_A_POINT):
+    is_the_gms = deed.ability.basics.left and deed.range and not deed.is_harmful
+    if usage.at and not is_the_gms and kinds_of_step(deed.ability).isdisjoint(STEPS_AT_A_POINT):
         turn.refuse(CAST, "{name} has no area; name its targets with on=", name=deed.name)
     if usage.at and deed.range and kinds_of_step(deed.ability).isdisjoint(("move", "use", "move_area")):
         why = why_not_at(turn, deed, usage.at)
@@ -185,7 +189,7 @@ def _pick_targets(turn: Turn, usage: Usage, frame: Frame, deed: Deed) -> tuple[F
         turn.require(_suitable(turn, frame, [target]), CAST, template, name=name, target=target, needs=needs)
     gaps = [_require_path(turn, deed, target, line) for target in dict.fromkeys(targets) if target != actor]
     judged = "With no map, range is" if None in gaps else "Its range is" if gaps and deed.limit is None else ""
-    return frame.but(targets=targets), WasCast(actor, name, targets, None, not usage.on, judged, ())
+    return frame.but(targets=targets), WasCast(actor, name, targets, None, targets == (actor,), judged, ())
 
 
 def _require_path(turn: Turn, deed: Deed, target: str, line: Mapping[str, Any]) -> int | None:
@@ -216,8 +220,14 @@ def _require_path(turn: Turn, deed: Deed, target: str, line: Mapping[str, Any]) 
     if deed.details.sight:
         turn.require(can_see(turn, actor, target), CAST, "{actor} has to see {target} for that", **details)
     if deed.rolls_to_hit:
-        barred = next(iter(modifiers(turn, ATTACK_ROLL, Swing(actor, target, deed.name)).giving("forbid")), None)
+        barred = next(iter(modifiers(turn, ATTACK_ROLL, _swing(deed, target, feet)).giving("forbid")), None)
         turn.require(
             barred is None, CONDITION, "under {cause}, {actor} cannot attack {target}", cause=barred, **details
         )
     return cast(int | None, feet)
+
+
+def _swing(deed: Deed, target: str, feet: int | None) -> Swing:
+    melee, is_spell = deed.is_melee(feet), not deed.is_attack or "spell" in deed.details.properties
+    swing = Swing(deed.held.bearer, target, deed.name, not is_spell, is_spell, melee, not melee, feet or 0)
+    return swing.but(close=melee if feet is None else feet <= FEET_A_SQUARE, properties=deed.details.properties)

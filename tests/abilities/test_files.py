@@ -120,3 +120,25 @@ def test_the_log_outlives_the_file_however_it_was_saved(tmp_path, played, saved)
     game = Encounter.load(log)
     assert game.declare("B: attack A dice=10 dice.jinx=3").event("attacked")["total"] == 10 + 2 - 3
     assert game.audit().ok
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        ("[Flame Slam]", '["Flame Slam"]'),
+        ("[A]\ndo.heal = 2d6", "need quotes"),
+        ("[A]\nconcentration = yes", "true or false"),
+        ("[A]\nrange: 5", "write ="),
+        ('[A]\nrange = "30 feet"', "without its unit"),
+        ('[A]\nrange = 5\ndo.damage = "2d6"', 'damage = { acid = "2d6" }'),
+        ('[A]\ndamage = "2d6"', "do.damage"),
+        ('[A]\nrange = 5\ndo.damage.fire = 1\ndo.effect = "prone"', "list the steps"),
+        ("[A]\ndo.damage.fire = 1", "only its user"),
+        ('[A]\ndo.effect = "stun"', '"stunned"'),
+        ('[A]\nrefresh = "long-rest"', "needs uses"),
+    ],
+)
+def test_a_beginners_slip_is_told_with_its_cure(text, cure):
+    with pytest.raises(InputError) as raised:
+        offer(text)
+    assert cure in str(raised.value)

@@ -89,3 +89,34 @@ def test_a_rewind_opens_the_window_again():
     game = Encounter.from_text(DUEL + SWING + "Wizard: pass\n")
     game.declare(f"rewind {len(game)}")
     assert not game.declare("Wizard: cast Shield").event("attacked")["hit"]
+
+
+def test_a_what_if_takes_someone_who_is_newly_asked_to_pass():
+    game = Encounter.from_text(DUEL + SWING.removeprefix(QUIET) + "Wizard: pass\nOrc: end\n")
+    branch = game.whatif(insert={len(game) - 1: "Wizard: cast Shield"}).branch
+    assert [each.line for each in branch.records()][-3:] == ["Wizard: cast Shield", "Mage: pass", "Orc: end"]
+    assert hp(branch, "Wizard") == 32 and branch.audit().ok
+
+
+def test_a_player_is_not_told_what_a_foe_could_have_used_or_has_spent():
+    game = Encounter.from_text(
+        DUEL + "Mage: cast 'Magic Missile' on=Orc level=2\nWizard: pass\nMage: end\nOrc: end\n".replace("'", '"')
+    )
+    game.declare('Wizard: cast "Fire Bolt" on=Orc', seat="Wizard")
+    seen = game.state(viewer="Wizard")
+    assert (list(game.next().actors), seen["status"], list(seen["awaiting"])) == (["Mage"], "waiting for the GM", [])
+    assert game.declare("Wizard: end", seat="Wizard").refused.text == "waiting for the GM"
+    game.declare("Mage: pass")
+    told = game.show(viewer="Wizard")
+    assert "Wizard attacks Orc" in told
+    assert not any(each in told for each in ("for Mage", "Mage: pass", "Mage passes", "Mage spends", "Mage may"))
+
+
+def test_a_hero_who_is_struck_while_dying_is_told_of_it_and_can_be_healed():
+    cleric = 'add Cleric class=cleric level=1 spells="Healing Word" at=0,3 initiative=1\nstart'
+    blows = "Mage: end\nhurt Wizard 32\nOrc: attack Wizard dice=19,19 dice.damage=1,1\nOrc: end\nWizard: end dice=15\n"
+    game = Encounter.from_text(
+        DUEL.replace("start", cleric + "\n" + QUIET) + blows.replace("dice=15", "dice.death-save=15")
+    )
+    assert "2 failures" in game.show(viewer="Wizard")
+    assert game.declare('Cleric: cast "Healing Word" on=Wizard', seat="Cleric").event("healed")

@@ -98,9 +98,7 @@ def test_the_gm_rolls_expressions_on_reported_faces(line, total):
     assert toy().declare(f"roll {line}").event("rolled")["total"] == total
 
 
-@pytest.mark.parametrize(
-    "text", ["", "d", "0d6", "3d0", "3d6 2", "2d6kh3", "1d1!", "1001d6", "3d6++2", "d6x", "d9999999999"]
-)
+@pytest.mark.parametrize("text", ["", "d", "3d0", "3d6 2", "1d1!", "1001d6", "3d6+*2", "d6x", "d9999999999"])
 def test_a_faulty_expression_is_an_input_error(text):
     with pytest.raises(InputError):
         parse_expression(text)

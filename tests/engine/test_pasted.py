@@ -118,7 +118,6 @@ def test_a_post_without_faces_stands_as_reported_and_its_modifier_is_remarked_on
         (SRD5, BOW, "2d6 (3, 4) + 5 = 12", "d20"),
         (SRD5, BOW, "rolled 12 using 2d6+5", "d20"),
         (SRD5, f"{BOW} advantage=yes", "1d20 (12) + 5 = 17", "2d20"),
-        (SRD5, BOW, "2d20kh1 (3, 12) + 5 = 17", "1d20"),
         (D616, "Archer: attack Brute", "2d6 (3, 4) + 2 = 9", "3d6"),
         (WOD, "Gunner: attack Mark weapon=firearm", "4d6 (3, 4, 5, 6) = 18", "d10"),
     ],

@@ -130,3 +130,65 @@ def test_a_grappler_drags_at_half_speed():
         A: move -3,0 drag=yes
         expect pushed actor=B to=-2,0
     """)
+
+
+def test_a_flier_can_stop_over_someone_but_not_land_on_them():
+    play("""
+        set C fly=90
+        set B at=9,9
+        C: move 0,0 height=20
+        C: move 0,0 height=0
+        expect refused rule=srd5.move
+    """)
+
+
+def test_a_shield_leaves_no_hand_for_a_greatsword_or_a_second_weapon():
+    game = play(
+        "add R class=fighter level=1 shield=yes weapons=greatsword,shortsword,dagger at=2,0 initiative=30\nstart"
+    )
+    assert "both hands" in game.declare("R: attack B using=Greatsword", seat="R").refused.text
+    assert not game.declare("R: attack B using=Shortsword", seat="R").refused
+    assert game.declare("R: attack B using=Dagger takes=bonus", seat="R").refused
+
+
+def test_attacking_with_a_spiritual_weapon_does_not_cast_it_again():
+    play("""
+        add P class=cleric level=3 at=2,2
+        P: cast "Spiritual Weapon" on=B
+        P: attack B using="Spiritual Weapon"
+        ask actor P
+        expect actor slots2=1
+    """)
+
+
+def test_a_grapple_keeps_a_rage_going():
+    play("""
+        add R class=barbarian level=1 at=2,0 initiative=30
+        start
+        R: use Rage
+        R: grapple B
+        R: end
+        expect no effect-ended
+    """)
+
+
+def test_a_square_in_fog_cannot_be_seen_to_step_to():
+    play(f"""
+        {CASTER}
+        give W "Fog Cloud"
+        W: cast "Fog Cloud" at=9,4
+        W: cast "Misty Step" at=6,4
+        expect refused rule=srd5.cast
+        W: cast "Misty Step" at=3,4
+        expect teleported to=3,4
+    """)
+
+
+def test_what_a_spell_gives_is_a_spell_to_someone_who_is_immune():
+    play("""
+        add P class=cleric level=3 at=2,2
+        add R like=Rakshasa at=4,2
+        P: cast "Spiritual Weapon" on=B
+        P: use "Spiritual Weapon Strike" on=R
+        expect untouched actor=R
+    """)

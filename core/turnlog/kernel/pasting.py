@@ -21,8 +21,9 @@ PASTE = rules.rule(
 
 @rules.event(
     "paste-differs",
-    "The post gives {posted} for the {roll=roll?|{roll} }roll{adds?, adding {adds:+} to its dice}. "
-    "By the sheet and the rules, the same dice give {ruled}, and that stands.",
+    "The post gives {posted} for the {roll=roll?|{roll} }roll{adds?, adding {adds:+} to its dice}"
+    "{spare?, with {spare} that nothing on the sheet explains}. "
+    "By the sheet and the rules, the {spare?other|same} dice give {ruled}, and that stands.",
     audited=True,
     private="",
 )
@@ -32,6 +33,7 @@ class PasteDiffers(Event):
     posted: int
     ruled: int
     adds: Unlisted[int]
+    spare: Unlisted[str] = ""
 
 
 @rules.event(
@@ -100,12 +102,12 @@ class Paste:
 
     def require_sides(self, sides: int | None) -> None:
         """Where a roll's dice are known beforehand, a wrong post is refused at once, though the roll may come later."""
-        if sides and any(pool.sides != sides for pool in self.post.expression.root.pools()):
+        if sides and all(pool.sides != sides for pool in self.post.expression.root.pools()):
             raise self._wrong_dice(f"d{sides}")
 
     def take(self, roller: str, count: int, sides: int, repeats: bool, non_strict: bool) -> Faces:
         """Dice are matched by their sides, so a post may list them in another order than the sheet."""
-        if not self.used and count == self.post.expression.dice:
+        if count == self.post.expression.dice and len(self._waiting) == len(self.post.dice):
             self._waiting = list(self.post.all_at_once)
         taken = [die for die in self._waiting if die[1] == sides][:count]
         self._needed += [sides] * count
@@ -117,16 +119,21 @@ class Paste:
         self.used, self._roller = self.used or bool(taken), roller or None
         return tuple(face for face, _ in taken)
 
+    def lend(self, count: int, sides: int) -> Faces:
+        """Its last dice of a size, if it has so many, for another roll that is a part of this one."""
+        places = [place for place, die in enumerate(self._waiting) if die[1] == sides][-count:]
+        faces = tuple(self._waiting[place][0] for place in places)
+        if len(faces) < count:
+            return ()
+        self._waiting = [die for place, die in enumerate(self._waiting) if place not in places]
+        return faces
+
     def stands_as(self, field: str) -> bool:
         return self.is_idle_total and (field == "successes") == self.post.counts_successes
 
     def take_total(self, roller: str, adds: int | None) -> int:
         self.used, self._roller, self._sheet_adds = True, roller or None, adds
         return self.post.total
-
-    def refuse_surplus(self) -> None:
-        if self.used and self._waiting and not self._repeats:
-            raise self._wrong_dice(_dice(self._needed))
 
     def findings(self, events: Sequence[Event]) -> Iterator[Event]:
         """What there is to say about the post, given the record's events."""
@@ -142,10 +149,12 @@ class Paste:
         field = "successes" if post.counts_successes else "total"
         later = events[self.events_before :] if self._is_main else ()
         ruled = self.ruled.get(field) if self.ruled else _first_shown(field, later)
+        spare = "" if self._repeats else _dice(sides for _, sides in self._waiting)
         if ruled is None and adds:
             yield PasteUnchecked(actor, post.total, adds, None, True)
-        elif ruled is not None and ruled != post.total:
-            yield PasteDiffers(actor, self.roll, post.total, ruled, adds)
+        elif ruled is not None and (spare or ruled != post.total):
+            self._waiting = self._waiting if self._repeats else []
+            yield PasteDiffers(actor, self.roll, post.total, ruled, adds, spare)
 
     def _wrong_dice(self, needed: str) -> Refused:
         pools = self.post.expression.root.pools()

@@ -1,7 +1,9 @@
 """What one action reported, adjusted and waived, and how much of it has been used."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
+from turnlog.dice.expressions import Expression, bare
 from turnlog.dice.sources import Faces
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Refused
@@ -12,6 +14,13 @@ from turnlog.schema.extras import Extras
 
 Key = tuple[str, str]
 """A roll's name, and its roller or "" for anyone."""
+
+
+class PartOf(NamedTuple):
+    """With `adds_up`, the ruleset does not itself count the part into what the whole came to."""
+
+    roll: str
+    adds_up: bool
 
 
 class Reports:
@@ -45,6 +54,19 @@ class Reports:
             pasted = paste.take(roller, count, sides, repeats, self.non_strict or bool(self._queue(name, roller)[1]))
             self.latest_paste |= {name: paste} if pasted else {}
         return pasted + self._take_typed(name, roller, count - len(pasted), sides, repeats)
+
+    def borrow(self, name: str, roller: str, count: int, sides: int, whole: PartOf) -> Faces:
+        """Faces from the post of the roll that this one is a part of."""
+        paste = self._paste(whole.roll, roller)
+        faces = paste.lend(count, sides) if paste and (paste.used or len(paste.faces_left) > count) else ()
+        if paste and faces and whole.adds_up:
+            self.latest_paste[name] = paste
+        return faces
+
+    def formula_of(self, name: str, roller: str, text: str) -> Expression | None:
+        """If the post for a roll has this very formula, it means what it meant to the bot that threw it."""
+        paste = self._paste(name, roller)
+        return paste.post.expression if paste and bare(paste.post.formula) == bare(text) else None
 
     def _take_typed(self, name: str, roller: str, count: int, sides: int, repeats: bool) -> Faces:
         key, queue = self._queue(name, roller)
@@ -88,8 +110,6 @@ class Reports:
         for key, (taken, sides) in self._taken.items():
             if self.queues[key] and key not in self._repeating and not self.non_strict:
                 raise _wrong_count(key[0], taken, sides, taken + len(self.queues[key]))
-        for paste in () if self.non_strict else self.pastes.values():
-            paste.refuse_surplus()
 
     def remainder(self) -> Extras:
         """What a later record will need."""

@@ -5,13 +5,14 @@ from types import MappingProxyType
 from typing import NoReturn
 
 from turnlog import limits
+from turnlog.dice.expressions import Expression, parse_expression
 from turnlog.dice.matters import IN_ORDER, Matters
 from turnlog.dice.sources import CARRIED, REPORTED, CountedDice, Dice, Faces
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import GMS_SECRET, Decision, Origin, Throw
 from turnlog.kernel.look import Refused
 from turnlog.kernel.pasting import PASTE, Paste
-from turnlog.kernel.reports import Reports
+from turnlog.kernel.reports import PartOf, Reports
 from turnlog.registry.specs import Rule
 from turnlog.schema.data import Event
 from turnlog.schema.names import row_key
@@ -25,6 +26,7 @@ class Rolls:
     """What the action being decided reported."""
     current: Reports | None = None
     """The same, or while an earlier action is resumed, what that one reported."""
+    part_of: PartOf | None = None
     holding: frozenset[int] = frozenset()
     resumed: dict[int, Reports | None] | None = None
     origins: Mapping[int, Origin] = MappingProxyType({})
@@ -48,6 +50,9 @@ class Rolls:
         occurrence = self._occurrences.get(key, 0)
         self._occurrences[key] = occurrence + 1
         reported = () if self.current is self.own is None else self._reported(name, roller, count, sides, repeats)
+        if not reported and self.part_of:
+            lent = (each.borrow(name, roller, count, sides, self.part_of) for each in self._all_reports())
+            reported = next(filter(None, lent), ())
         if reported:
             if paste := self._latest_paste(name):
                 paste.events_before = len(self.decision.events)
@@ -73,6 +78,10 @@ class Rolls:
         if result is not None:
             self._record(name, roller, 0, (result,), REPORTED, int(field == "successes"), secret_of)
         return result
+
+    def read(self, name: str, roller: str, expression: str) -> Expression:
+        posted = self.current and self.current.formula_of(name, roller, expression)
+        return posted or parse_expression(expression)
 
     def came_to(self, name: str, field: str, number: int) -> None:
         if paste := self._latest_paste(name):
@@ -113,9 +122,10 @@ class Rolls:
                 yield event, rule, GMS_SECRET if roll in secret_rolls else origin
 
     def _latest_paste(self, name: str) -> Paste | None:
-        return next(
-            (each.latest_paste[name] for each in (self.current, self.own) if each and name in each.latest_paste), None
-        )
+        return next((each.latest_paste[name] for each in self._all_reports() if name in each.latest_paste), None)
+
+    def _all_reports(self) -> Iterator[Reports]:
+        return filter(None, (self.current, self.own, *(self.resumed or {}).values()))
 
     def _refuse_idle_waivers(self, reports: Reports) -> None:
         """A waiver must not stand on the record beside a ruling that applied the rule all the same."""

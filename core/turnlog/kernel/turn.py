@@ -8,13 +8,13 @@ from typing import Any, NoReturn, TypeVar
 import attrs
 
 from turnlog import limits
-from turnlog.dice.expressions import parse_expression
 from turnlog.dice.matters import SUM, Matters
 from turnlog.dice.sources import Dice, Faces
 from turnlog.errors import InputError, PluginError
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import GMS_SECRET, IN_THE_OPEN, Decision, Origin, apply, origin_of
 from turnlog.kernel.look import F, Look, Refused, about, exact
+from turnlog.kernel.reports import PartOf
 from turnlog.kernel.rolls import Rolls, too_many_dice
 from turnlog.registry.calculations import Calculation
 from turnlog.registry.checks import several
@@ -228,7 +228,7 @@ class Turn(Look):
 
     def roll_expression(self, name: str, expression: str, *, by: str | None = None) -> tuple[int, str]:
         """The reported total, or else that of a dice expression such as "6d6x40"; and its working."""
-        parsed = parse_expression(expression)
+        parsed = self.rolls.read(name, by or self.actor or "", expression)
         if (reported := self.reported_total(name, by=by, adds=parsed.modifier)) is not None:
             low, high = parsed.bounds()
             remark = "" if low <= reported <= high else f", which {expression} cannot make"
@@ -244,10 +244,22 @@ class Turn(Look):
 
     def came_to(self, name: str, total: int | None = None, successes: int | None = None) -> None:
         """Says what the latest roll of this name came to, for a pasted post to be held against. Calls add up."""
-        if self.rolls.current is not None or self.rolls.own is not None:
+        if self.rolls.current is not None or self.rolls.own is not None or self.rolls.resumed:
             for field, number in (("total", total), ("successes", successes)):
                 if number is not None:
                     self.rolls.came_to(name, field, number)
+
+    @contextmanager
+    def part_of(self, name: str, *, adds_up: bool = False) -> Iterator[None]:
+        """Within the block, a roll that has no report of its own takes its dice from the post for this one.
+
+        With `adds_up`, what it comes to counts toward the total that the post is held against.
+        """
+        outer, self.rolls.part_of = self.rolls.part_of, PartOf(name, adds_up)
+        try:
+            yield
+        finally:
+            self.rolls.part_of = outer
 
     def choose_main_roll(self, name: str) -> None:
         """Says which roll a bare `dice=` or `total=` is for, where that depends on the action. Call it before any."""

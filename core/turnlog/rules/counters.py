@@ -71,9 +71,7 @@ class CounterSized(CounterSet):
     """One that follows from the sheet, and needs no telling."""
 
 
-@rules.event(
-    "counter-spent", "{actor} spends {amount} {counter}, and has {left} left.", private="{actor} spends {counter}."
-)
+@rules.event("counter-spent", "{actor} spends {amount} {counter}, and has {left} left.", private="")
 class CounterSpent(Event):
     actor: Name
     counter: str

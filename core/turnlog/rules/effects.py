@@ -169,7 +169,7 @@ def start_effect(turn: Turn, bearer: str, effect: Effect, rule: Rule = EFFECT) -
     does = [
         f"{name.rpartition('.')[2]} {_signed(change)}" for name, change in {**effect.shifts, **effect.changes}.items()
     ]
-    wording = effect.name.islower(), bool(effect.does) and effect.by == bearer, effect.is_placed
+    wording = effect.name.islower(), effect.by == bearer, effect.is_placed
     turn.emit(EffectStarted(effect.name, bearer, effect.by, tuple(does), _lasting(effect), effect, *wording), rule)
     health = turn.stack.health
     if changes and health and health.exact and gt(*health_of(turn, bearer, health)):

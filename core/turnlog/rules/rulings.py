@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turnlog.dice.expressions import parse_expression
+from turnlog.dice.expressions import parse_expression, without_comment
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import DICE, DO, REWIND, ROLL, Outside, rules
 from turnlog.schema.data import Action, Event, GmAction
@@ -14,6 +14,11 @@ def read_dice(text: str) -> str:
     return text
 
 
+def _read_commented_dice(text: str) -> str:
+    parse_expression(without_comment(text))
+    return text
+
+
 DiceExpression = Annotated[str, Reads(read_dice, "DICE")]
 """A field that holds a dice expression, checked when the line is read."""
 
@@ -22,7 +27,7 @@ DiceExpression = Annotated[str, Reads(read_dice, "DICE")]
 class RollDice(GmAction):
     """Roll dice on the record: 3d6+2, 4d6kh3, 2d20kl1, 1d6!, 8d10>=7, 2d6ro1, (1d8+3)/2, d%, 4dF."""
 
-    expression: Annotated[Words, Reads(read_dice, "DICE")]
+    expression: Annotated[Words, Reads(_read_commented_dice, "DICE")]
 
 
 @rules.event("rolled", "{expression} comes to {total}{working?: {working}|, as reported}.")
@@ -34,7 +39,8 @@ class Rolled(Event):
 
 @rules.decide
 def roll(turn: Turn, action: RollDice) -> None:
-    expression, given = parse_expression(action.expression), sum(len(faces) for _, _, faces in turn.extras.dice)
+    dice = without_comment(action.expression)
+    expression, given = turn.rolls.read("roll", "", dice), sum(len(faces) for _, _, faces in turn.extras.dice)
     reported = turn.reported_total("roll", adds=expression.modifier)
     if reported is None:
         reported = turn.reported_successes("roll")
@@ -44,7 +50,7 @@ def roll(turn: Turn, action: RollDice) -> None:
     if 0 < given < expression.dice and not (turn.extras.non_strict or turn.extras.pastes):
         template = "{dice} needs {needed:face/faces}, and {given:was/were} reported"
         turn.refuse(DICE, template, dice=action.expression, needed=expression.dice, given=given)
-    total, working = turn.roll_expression("roll", action.expression) if reported is None else (reported, "")
+    total, working = turn.roll_expression("roll", dice) if reported is None else (reported, "")
     turn.emit(Rolled(action.expression, total, working), ROLL)
 
 

@@ -10,6 +10,7 @@ from turnlog.kernel.play import awaited
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Pass, rules
 from turnlog.registry.specs import Rule
+from turnlog.registry.stack import Stack
 from turnlog.rules.tasks import Paused, paused_tasks, work_through
 from turnlog.schema.data import Action, Event, Window, plain
 from turnlog.schema.markers import Name, Unlisted
@@ -43,6 +44,7 @@ class WindowOpened(Event):
     about: str
     concerns: Unlisted[tuple[str, ...]] = ()
     """Those whom `about` may name."""
+    discreet: Unlisted[bool] = False
 
 
 @rules.event("window-answered", quiet=True, gm_only=True)
@@ -64,6 +66,7 @@ class WindowLapsed(Event):
 @rules.event("passed", "{actor} passes.")
 class Passed(Event):
     actor: Name
+    discreet: Unlisted[bool] = False
 
 
 @rules.evolve
@@ -92,9 +95,13 @@ def closed(world: World, event: WindowClosed) -> None:
 
 @rules.decide
 def decline(turn: Turn, action: Pass) -> None:
-    if turn.open_window_row() is None:
+    if (row := turn.open_window_row()) is None:
         turn.refuse(core.WAITING, "no reaction window is open, so there is nothing to pass on")
-    turn.emit(Passed(action.actor), core.WAITING)
+    turn.emit(Passed(action.actor, is_discreet(turn.stack, row)), core.WAITING)
+
+
+def is_discreet(stack: Stack, row: OpenWindow) -> bool:
+    return bool(stack.windows[row.kind].shape.cls.is_discreet)
 
 
 def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str], until_first: bool) -> None:
@@ -114,7 +121,9 @@ def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str],
     turn.pauses += (depth,)
     if waiting := awaited(turn, row):
         about, concerns = render(spec.text, values), tuple(entities_in(turn.world, window))
-        turn.emit(WindowOpened(spec.name, waiting, " or ".join(spec.answers), about, concerns), rule)
+        turn.emit(
+            WindowOpened(spec.name, waiting, " or ".join(spec.answers), about, concerns, window.is_discreet), rule
+        )
 
 
 def admit(turn: Turn) -> None:
@@ -127,6 +136,9 @@ def admit(turn: Turn) -> None:
     if turn.actor in waiting and spec.name in (*window.answers, *window.also):
         turn.emit(WindowAnswered(turn.actor, spec.name), core.WAITING)
     elif not spec.anytime:
+        is_theirs = any(turn.side(each) == turn.side(turn.actor or "") for each in waiting)
+        if turn.extras.by_player and is_discreet(turn.stack, row) and not is_theirs:
+            raise Refused(core.WAITING, "waiting for the GM", {})
         raise Refused(core.WAITING, None, {"awaiting": waiting, "answers": " or ".join(window.answers)})
 
 

@@ -102,6 +102,9 @@ class Options(Data):
 class Window(Data):
     """What a reaction window remembers until it is answered."""
 
+    is_discreet: ClassVar[bool] = False
+    """That someone is asked gives away what they have, so other sides only find that the GM is awaited."""
+
 
 class Task(Data):
     """A part of an action that may have to wait for someone's reaction. `turn.then` asks for one."""

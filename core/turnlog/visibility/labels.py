@@ -21,6 +21,7 @@ from turnlog.rules.effects import StartEffect
 from turnlog.rules.health import Heal
 from turnlog.rules.roster import ActorAdded, Add
 from turnlog.rules.templates import MakeTemplate
+from turnlog.rules.windows import Passed, WindowOpened
 from turnlog.schema import sentences
 from turnlog.schema.data import Component, Event, marked_fields
 from turnlog.schema.markers import FREE_TEXT, GM_REMARK, UNLISTED, Loaded
@@ -169,6 +170,9 @@ class _Labeller:
                 told = both(told, self._knowing(origin.actor))
         if origin.side is not None:
             told = both(told, frozenset([origin.side]))
+        if isinstance(event, WindowOpened | Passed) and event.discreet:
+            readers = (reading_sheet(self.look, each) for each in getattr(event, "awaiting", names))
+            return Parts(origin.secret_of, told=_listed(reduce(both, readers, told)))
         if spec.always_told and (told is not None or origin.secret_of is not None):
             printed = sentences.fields_in(sentences.parse(spec.public))
             plain_to = self._knowing_all(tuple(fields[spec.shape.by_name[name].attribute] for name in printed))
@@ -196,10 +200,13 @@ class _Labeller:
         return isinstance(event, core.Waived) and self.look.stack.book.rules[event.waived].secret
 
     def _reading_numbers(self, spec: EventSpec, names: list[str], origin: Origin) -> Sides:
-        """Whoever acts counts as named, because their numbers are in what they do to others."""
+        """Whoever acts counts as named, because their numbers are in what they do to others.
+
+        An event that has no other sentence is always told to those whom it is about.
+        """
         if spec.quiet or (spec.owner == "core" and spec.private is None):
             return None
-        if origin.actor and ((spec.owner != "core" and names) or (spec.private == "" and not names)):
+        if origin.actor and (not names if spec.private == "" else spec.owner != "core" and names):
             names = [*names, origin.actor]
         return reduce(both, (reading_sheet(self.look, name) for name in names), None)
 
@@ -232,7 +239,8 @@ class _Labeller:
             # An actor still reads their own line if it sends someone out of sight.
             has_stayed = action.actor is not None and (action.actor != name or fold(name) not in self._changed)
             told = both(told, either(now, knew.get(name, now)) if has_stayed else now)
-        if isinstance(action, _PUTS_NUMBERS_ON_A_SHEET):
+        is_discreet = any(isinstance(event, Passed) and event.discreet for event, _, _ in self.events)
+        if is_discreet or isinstance(action, _PUTS_NUMBERS_ON_A_SHEET):
             added = [event.actor for event, _, _ in self.events if isinstance(event, ActorAdded)]
             for name in (*entities_in(world, action), *added):
                 told = both(told, both(reading_sheet(self.look, name), self._knowing(name)))

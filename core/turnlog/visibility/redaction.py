@@ -7,11 +7,12 @@ from typing import Any, cast
 from turnlog.kernel.look import Look
 from turnlog.kernel.vitals import health_word, is_personal
 from turnlog.registry.stack import Stack
+from turnlog.rules.windows import is_discreet
 from turnlog.schema.data import Component, marked_fields, per_class
 from turnlog.schema.markers import SECRET
 from turnlog.schema.names import fold, parts_of
 from turnlog.state.characters import Effect, Effects, OpenSheet, Private
-from turnlog.state.rows import SCENE_ONLY, Away, Scene, Standing, stack_for, whereabouts
+from turnlog.state.rows import SCENE_ONLY, Away, OpenWindow, Scene, Standing, stack_for, whereabouts
 from turnlog.state.secrets import Concealed, LastSeen, has_unseen_changes, last_seen_row, names_in_fields
 from turnlog.state.world import Entity, Spelling, World, Write
 from turnlog.visibility.audience import Viewer
@@ -75,7 +76,9 @@ class Redaction:
                     del seen.at(whole.scene).tables[component]
                     continue
                 for key in (
-                    rows if self._unknown or _guarded(component) or component is Scene else rows.keys() & self._private
+                    rows
+                    if self._unknown or _guarded(component) or component in (Scene, OpenWindow)
+                    else rows.keys() & self._private
                 ):
                     self._refresh(whole, component, key)
         for unseen in world.home.all(LastSeen).values():
@@ -142,6 +145,9 @@ class Redaction:
         seen, row = self.seen.at(whole.scene), self._as_last_seen(whole, component, key)
         if isinstance(row, Scene) and row.name not in self._scenes:
             row = None
+        is_anothers = isinstance(row, OpenWindow) and self._player and self._private.issuperset(row.awaiting)
+        if is_anothers and isinstance(row, OpenWindow) and is_discreet(stack_for(self._rules, whole), row):
+            row = row.but(awaiting=())
         if row is not None:
             row = without_secrets(row)
             row = self._without_numbers(row) if key in self._private else row

@@ -1,16 +1,17 @@
 """Making room in a what-if for a reaction that was not taken: "I would have cast Shield"."""
 
 from turnlog.kernel.look import Look
+from turnlog.kernel.routing import spec_of
 from turnlog.kernel.vocabulary import Pass
 from turnlog.log.record import Record
-from turnlog.rules.abilities.triggers import StandingAnswers
+from turnlog.rules.abilities.triggers import StandingAnswers, open_choice
 from turnlog.rules.abilities.verbs import Auto
 from turnlog.schema.data import Action, AnyAction, marked_fields
 from turnlog.schema.markers import OWN_ABILITY
 from turnlog.schema.names import fold
 from turnlog.script.steps import Step
 from turnlog.session.game import Game
-from turnlog.state.rows import whereabouts
+from turnlog.state.rows import latest, whereabouts
 
 Planned = tuple[int, Record | None, Step | None]
 
@@ -45,3 +46,15 @@ def is_answered(game: Game, action: AnyAction, inserted: AnyAction) -> bool:
     if not isinstance(action, Pass) or fold(inserted.actor or "") != fold(action.actor):
         return False
     return not game.log.record(len(game.log)).refused and not Look(game.stack, game.world).allows(action)
+
+
+def pass_that_is_needed(game: Game, next_action: AnyAction | None) -> Pass | None:
+    """Someone who is asked about an ability only in the what-if is taken to pass, unless the next line is theirs."""
+    look = Look(game.stack, game.world).at(latest(game.world).scene)
+    if (window := open_choice(look)) is None:
+        return None
+    if next_action is None:
+        return Pass(window.chooser)
+    spec, asked = spec_of(game.stack, next_action), look.stack.window_of[type(window)]
+    answers = fold(next_action.actor or "") == fold(window.chooser) and spec.name in (*asked.answers, *asked.also)
+    return None if answers or spec.anytime else Pass(window.chooser)

@@ -8,10 +8,11 @@ import attrs
 
 from turnlog.analysis.differences import Difference, differences
 from turnlog.analysis.known_dice import CarriedDice, throwaway_dice
-from turnlog.analysis.whatif.reactions import is_answered, with_room_for_reactions
+from turnlog.analysis.whatif.reactions import is_answered, pass_that_is_needed, with_room_for_reactions
 from turnlog.catalog import Catalog
 from turnlog.dice.pasted import read_post
 from turnlog.errors import InputError
+from turnlog.kernel.look import Look
 from turnlog.kernel.routing import spec_of
 from turnlog.log.log import Branch
 from turnlog.log.record import Record
@@ -109,11 +110,18 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
     first = min(edited, default=1) if is_same_rules else 1
     planned = with_room_for_reactions(original, list(_plan(original, stack, edits, folder, first)))
     last_id, game = original.next_id - 1, original.fork(first - 1, stack)
-    offset = last_id + sum(before is None for _, before, _ in planned)
     # An adopted post may roll a die that only the post that it stands for had rolled.
     since = min((first, *(before.id for _, before, _ in planned if before)))
     dice, numbers = CarriedDice(log.records(since), throwaway_dice(log.head)), dict[int, int]()
     changes, replayed = list[Change](), list[Replayed]()
+
+    def pass_new_choices(n: int, next_action: AnyAction | None) -> None:
+        nonlocal last_id
+        while passing := pass_that_is_needed(game, next_action):
+            last_id += 1
+            changes.append(Change(n, None, game.declare(passing, Extras(), dice.first_from(None), last_id)))
+            replayed.append(Replayed(n, None, passing, Extras()))
+
     for n, before, step in planned:
         if before:
             numbers[n] = len(game.log) + 1
@@ -129,6 +137,10 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         if before and replayed and not replayed[-1].before and is_answered(game, action, replayed[-1].action):
             changes.append(Change(n, before, None))
             continue
+        if not (before and before.refused):
+            pass_new_choices(n, action)
+        if before:
+            numbers[n] = len(game.log) + 1
         if before and n in edits.replace:
             extras = _on_the_same_result(stack, before, action, extras)
         same_rewind = isinstance(action, Rewind) and before is not None and before.fields == {"to": action.to}
@@ -154,8 +166,10 @@ def what_if(original: Game, edits: Edits, catalog: Catalog, folder: Path) -> Out
         fields = tuple(differences(before, after)) if before and not same_rewind else ()
         if fields or before is None:
             changes.append(Change(n, before, after, fields))
+    if not Look(original.stack, original.world).open_window_row():
+        pass_new_choices(len(log) + 1, None)
     rules_changed = any(each.rulesets != original.encoder.schema.rulesets for _, _, each in log.spans(first, len(log)))
-    branch = Branch(log.receipt(), edits.told(), len(game.log), offset)
+    branch = Branch(log.receipt(), edits.told(), len(game.log), last_id)
     ending = ending_differences(original, game, changes)
     return Outcome(edits, game, tuple(changes), ending, tuple(replayed), None, rules_changed, branch)
 

@@ -86,6 +86,7 @@ def _parsed(text: str) -> ast.expr:
         return ast.parse("".join(parts).strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         hint = "; a comparison is written ==" if re.search(r"(?<![=<>!])=(?!=)", text) else ""
+        hint = "; write the number without its unit" if re.fullmatch(r"\d+ ?[a-z.]+", text) else hint
         raise InputError(f'"{shorten(text)}" cannot be read as an expression{hint}') from None
 
 
@@ -217,6 +218,9 @@ def _pool(count: Any, sides: Any) -> Dice | int:
 
 
 def _same(first: Any, second: Any) -> bool:
+    """A list, such as a creature's types, is the same as any name in it."""
+    if (type(first), type(second)) in ((tuple, str), (str, tuple)):
+        return _among(first, second) if type(first) is str else _among(second, first)
     return fold(first) == fold(second) if type(first) is type(second) is str else bool(first == second)
 
 

@@ -14,6 +14,13 @@ from turnlog.schema.data import Data
 from turnlog.schema.literals import decode
 
 _MOST_FAULTS = 20
+_USUAL_SLIPS = (
+    ("[“”‘]", "it has curly quotes, and TOML takes only straight ones"),
+    (r"^\s*\[[^\"']*\w[ ']\w", 'a name with a space or an apostrophe needs quotes, as in ["Flame Slam"]'),
+    (r"(?i)=\s*(yes|no|true|false)\s*$", "write true or false, in lower case"),
+    (r"^[^=]*:", "write = between a key and its value"),
+    (r"=\s*(?:[-+]?\d*d\d|(?!true|false)[A-Za-z])", 'words and dice need quotes, as in "2d6"'),
+)
 
 
 class AbilityFile(Data):
@@ -34,7 +41,9 @@ def tables_in(file: AbilityFile) -> dict[str, Any]:
     try:
         tables = tomllib.loads(file.text)
     except tomllib.TOMLDecodeError as error:
-        hint = "; it has curly quotes, and TOML takes only straight ones" if re.search("[“”‘]", file.text) else ""
+        place = re.search(r"at line (\d+)", str(error))
+        line = file.text.split("\n")[int(place[1]) - 1] if place else ""
+        hint = next((f"; {cure}" for slip, cure in _USUAL_SLIPS if re.search(slip, line)), "")
         raise InputError(f"it is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise InputError("it is nested too deeply") from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from turnlog.errors import InputError
 from turnlog.kernel.look import Look
@@ -59,6 +59,7 @@ class StockCreature(NamedTuple):
 class Choice(Window):
     """Someone may use an ability at a moment, which is kept here meanwhile."""
 
+    is_discreet: ClassVar[bool] = True
     chooser: Name
     about: FreeText
     concerns: tuple[Name, ...]

@@ -90,6 +90,8 @@ class _Reader:
         known = (*_keys_of(Basics), *_keys_of(details_class), *_OWN_PARTS)
         self._require_known((), [key for key in table if key not in KEPT_BY_TURNLOG], known)
         basics, details = self._fields(Basics, (), table), self._fields(details_class, (), table)
+        if basics.refresh and not basics.uses:
+            raise self._fault(("refresh",), "it needs uses, to say how many come back")
         if not isinstance(given := table.get("gives", {}), dict):
             raise self._fault(("gives",), "it should be a table of abilities by name")
         gives = [self._inner(("gives", name), name, part) for name, part in given.items()]
@@ -191,7 +193,8 @@ class _Reader:
             return self._expression(keys, written)
         if get_args(hint)[-1:] == (Expression,):
             if not isinstance(written, dict):
-                raise self._fault(keys, "it should be a table, as in { NAME = 1 }")
+                name = next(iter(kind_of(get_args(hint)[0], False).choices), "NAME")
+                raise self._fault(keys, f'it should be a table, as in {keys[-1]} = {{ {name} = "2d6" }}')
             with self._at(keys):
                 names = [kind_of(get_args(hint)[0], False).read(quote(key)) for key in written]
             return {
@@ -223,7 +226,12 @@ class _Reader:
     def _require_known(self, keys: tuple[str, ...], written: Iterable[str], known: Sequence[str]) -> None:
         for key in written:
             if key not in known:
-                raise self._fault((*keys, key), unknown("key", key, known))
+                problem = unknown("key", key, known)
+                if key in self.words.steps and "to" in known:
+                    problem = f"{key} is a step of its own; list the steps, as in do = [{{ ... }}, {{ {key} = ... }}]"
+                elif key in self.words.steps and not keys:
+                    problem = f"{key} is a step, so it is written do.{key}"
+                raise self._fault((*keys, key), problem)
 
     def _fault(self, keys: tuple[str, ...], problem: str) -> DefinitionError:
         return DefinitionError((*self.keys, *keys), problem)

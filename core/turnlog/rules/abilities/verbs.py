@@ -226,7 +226,9 @@ def declare_usage(turn: Turn, usage: Usage) -> None:
     if ability.is_a_reaction:
         template = "{name} answers a moment, and its owner is asked when that comes"
         turn.require_of_players(False, ABILITY, template, name=ability.name)
-        lacks_its_target = not usage.on and any(each.target and not each.do for each in ability.triggers)
+        lacks_its_target = not usage.on and any(
+            each.target and each.target.written != "self" for each in ability.triggers if not each.do
+        )
         if lacks_its_target or any(step.needs_a_moment for step in ability.basics.do.steps()):
             turn.refuse(ABILITY, template, name=ability.name)
     if usage.on and any(turn.side(each) != turn.side(usage.held.bearer) for each in usage.on):

@@ -138,10 +138,10 @@ class Board:
         size = self.size(look, actor)
         others = self.near(look, at, (at[0] + size - 1, at[1] + size - 1))
         there = (other for other in others if other != actor and look.in_play(other))
-        return next((other for other in there if not (self.shares(look, actor) or self.shares(look, other))), None)
+        return next((other for other in there if not self.shares(look, actor, other)), None)
 
-    def shares(self, look: Look, actor: str) -> bool:
-        """Whether they and others can stop in each other's squares. A subclass may allow that."""
+    def shares(self, look: Look, actor: str, other: str) -> bool:
+        """Whether one can stop in the other's squares. A subclass may allow that."""
         return False
 
     def fits(self, look: Look, actor: str, at: Square) -> bool:
