@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
 from turnlog.bots.lookahead import Lookahead
-from turnlog.catalog import hookimpl
 from turnlog.dice.expressions import most_of, typical_roll, with_dice_doubled
 from turnlog.dice.matters import Matters
 from turnlog.encounter import Encounter, WhatIf
@@ -45,6 +44,7 @@ from turnlog.limits import DICE as MOST_DICE
 from turnlog.log.log import Log
 from turnlog.log.record import Fact, Record, Roll
 from turnlog.registry.drawing import Area, Backdrop, Drawing, Label, Line, Mark, Panel, Picture, Region, Row, Token
+from turnlog.registry.readers import Character, Chat, ChatPost, PostedRoll, hookimpl
 from turnlog.registry.ruleset import API_VERSION, Ruleset
 from turnlog.registry.specs import Checked, Deployment, Meeting, Next, Rule, Sum
 from turnlog.rules.arms import GiveArm
@@ -133,6 +133,9 @@ __all__ = [
     "Backdrop",
     "Between",
     "Bot",
+    "Character",
+    "Chat",
+    "ChatPost",
     "Checked",
     "Component",
     "Corrected",
@@ -193,6 +196,7 @@ __all__ = [
     "Pass",
     "Picture",
     "PluginError",
+    "PostedRoll",
     "Question",
     "Reads",
     "Record",

@@ -15,6 +15,7 @@ import pluggy
 
 from turnlog.errors import InputError, RulesetError
 from turnlog.kernel import vocabulary as core
+from turnlog.registry.readers import hooks_of
 from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
@@ -23,17 +24,8 @@ from turnlog.schema.names import keyword, unknown
 
 _FILE_MODULE = "turnlog_file_"
 
-hookimpl = pluggy.HookimplMarker("turnlog")
-
 Plugin = Ruleset | str | PathLike[str]
 """A ruleset that is not installed: the object itself, or the path of a Python file."""
-
-
-class Hooks:
-    @pluggy.HookspecMarker("turnlog")
-    def turnlog_ruleset(self) -> Ruleset:
-        """Returns the plugin's ruleset."""
-        raise NotImplementedError
 
 
 class Catalog:
@@ -149,19 +141,16 @@ def _import_failure(label: str, error: Exception) -> RulesetError:
 
 
 def _ruleset_of(module: object, label: str) -> Ruleset:
-    manager = pluggy.PluginManager("turnlog")
-    manager.add_hookspecs(Hooks)
     try:
-        manager.register(module)
-        manager.check_pending()
-        found = manager.hook.turnlog_ruleset()
+        found = hooks_of([module]).turnlog_ruleset()
     except pluggy.PluginValidationError as error:
         cause = str(error).partition(" in plugin ")[0]
-        raise RulesetError(f"{label} has a faulty hook: {cause}; the one hook is turnlog_ruleset()") from error
+        raise RulesetError(f"{label} has a faulty hook: {cause}; a ruleset's hook is turnlog_ruleset()") from error
     except Exception as error:
         raise _import_failure(label, error) from error
     if len(found) != 1 or not isinstance(found[0], Ruleset):
         raise RulesetError(
             f"{label} needs a function turnlog_ruleset(), marked @turnlog.hookimpl, that returns its Ruleset"
         )
+    found[0].plugin = module
     return found[0]

@@ -1,5 +1,8 @@
 """Fifth-edition combat, from the System Reference Document 5.1 by Wizards of the Coast LLC (CC BY 4.0)."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import turnlog
 from turnlog.toolkit import End, RollInitiative, Start
 from turnlog.toolkit.grid import Move
@@ -12,6 +15,7 @@ from turnlog_srd5.casting import Cast
 from turnlog_srd5.dying import DeathSave, Stabilize
 from turnlog_srd5.grappling import Escape, Grapple, Shove
 from turnlog_srd5.hiding import Hide
+from turnlog_srd5.imports import columns  # noqa: F401
 from turnlog_srd5.movement import Dash, Disengage, Stand
 from turnlog_srd5.rest import SpendHitDice
 from turnlog_srd5.saves import Save
@@ -46,3 +50,19 @@ __all__ = [
 @turnlog.hookimpl
 def turnlog_ruleset() -> turnlog.Ruleset:
     return rules
+
+
+@turnlog.hookimpl
+def turnlog_read_characters(data: Any) -> Sequence[turnlog.Character] | None:
+    from turnlog_srd5.imports import beyond, foundry
+
+    if foundry.is_an_actor(data):
+        return [foundry.read_actor(data)]
+    return [beyond.read_character(found)] if (found := beyond.character_in(data)) else None
+
+
+@turnlog.hookimpl
+def turnlog_scribe() -> type:
+    from turnlog_srd5.imports.chats import FifthEditionScribe
+
+    return FifthEditionScribe

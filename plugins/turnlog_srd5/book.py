@@ -91,6 +91,7 @@ class Creature(Component):
         bool, "makes death saves at 0 hit points, where others die", Derived(lambda stats: bool(stats.class_))
     ] = False
     proficiency: Sparse[Annotated[Count, "the bonus"]] = 2
+    initiative_bonus: Sparse[Annotated[int | None, "if it is not their Dexterity modifier"]] = None
     attacks: Annotated[int, Between(1, 100), "in one Attack action"] = 1
     multiattack: Sparse[Annotated[tuple[str, ...], "the arms that those attacks must be, if they must"]] = ()
     resist: tuple[DamageType | Mundane, ...] = ()
@@ -139,6 +140,7 @@ class Build(Component):
 
     class_: Sparse[Annotated[str, "as rogue, or fighter:2,wizard:3"]] = ""
     level: Sparse[Annotated[int, Between(0, 20)]] = 0
+    subclass: Sparse[Annotated[tuple[str, ...], "if not the SRD's, whose features they then go without"]] = ()
     race: Sparse[str] = ""
     armor: Sparse[str] = ""
     shield: Sparse[bool] = False
@@ -155,8 +157,6 @@ class Aloft(Component):
 
 
 rules.stats(Scores)
-rules.headings({name: ability for ability, name in ABILITY_NAMES.items()})
-rules.headings({"Armor Class": "ac", "Armour Class": "ac", "Hit Points": "hp", "Max Hit Points": "max-hp"})
 rules.stats(Traits)
 
 

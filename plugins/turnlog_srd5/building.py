@@ -24,7 +24,7 @@ from turnlog.toolkit import Manual, d20
 from turnlog.toolkit.d20 import Scores
 from turnlog_srd5.book import ABILITY_NAMES, SCOPE, Build, creature, hp_of, rules, srd
 from turnlog_srd5.checks import skill_named
-from turnlog_srd5.classes import class_levels, rules_of_armor, rules_of_class, rules_of_race
+from turnlog_srd5.classes import class_as_taken, class_levels, rules_of_armor, rules_of_class, rules_of_race
 from turnlog_srd5.topics import SHEET, Building
 from turnlog_srd5.weapons import weapon_named
 
@@ -112,11 +112,13 @@ def build(turn: Turn, actor: str) -> None:
     abilities = dict(_abilities(turn, sheet, levels, race))
     take_abilities(turn, actor, (name for name in old.abilities if name not in abilities))
     give_abilities(turn, actor, abilities.items())
-    slots = _slots(levels)
+    slots = slots_of(levels)
     for name in dict.fromkeys((*old.counters, *slots)):
         size_counter(turn, actor, name, *slots.get(name, (0, None)))
     _work_out_stats(turn, actor, old.but(abilities=tuple(abilities), counters=tuple(slots)))
-    for choice in (each for name, level in levels.items() for each in _choices(rules_of_class(name), level)):
+    for choice in (
+        each for name, level in levels.items() for each in _choices(class_as_taken(name, sheet.subclass), level)
+    ):
         _remark_if_unmade(turn, actor, choice, abilities)
     for choice in race.get("choices", ()):
         _remark_if_unmade(turn, actor, choice, abilities)
@@ -139,7 +141,7 @@ def _abilities(
     look: Look, sheet: Build, levels: Mapping[str, int], race: Mapping[str, Any]
 ) -> Iterator[tuple[str, str]]:
     yield from (weapon_named(look, typed) for typed in sheet.weapons)
-    tables = [(rules_of_class(name), level) for name, level in levels.items()]
+    tables = [(class_as_taken(name, sheet.subclass), level) for name, level in levels.items()]
     names = [*race.get("features", ()), *(each for table, level in tables for each in _up_to(table, "features", level))]
     names += [*sheet.features, *(each for table, level in tables for each in _up_to(table, "spells", level))]
     chosen = set(map(fold, sheet.features))
@@ -157,7 +159,7 @@ def _abilities(
         yield definition(look, name, innate=True, uses=1, refresh="long-rest") if is_arcanum else (name, source)
 
 
-def _slots(levels: Mapping[str, int]) -> dict[str, tuple[int, Any]]:
+def slots_of(levels: Mapping[str, int]) -> dict[str, tuple[int, Any]]:
     """Each counter's size, and what refreshes it."""
     kinds = {name: rules_of_class(name).get("caster") for name in levels}
     full = sum(level for name, level in levels.items() if kinds[name] == "full")

@@ -152,7 +152,7 @@ def pay_for_deed(turn: Turn, usage: Usage, frame: Frame) -> Frame:
         )
     elif held is not None and deed.is_spell and deed.cost == "action":
         turn.require_of_players(False, READY, "a readied spell is named beforehand, with ready spell=")
-    turn.require(
+    turn.require_of_players(
         has_hands_for(turn, deed),
         TURN,
         "{name} takes both hands, and {actor} has a shield",

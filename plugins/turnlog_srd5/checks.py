@@ -150,6 +150,8 @@ def check_bonus(look: Look, actor: str, skill: str) -> Terms:
 def roll_check(turn: Turn, roll: str, actor: str, skill: str, luck: Luck = PLAIN) -> tuple[d20.Rolled, str]:
     """The roll, and why it had advantage or disadvantage."""
     terms, ability = check_bonus.worked(turn, actor, skill).terms, ability_of(skill)
+    if roll == "initiative" and (stated := creature(turn, actor).initiative_bonus) is not None:
+        terms = (("initiative bonus", stated), *terms[1:])
     is_trained = terms[0][1] > d20.ability_modifier(turn, actor, ability)
     facts = CheckFacts(actor, "initiative" if roll == "initiative" else skill, ability, is_trained)
     found, is_helped = (

@@ -40,11 +40,11 @@ def rules_of_armor(name: str) -> dict[str, Any]:
 def class_levels(look: Look, actor: str) -> Mapping[str, int]:
     """The class that they began in comes first."""
     build = look.world.get(Build, actor)
-    return _levels(build.class_, build.level)
+    return levels_in(build.class_, build.level)
 
 
 @lru_cache(maxsize=256)
-def _levels(typed: str, level: int) -> dict[str, int]:
+def levels_in(typed: str, level: int) -> dict[str, int]:
     levels: dict[str, int] = {}
     parts = [each for each in re.split(r"[,/;]", fold(typed)) if each.strip()]
     for part in parts:
@@ -56,3 +56,16 @@ def _levels(typed: str, level: int) -> dict[str, int]:
     if levels and not 1 <= min(levels.values()) <= sum(levels.values()) <= HIGHEST_LEVEL:
         raise InputError(f"a character's level is from 1 to {HIGHEST_LEVEL}")
     return levels
+
+
+def class_as_taken(name: str, subclasses: tuple[str, ...]) -> dict[str, Any]:
+    """Its table, without the SRD's subclass for someone who has named only others."""
+    table = rules_of_class(name)
+    if not subclasses or any(fold(table["subclass"]) in fold(each) for each in subclasses):
+        return table
+    lost = table["of-the-subclass"]
+    features = {level: [each for each in listed if each not in lost] for level, listed in table["features"].items()}
+    choices = {
+        n: [each for each in listed if each["what"] not in lost] for n, listed in table.get("choices", {}).items()
+    }
+    return table | {"features": features, "choices": choices, "spells": {}}

@@ -266,3 +266,35 @@ def test_a_log_with_posts_passes_its_audit_and_its_script_plays_to_the_same_even
     fight = game(script.replace("seed 1\n", seed), *lines)
     assert fight.audit().ok
     assert events(Encounter.from_text(fight.script())) == events(fight)
+
+
+@pytest.mark.parametrize("text", ["2d20kh1 (12, 3) + 5 = 17", "1d20 (12) + 5 + 1d4 (3) = 20"])
+def test_a_die_that_the_sheet_does_not_explain_is_remarked_on(text):
+    record = game(SRD5).declare(BOW, paste=text)
+    assert record.event("attacked", total=17) and remarks(record) == ["paste-differs"]
+
+
+@pytest.mark.parametrize(
+    ("given", "posts", "total", "damage"),
+    [
+        ("give Archer Lucky", {"attack": "1d20ro1 (~~1~~, 12) + 5 = 17", "damage": "1d8 (4) + 3 = 7"}, 17, 7),
+        (
+            "counter Archer slots1 1\ngive Archer Bless\nArcher: cast Bless",
+            {"attack": "1d20 (9) + 5 + 1d4 (3) = 17", "damage": "1d8 (4) + 3 = 7"},
+            17,
+            7,
+        ),
+        (
+            'counter Archer slots1 1\ngive Archer "Divine Favor"\nArcher: cast "Divine Favor"',
+            {
+                "attack": "Rolling 1d20cs>20 + 3[DEX] + 2[PROF] = (12)+3+2",
+                "damage": "1d8 (4) + 3 + 1d4 (2) [radiant] = 9",
+            },
+            17,
+            9,
+        ),
+    ],
+)
+def test_the_dice_that_an_ability_adds_are_taken_from_the_post(given, posts, total, damage):
+    record = game(SRD5, given).declare(BOW, paste=posts)
+    assert record.event("attacked", total=total) and record.event("damaged", damage=damage) and remarks(record) == []

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from turnlog import InputError
+from turnlog import Encounter, InputError
 from turnlog_srd5.bestiary.monsters import MonsterArm, read_monsters
 
 HIT = "Melee Weapon Attack: +3 to hit, reach 10 ft., one target. Hit: 8 (2d6 + 1) slashing damage"
@@ -78,20 +78,14 @@ def test_stats_name_what_they_cannot_hold(grib):
         "speed": 0,
         "saves": {"wis": 4},
         "skills": {"sleight-of-hand": 4},
-        "resist": ("cold", "nonmagical-piercing", "nonmagical-slashing"),
+        "resist": ("cold", "nonsilvered-piercing", "nonsilvered-slashing"),
+        "swim": 35,
+        "truesight": 10,
         "immune": ("acid", "exhaustion"),
         "vulnerable": None,
     }
     assert {key: monster.stats.get(key) for key in expected} == expected
-    defences = (f"resist: {silver}", "vulnerable: fire from candles")
-    assert monster.manual == (
-        "AC 12 (natural)",
-        "swimming 35 feet",
-        *defences,
-        "truesight",
-        "Duck",
-        "legendary actions",
-    )
+    assert monster.manual == ("AC 12 (natural)", "vulnerable: fire from candles", "Duck", "legendary actions")
 
 
 def test_traits_are_known_by_their_wording(grib):
@@ -229,3 +223,42 @@ def test_bad_files(tmp_path, content, times, message):
 def test_missing_file(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
         read_monsters(tmp_path / "absent.json")
+
+
+def test_the_2024_wording_and_an_older_armor_class_are_read(grib):
+    rend = "Melee Attack Roll: +3, reach 10 ft. Hit: 8 (2d6 + 1) Slashing damage"
+    breath = "Wisdom Saving Throw: DC 12, each creature in a 25-foot Cone. Failure: 7 (2d6) Cold damage. Success: Half damage."
+    monster = grib(feature("Rend", rend), feature("Sleet.", breath), armor_class=13)
+    cone = {"area": {"cone": 25}, "damage": "2d6", "type": "cold", "half": True}
+    assert monster.arms == (MonsterArm("Rend", HIT_VALUES), MonsterArm("Sleet", SAVE | cone))
+    assert (monster.stats["ac"], monster.manual) == (13, ())
+
+
+def test_an_attack_in_a_homebrews_own_words_is_read_from_its_fields(grib):
+    damage = [{"damage_dice": "1d6+2", "damage_type": {"index": "acid"}}]
+    monster = grib(feature("Lick", "It licks you.", attack_bonus=4, damage=damage))
+    assert monster.arms == (MonsterArm("Lick", {"to-hit": 4, "damage": "1d6+2", "type": "acid"}),)
+    assert monster.manual == ("reach and any effect of Lick",)
+
+
+def test_a_homebrew_casts_its_spells_and_has_the_librarys_traits(grib, tmp_path):
+    spells = [{"name": "Magic Missile", "level": 1}, {"name": "Zap", "level": 1}]
+    casting = {"ability": {"index": "int"}, "dc": 12, "slots": {"1": 2}, "spells": spells}
+    grib(
+        special_abilities=[
+            feature("Spellcasting", "", spellcasting=casting),
+            *(feature(each, "") for each in ("Flyby", "Keen Smell")),
+        ]
+    )
+    game = Encounter.from_text(
+        f'use srd5\nbestiary "{(tmp_path / "monsters.json").as_posix()}"\nadd G like=Grib\nadd A hp=30'
+    )
+    assert game.declare('G: cast "Magic Missile" on=A').event("damaged")
+    sheet = game.state()["actors"]["G"]
+    assert (sheet["slots1"], sheet["manual"]) == (1, ("Zap",)) and "Flyby" in sheet["abilities"]
+
+
+def test_another_format_is_named(tmp_path):
+    (tmp_path / "table.json").write_text('[{"model": "api_v2.creature", "fields": {}}]')
+    with pytest.raises(InputError, match="Open5e"):
+        read_monsters(tmp_path / "table.json")

@@ -5,12 +5,12 @@ import os
 import sys
 import warnings
 
-from turnlog.cli import disputes, playing, reading, rulesets, serving, simulating
+from turnlog.cli import disputes, importing, playing, reading, rulesets, serving, simulating
 from turnlog.cli.app import app
 from turnlog.cli.output import abandon_output, complain, printing
 from turnlog.errors import TurnlogError, TurnlogWarning
 
-__all__ = ["app", "disputes", "main", "playing", "reading", "rulesets", "serving", "simulating"]
+__all__ = ["app", "disputes", "importing", "main", "playing", "reading", "rulesets", "serving", "simulating"]
 
 
 def main() -> None:

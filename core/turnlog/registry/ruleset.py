@@ -14,6 +14,7 @@ from turnlog.registry import specs
 from turnlog.registry.abilities import AbilityRegistrar
 from turnlog.registry.calculations import Calculation
 from turnlog.registry.hooks import H
+from turnlog.registry.readers import Character, Headings
 from turnlog.registry.specs import Handler, Rule
 from turnlog.schema import data
 from turnlog.schema.extras import RESERVED
@@ -59,7 +60,10 @@ class Ruleset(AbilityRegistrar):
         self.arm_shape: Shape | None = None
         self.check_fields: list[Shape] = []
         self.players_fields: dict[str, bool] = {}
-        self.column_headings: list[Mapping[str, str]] = []
+        self.column_headings: list[Headings] = []
+        self.row_readers: list[Callable[[Character], Character]] = []
+        self.plugin: object = None
+        """The module that its hook is in."""
         self.standing: dict[str, Handler] = {}
         self.plain_fields: set[str] = set()
         self.plain_stats: set[str] = set()
@@ -129,9 +133,14 @@ class Ruleset(AbilityRegistrar):
         """Fields that are the GM's although they are required, or name someone."""
         self.players_fields |= dict.fromkeys(map(script_name, fields), False)
 
-    def headings(self, fields: Mapping[str, str]) -> None:
+    def headings(self, fields: Headings) -> None:
         """What spreadsheets call these fields. A heading that is another field's name counts only beside the rest."""
         self.column_headings.append(fields)
+
+    def reads_rows(self, handler: Callable[[Character], Character]) -> Callable[[Character], Character]:
+        """`handler(row)` puts a spreadsheet's row, whose fields are text as it was typed, as `add` would take it."""
+        self.row_readers.append(handler)
+        return handler
 
     def in_plain_sight(self, *fields: str, on_sheet: Sequence[str] = ()) -> None:
         """What anyone can tell of a private actor: these numbers of its events, and these of their sheet."""

@@ -40,7 +40,7 @@ class Include(Directive):
 
 @directives.action("roster")
 class ReadRoster(Directive):
-    """Add an actor for each row of a CSV file or a workbook. COLUMN=FIELD says which field a column is."""
+    """Add an actor for each row of a spreadsheet, or from a character's export. COLUMN=FIELD says what a column is."""
 
     file: str
     sheet: Annotated[str | None, "of a workbook"] = None

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -48,10 +48,13 @@ class Table:
     separator: str | None = None
     fault: str | None = None
     """Why the rows stop early. It is a fault only if this table is the one chosen."""
+    hidden: frozenset[int] = frozenset()
+    """The numbers of the rows that the worksheet hides."""
+    banners: frozenset[int] = frozenset()
+    """Those of the rows with a cell that is merged over several columns."""
 
 
-def read_tables(path: Path, sheet: str | None) -> list[Table]:
-    """Each table that the file may mean: one for each worksheet, or one for each separator."""
+def file_content(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_MEGABYTES * _MEGABYTE + 1)
@@ -59,6 +62,12 @@ def read_tables(path: Path, sheet: str | None) -> list[Table]:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(content) > MAX_MEGABYTES * _MEGABYTE:
         raise InputError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB")
+    return content
+
+
+def read_tables(path: Path, sheet: str | None) -> list[Table]:
+    """Each table that the file may mean: one for each worksheet, or one for each separator."""
+    content = file_content(path)
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{path}: an .xls workbook, or one with a password, cannot be read; {_SAVE_AS}")
     if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".fods", ".numbers"):
@@ -109,15 +118,38 @@ def _workbook_tables(path: Path, content: bytes, sheet: str | None) -> list[Tabl
             closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as values,
             closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True)) as formulas,
         ):
-            titles = [worksheet.title for worksheet in values.worksheets]
+            titles = [each.title for each in values.worksheets if sheet or each.sheet_state == "visible"]
             chosen = [title for title in titles if sheet is None or fold(title) == fold(sheet)]
             if not chosen:
                 raise InputError(f"{path}: {unknown('worksheet', sheet or '', titles)}")
-            return [_table(_worksheet_rows(values[title], formulas[title]), worksheet=title) for title in chosen]
+            tables = (_table(_worksheet_rows(values[title], formulas[title]), worksheet=title) for title in chosen)
+            return [_as_laid_out(table, values[table.worksheet or ""]) for table in tables]
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for damaged files
         raise InputError(f"{path}: damaged, or not an .xlsx workbook; {_SAVE_AS}") from error
+
+
+def _as_laid_out(table: Table, worksheet: Any) -> Table:
+    """A cell that is merged over several rows stands in each. openpyxl leaves both out when it only reads."""
+    from defusedxml.ElementTree import iterparse
+    from openpyxl.utils import range_boundaries
+
+    rows = {number: list(cells) for number, cells in table.rows.items()}
+    hidden, banners, number = set[int](), set[int](), 0
+    with worksheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag.endswith("}row"):
+                number = int(element.get("r") or number + 1)
+                hidden |= {number} if element.get("hidden") in ("1", "true") else set()
+                element.clear()
+            elif element.tag.endswith("}mergeCell"):
+                column, top, last, bottom = cast(tuple[int, ...], range_boundaries(element.get("ref")))
+                banners |= {top} if last > column else set()
+                value = rows.get(top, [])[column - 1 : column]
+                for cells in (rows[each] for each in rows if top < each <= bottom) if value else ():
+                    cells[column - 1 : column] = [*[""] * (column - 1 - len(cells)), *value]
+    return attrs.evolve(table, rows=rows, hidden=frozenset(hidden), banners=frozenset(banners))
 
 
 def _worksheet_rows(values: Any, formulas: Any) -> Iterator[list[Cell]]:

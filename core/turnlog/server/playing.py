@@ -14,7 +14,7 @@ from turnlog.server import forms, limits, views
 from turnlog.server.calls import Call, answer
 from turnlog.session import posts
 from turnlog.session.seats import speaks_for
-from turnlog.text.narration import Remark, narrate_reply
+from turnlog.text.narration import Remark, narrate, narrate_reply
 from turnlog.text.state_report import state_json
 
 _FEED = 30
@@ -28,7 +28,7 @@ def act(call: Call) -> dict[str, Any]:
     seat, post_id = call.table.seat_of(call.holder), None if body["id"] is None else str(body["id"])
     with call.table.turn(call.holder) as encounter:
         told = encounter.post(body["line"], seat=seat, after=body["after"], id=post_id)
-    records = [each.to_json() for each in told if isinstance(each, Record) and each.seen]
+    records = [each.to_json() | {"text": _sentences(each)} for each in told if isinstance(each, Record) and each.seen]
     replies = [each for each in told if isinstance(each, Reply)]
     others = {
         "records": records if len(records) > 1 else None,
@@ -37,6 +37,11 @@ def act(call: Call) -> dict[str, Any]:
     }
     main = records[-1] if records else replies[-1].to_json() if replies else {}
     return main | {name: value for name, value in others.items() if value}
+
+
+def _sentences(record: Record) -> str:
+    """For a chat bot to post, one to a line."""
+    return "\n".join(line.text for line in narrate(record) if line.depth)
 
 
 def state(call: Call) -> dict[str, Any]:

@@ -5,28 +5,26 @@ from typing import Any
 
 import attrs
 
-from turnlog.dice.sources import PairedDice
 from turnlog.errors import InputError, PluginError, ScriptError
 from turnlog.kernel.look import Look
 from turnlog.kernel.questions import Reply, answer
-from turnlog.kernel.reducer import decide
 from turnlog.kernel.refusal import Refusal
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
 from turnlog.rules.requests import Approve
-from turnlog.rules.roster import Add, Remove
+from turnlog.rules.roster import Remove
 from turnlog.rules.rulings import Rewind
-from turnlog.rules.templates import MakeTemplate
 from turnlog.schema.data import AnyAction, Question
 from turnlog.schema.names import fold
 from turnlog.script.directives import Autoplay, Say, Undo
-from turnlog.script.enrolment import Rehearse
+from turnlog.script.enrolment import Enrol, Rehearse
 from turnlog.script.expectations import Expectation
 from turnlog.script.reader import Script
 from turnlog.script.steps import Step
 from turnlog.session.autoplay import autoplay
+from turnlog.session.enrolling import enrol, rehearse
 from turnlog.session.game import Game
-from turnlog.session.groups import declare_for_each, supplied
+from turnlog.session.groups import declare_for_each
 from turnlog.session.queueing import check_queue, run_queues
 from turnlog.session.requesting import approve, check_request
 from turnlog.session.undoing import start_of_last_post
@@ -63,8 +61,10 @@ def play_step(game: Game, step: Step) -> list[Told]:
     if isinstance(step.what, Autoplay):
         return [*autoplay(game, step.what)]
     if isinstance(step.what, Rehearse):
-        _rehearse(game, step.what)
+        rehearse(game, step.what.text, step.what.rows)
         return []
+    if isinstance(step.what, Enrol):
+        return [*enrol(game, step.what)]
     if isinstance(step.what, Say):
         return [Remark(step.what.text)]
     if isinstance(step.what, Undo):
@@ -75,18 +75,6 @@ def play_step(game: Game, step: Step) -> list[Told]:
     check_queue(game, step.what, None)
     check_request(game, step.what)
     return [*declare_for_each(game, step.what, step.extras)]
-
-
-def _rehearse(game: Game, roster: Rehearse) -> None:
-    world, dice = game.world.fork(), PairedDice(0, 0)
-    for row in roster.rows:
-        step = row.addressed(game.stack, world)
-        assert isinstance(step.what, Add | MakeTemplate)
-        for action in (*supplied(game.stack, world, step.what), step.what):
-            if refused := decide(game.stack, world, action, step.extras, dice, 0, 0).refusal:
-                raise InputError(
-                    f"{roster.text}: no one is added, as {step.what.name} cannot be: {Refusal.of(refused).text}"
-                )
 
 
 class Playthrough:

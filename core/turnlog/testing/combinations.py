@@ -14,8 +14,9 @@ from turnlog.encounter import Encounter
 from turnlog.errors import IllegalPostsError, InputError, PluginError
 from turnlog.registry.namespace import qualified
 from turnlog.schema.literals import quote, write
+from turnlog.session.lines import line_of
 from turnlog.session.playthrough import Playthrough
-from turnlog.testing.trial import Found, Trial, classify, line_of, offers, replay_faults
+from turnlog.testing.trial import Found, Trial, classify, offers, replay_faults
 
 STEPS = 25
 SHRINKING_TRIES = 30

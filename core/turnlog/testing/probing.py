@@ -19,9 +19,10 @@ from turnlog.schema.extras import Extras
 from turnlog.schema.literals import write
 from turnlog.script.steps import read_step
 from turnlog.script.words import one_line
+from turnlog.session.lines import line_of
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.reach import Reach
-from turnlog.testing.trial import Found, Trial, classify, line_of
+from turnlog.testing.trial import Found, Trial, classify
 from turnlog.visibility import views
 
 STEPS = 20

@@ -13,9 +13,10 @@ from turnlog.script.directives import DEFAULT_CAP
 from turnlog.script.steps import read_line
 from turnlog.script.words import split_line
 from turnlog.session.game import Game
+from turnlog.session.lines import line_of
 from turnlog.simulation.runs import own_figures
 from turnlog.testing.reach import Reach
-from turnlog.testing.trial import Found, Trial, classify, line_of, offers
+from turnlog.testing.trial import Found, Trial, classify, offers
 from turnlog.visibility import views
 
 STEPS = 50

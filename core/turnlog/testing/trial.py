@@ -15,19 +15,18 @@ from turnlog.bots.choices import Legal
 from turnlog.catalog import Plugin
 from turnlog.errors import InputError, PluginError, TurnlogError
 from turnlog.kernel.look import Look
-from turnlog.kernel.routing import route, spec_of
-from turnlog.log.lines import write_line
+from turnlog.kernel.routing import route
 from turnlog.log.record import Fact, Record
 from turnlog.log.replay import Replayer
 from turnlog.log.upcast import restore_action
 from turnlog.registry.specs import EventSpec
-from turnlog.schema.data import AnyAction, Question, plain
-from turnlog.schema.extras import NO_EXTRAS, Extras
+from turnlog.schema.data import AnyAction, Question
 from turnlog.schema.shape import shape_of
 from turnlog.script.directives import Directive
 from turnlog.script.reader import Script
 from turnlog.session.game import Game
 from turnlog.session.groups import members_meant
+from turnlog.session.lines import line_of
 from turnlog.session.playthrough import perform
 from turnlog.state.world import World
 from turnlog.text.explain import explain
@@ -101,13 +100,6 @@ def offers(look: Look, actor: str) -> list[AnyAction]:
         raise
     except Exception as error:
         raise look.stack.book.blame(error, f"listing what {actor} may do") from error
-
-
-def line_of(game: Game, action: AnyAction) -> str:
-    spec = spec_of(route(game.stack, game.world, action, NO_EXTRAS)[0], action)
-    is_shadowed = spec.owner == "core" and any(each.verbs[spec.name] is not spec for each in game.stack.games.values())
-    extras = Extras(ruleset="core") if is_shadowed else NO_EXTRAS
-    return write_line(game.encoder.schema.verbs[game.stack.book.verbs.index(spec)], plain(action), extras)
 
 
 def event_spec(game: Game, fact: Fact) -> EventSpec:

@@ -16,9 +16,10 @@ from turnlog.schema.data import AnyAction
 from turnlog.schema.extras import NO_EXTRAS
 from turnlog.schema.literals import write
 from turnlog.session.game import Game
+from turnlog.session.lines import line_of
 from turnlog.session.playthrough import perform
 from turnlog.testing.leaks import MARKED
-from turnlog.testing.trial import Found, Trial, line_of, offers
+from turnlog.testing.trial import Found, Trial, offers
 from turnlog.text.explain import ruling
 from turnlog.viewer.moments import Painter
 from turnlog.viewer.steps import steps

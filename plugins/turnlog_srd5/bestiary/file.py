@@ -7,6 +7,7 @@ from typing import Any
 
 from turnlog import Data, InputError, decode
 from turnlog_srd5.bestiary.actions import ABILITIES, NUMBER
+from turnlog_srd5.bestiary.editions import in_todays_shape, other_format
 
 Entry = dict[str, Any]
 
@@ -23,8 +24,14 @@ class _Optional(Data):
 
 
 _NAME = _Text(r"(?=.*\w)[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,200}", "a line of text, of at most 200 characters")
-_FEET = _Optional(_Text(rf"{NUMBER} ft\.?", 'a distance such as "30 ft."'))
+_FEET = _Optional(_Text(rf"{NUMBER} ft\.?(?: \(hover\))?", 'a distance such as "30 ft."'))
 _FEATURE = {"name": _NAME, "desc": _Text(r"(?s).{0,10000}", "text of at most 10000 characters")}
+_CASTING = {
+    **dict.fromkeys(("dc", "modifier", "level"), _Optional(range(-9, 100))),
+    "ability": _Optional({"index": _Text("str|dex|con|int|wis|cha", "an ability such as int")}),
+    "slots": _Optional({str(level): _Optional(range(100)) for level in range(1, 10)}),
+    "spells": _Optional([{"name": _NAME}]),
+}
 _MONSTER = {
     "name": _NAME,
     "armor_class": [{"value": range(100), "type": _Optional(_NAME)}],
@@ -40,14 +47,22 @@ _MONSTER = {
     "condition_immunities": [{"index": _NAME}],
     "senses": {},
     "actions": _Optional([_FEATURE | {"usage": _Optional({})}]),
-    **dict.fromkeys(("special_abilities", "reactions", "legendary_actions"), _Optional([_FEATURE])),
+    "special_abilities": _Optional([_FEATURE | {"usage": _Optional({}), "spellcasting": _Optional(_CASTING)}]),
+    **dict.fromkeys(("bonus_actions", "reactions", "legendary_actions"), _Optional([_FEATURE])),
+    "type": _Optional(_NAME),
+    "proficiency_bonus": _Optional(range(20)),
 }
 
 
 def read_entries(path: Path) -> list[Entry]:
     entries = _read_json(path)
+    if known := other_format(entries):
+        raise InputError(f"{path}: this is {known}. bestiary reads the format of 5e-database's 5e-SRD-Monsters.json")
+    if isinstance(entries, dict) and "hit_points" in entries:
+        entries = [entries]
     if not isinstance(entries, list) or not entries:
         raise InputError(f"{path}: expected a list of monsters, as in 5e-SRD-Monsters.json")
+    entries = list(map(in_todays_shape, entries))
     for number, entry in enumerate(entries, 1):
         name = entry.get("name") if isinstance(entry, dict) else None
         label = f" ({name})" if _fits(name, _NAME) else ""

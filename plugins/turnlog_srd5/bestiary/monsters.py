@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+import attrs
+
 from turnlog import Data
-from turnlog_srd5.bestiary.actions import CREATURE, Values, read_action, tidy
+from turnlog_srd5.bestiary.actions import CREATURE, DAMAGE_TYPE, Values, read_action, tidy
 from turnlog_srd5.bestiary.file import Entry, read_entries
 from turnlog_srd5.bestiary.multiattack import read_multiattack
 from turnlog_srd5.bestiary.stats import has_magic_weapons, read_stats
+from turnlog_srd5.bestiary.traits import from_the_library, read_spellcasting
 
 
 class MonsterArm(Data):
@@ -24,6 +27,9 @@ class Monster(Data):
     stats: Mapping[str, Any]
     arms: tuple[MonsterArm, ...]
     manual: tuple[str, ...]
+    abilities: tuple[str, ...] = ()
+    """From the library."""
+    slots: Mapping[str, int] = attrs.field(factory=dict)
 
 
 def read_monsters(path: Path) -> list[Monster]:
@@ -46,10 +52,16 @@ def _monster(entry: Entry) -> Monster:
         routine, left_over = read_multiattack(multiattack["desc"], attacks)
         stats |= routine
         manual += left_over
-    manual += [reaction["name"] for reaction in entry.get("reactions", ())]
+    traits, slots = entry.get("special_abilities", ()), dict[str, int]()
+    abilities = [name for each in (*traits, *entry.get("bonus_actions", ())) if (name := from_the_library(each))]
+    for casting in (each["spellcasting"] for each in traits if "spellcasting" in each):
+        numbers, spells, more = read_spellcasting(casting, manual)
+        stats, abilities, slots = stats | numbers, abilities + spells, slots | more
+    others = (*entry.get("bonus_actions", ()), *entry.get("reactions", ()))
+    manual += [each["name"] for each in others if each["name"] not in abilities]
     if entry.get("legendary_actions"):
         manual.append("legendary actions")
-    return Monster(entry["name"], stats, tuple(arms.values()), tuple(dict.fromkeys(manual)))
+    return Monster(entry["name"], stats, tuple(arms.values()), tuple(dict.fromkeys(manual)), tuple(abilities), slots)
 
 
 def _add_arms(action: Entry, magic_weapons: bool, arms: dict[str, MonsterArm], manual: list[str]) -> None:
@@ -59,6 +71,8 @@ def _add_arms(action: Entry, magic_weapons: bool, arms: dict[str, MonsterArm], m
     for title, text in options or [(action["name"], action["desc"])]:
         name = _arm_name(title)
         values, gaps = read_action(text, magic_weapons=magic_weapons)
+        if not values and not options and (values := _from_its_fields(action)):
+            gaps = ["reach and any effect of"]
         if not (blank and name and values) or name in arms:
             manual.append(f"another {title}" if title in arms else title)
             continue
@@ -68,6 +82,18 @@ def _add_arms(action: Entry, magic_weapons: bool, arms: dict[str, MonsterArm], m
         manual.extend(f"{gap} {name}" for gap in gaps)
         if "(" in title:
             manual.append(f"part of {name}")
+
+
+def _from_its_fields(action: Entry) -> Values:
+    """For an attack whose wording is a homebrew's own."""
+    match action:
+        case {
+            "attack_bonus": int(bonus),
+            "damage": [{"damage_dice": str(dice), "damage_type": {"index": str(kind)}}, *_],
+        }:
+            is_plain = re.fullmatch(r"[1-9]\d?(d[1-9]\d?)?([-+]\d{1,3})?", dice) and re.fullmatch(DAMAGE_TYPE, kind)
+            return {"to-hit": bonus, "damage": dice, "type": kind} if is_plain and abs(bonus) < 100 else {}
+    return {}
 
 
 def _blank_arm(action: Entry) -> MonsterArm | None:

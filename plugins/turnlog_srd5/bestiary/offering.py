@@ -23,6 +23,7 @@ from turnlog import (
     World,
     fold,
 )
+from turnlog.abilities import Give
 from turnlog_srd5.bestiary.monsters import Monster, read_monsters
 from turnlog_srd5.book import SCOPE, rules
 from turnlog_srd5.monsters import MONSTERS
@@ -107,4 +108,5 @@ def _template_of(monster: Monster, name: str) -> list[GmAction]:
         uses = {f"{arm.name} uses": 1} if arm.uses else {}
         actions += [SetCounter(name, counter, arm.uses or 0, refresh=arm.rest) for counter in uses]
         actions.append(GiveArm(name, arm.name, uses, {"magical": False, **arm.values}))
-    return actions
+    actions += [SetCounter(name, counter, count, refresh="long-rest") for counter, count in monster.slots.items()]
+    return [*actions, Give(name, monster.abilities)] if monster.abilities else actions

@@ -1,11 +1,14 @@
 """Reads a monster's numbers, defences and traits. Each reader adds what it cannot automate to `manual`."""
 
 import re
+from fractions import Fraction
 
 from turnlog_srd5.bestiary.actions import ABILITIES, CONDITION, CREATURE, DAMAGE_TYPE, NUMBER, Prose, Values, tidy
 from turnlog_srd5.bestiary.file import Entry
+from turnlog_srd5.bestiary.traits import from_the_library, has_no_bearing
 
-_MOVEMENT = {"fly": "flying", "swim": "swimming", "burrow": "burrowing", "climb": "climbing"}
+_MODES = {"walk": "speed", "fly": "fly", "swim": "swim", "burrow": "burrow", "climb": "climb"}
+_SENSES = ("darkvision", "blindsight", "tremorsense", "truesight")
 _DEFENCES = {"resist": "damage_resistances", "immune": "damage_immunities", "vulnerable": "damage_vulnerabilities"}
 _DAMAGE_TYPES = rf"(?:{DAMAGE_TYPE})(?:(?:,? and |,? or |, )(?:{DAMAGE_TYPE}))*"
 _SAVE = f"saving-throw-({'|'.join(ability[:3] for ability in ABILITIES)})"
@@ -25,14 +28,17 @@ def read_stats(entry: Entry, manual: list[str]) -> Values:
         "ac": _armor_class(entry["armor_class"], manual),
         "hp": entry["hit_points"],
         "hit-dice": entry["hit_dice"],
-        "speed": _speed(entry["speed"], manual),
+        **_speeds(entry["speed"]),
+        **_kind(entry),
         "size": entry["size"].lower(),
         **{ability[:3]: entry[ability] for ability in ABILITIES},
         **_proficiencies(entry["proficiencies"], manual),
         **{key: _damage_types(key, entry[field], manual) for key, field in _DEFENCES.items()},
     }
     stats["immune"] += _conditions(entry["condition_immunities"], manual)
-    manual.extend(sense for sense in ("blindsight", "tremorsense", "truesight") if sense in entry["senses"])
+    for sense in entry["senses"].keys() & _SENSES:
+        feet = re.match(NUMBER, str(entry["senses"][sense]))
+        stats |= {sense: int(feet[0])} if feet else {}
     for trait in entry.get("special_abilities", ()):
         stats |= _trait(trait, manual)
     return {key: value for key, value in stats.items() if value not in ((), {})}
@@ -49,10 +55,22 @@ def _armor_class(classes: list[Entry], manual: list[str]) -> int:
     return int(usual["value"])
 
 
-def _speed(speeds: Entry, manual: list[str]) -> int:
-    feet = {mode: int(speeds.get(mode, "0").split()[0]) for mode in ("walk", *_MOVEMENT)}
-    manual.extend(f"{name} {feet[mode]} feet" for mode, name in _MOVEMENT.items() if feet[mode])
-    return feet["walk"] or feet["fly"]
+def _speeds(speeds: Entry) -> Values:
+    feet: Values = {stat: int(speeds[mode].split()[0]) for mode, stat in _MODES.items() if mode in speeds}
+    hovers = speeds.get("hover") is True or "hover" in speeds.get("fly", "")
+    return {"speed": 0} | feet | ({"hover": True} if hovers else {})
+
+
+def _kind(entry: Entry) -> Values:
+    tags = re.findall(r"[a-z-]+", f"{entry.get('type', '')} {entry.get('subtype') or ''}".lower())
+    challenge = entry.get("challenge_rating", "")
+    stats: Values = {"creature-type": tuple(each for each in tags if each not in ("any", "race", "of"))}
+    stats |= (
+        {"challenge": Fraction(challenge).limit_denominator(8)}
+        if type(challenge) in (int, float) and 0 <= challenge <= 30
+        else {}
+    )
+    return stats | ({"proficiency": entry["proficiency_bonus"]} if "proficiency_bonus" in entry else {})
 
 
 def _proficiencies(proficiencies: list[Entry], manual: list[str]) -> Values:
@@ -73,7 +91,9 @@ def _damage_types(defence: str, phrases: list[str], manual: list[str]) -> tuple[
     for phrase in phrases:
         prose = Prose(phrase)
         if found := prose.take(rf"({_DAMAGE_TYPES})(?:$|( from nonmagical (?:weapons|attacks)))"):
-            kinds += [f"nonmagical-{kind}" if found[2] else kind for kind in re.findall(DAMAGE_TYPE, found[1])]
+            metal = prose.take(" that aren't (silvered|adamantine)")
+            prefix = f"non{metal[1] if metal else 'magical'}-" if found[2] else ""
+            kinds += [prefix + kind for kind in re.findall(DAMAGE_TYPE, found[1])]
         if not prose.wholly_read:
             manual.append(f"{defence}: {phrase}")
     return tuple(dict.fromkeys(kinds))
@@ -90,7 +110,7 @@ def _always(trait: Entry, wording: str) -> bool:
 
 
 def _trait(trait: Entry, manual: list[str]) -> Values:
-    if _always(trait, _MAGIC_WEAPONS):
+    if _always(trait, _MAGIC_WEAPONS) or has_no_bearing(trait) or from_the_library(trait) or "spellcasting" in trait:
         return {}
     stats = {flag: True for flag, wording in _FLAGS.items() if _always(trait, wording)} or _regeneration(trait, manual)
     if not stats:

@@ -1,0 +1,1 @@
+"""Turning the saved chat of a game that was played elsewhere into a script."""

@@ -1,0 +1,1 @@
+"""Other programs' files: spreadsheets, character exports and chats."""
