@@ -227,7 +227,8 @@ def test_missing_file(tmp_path):
 
 def test_the_2024_wording_and_an_older_armor_class_are_read(grib):
     rend = "Melee Attack Roll: +3, reach 10 ft. Hit: 8 (2d6 + 1) Slashing damage"
-    breath = "Wisdom Saving Throw: DC 12, each creature in a 25-foot Cone. Failure: 7 (2d6) Cold damage. Success: Half damage."
+    breath = "Wisdom Saving Throw: DC 12, each creature in a 25-foot Cone."
+    breath += " Failure: 7 (2d6) Cold damage. Success: Half damage."
     monster = grib(feature("Rend", rend), feature("Sleet.", breath), armor_class=13)
     cone = {"area": {"cone": 25}, "damage": "2d6", "type": "cold", "half": True}
     assert monster.arms == (MonsterArm("Rend", HIT_VALUES), MonsterArm("Sleet", SAVE | cone))
