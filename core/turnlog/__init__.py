@@ -43,6 +43,7 @@ from turnlog.kernel.vocabulary import (
 from turnlog.limits import DICE as MOST_DICE
 from turnlog.log.log import Log
 from turnlog.log.record import Fact, Record, Roll
+from turnlog.registry.cards import Card, Gauge, Pick
 from turnlog.registry.drawing import Area, Backdrop, Drawing, Label, Line, Mark, Panel, Picture, Region, Row, Token
 from turnlog.registry.readers import Character, Chat, ChatPost, PostedRoll, hookimpl
 from turnlog.registry.ruleset import API_VERSION, Ruleset
@@ -133,6 +134,7 @@ __all__ = [
     "Backdrop",
     "Between",
     "Bot",
+    "Card",
     "Character",
     "Chat",
     "ChatPost",
@@ -162,6 +164,7 @@ __all__ = [
     "Foes",
     "FreeText",
     "FromSheet",
+    "Gauge",
     "GiveArm",
     "GmAction",
     "Heal",
@@ -194,6 +197,7 @@ __all__ = [
     "Panel",
     "PartyRemoved",
     "Pass",
+    "Pick",
     "Picture",
     "PluginError",
     "PostedRoll",

@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from turnlog import Component, Count, Options, Ruleset, Sparse
 from turnlog.toolkit.grid import Diagonal
 
-rules = Ruleset("d616", version=4, title="d616: spaces, line of sight, earshot and range")
+rules = Ruleset(
+    "d616", version=4, title="d616: spaces, line of sight, earshot and range", game="Marvel Multiverse RPG (d616)"
+)
 rules.in_plain_sight(
     "apart",
     "edge",

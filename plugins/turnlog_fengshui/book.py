@@ -9,7 +9,9 @@ import attrs
 from turnlog import Component, Count, Derived, Look, Ruleset
 from turnlog_objectives.goals import MissionOptions
 
-rules = Ruleset("fengshui", version=1, title="Feng Shui: the shot counter and mission-critical objectives")
+rules = Ruleset(
+    "fengshui", version=1, title="Feng Shui: the shot counter and mission-critical objectives", game="Feng Shui 2"
+)
 rules.in_plain_sight("bonus", "carried", "cost", "sequence", "shot", on_sheet="kind")
 
 BASE = "Feng Shui 2 (Robin D. Laws, Atlas Games), as fan references give it"

@@ -13,7 +13,7 @@ from turnlog_hexcrawl.land.routes import LayRoute
 from turnlog_hexcrawl.land.terrain import DefineTerrain
 from turnlog_hexcrawl.land.weather import DefineCondition, SetWeather
 from turnlog_hexcrawl.maps.loading import LoadMap
-from turnlog_hexcrawl.page import scene  # noqa: F401
+from turnlog_hexcrawl.page import cards, scene  # noqa: F401
 from turnlog_hexcrawl.party.duties import TakeDuty
 from turnlog_hexcrawl.party.expedition import FormExpedition
 from turnlog_hexcrawl.party.status import AskExpedition

@@ -208,6 +208,9 @@ class FifthEdition(AbilityRules):
     def commanded_by(self, look: Look, actor: str) -> Iterable[str]:
         return [bearer for bearer, effect in look.bearers_of(SUMMONED) if effect.by == actor]
 
+    def conditions(self) -> Collection[str]:
+        return CONDITIONS
+
     def creatures(self) -> Collection[str]:
         return MONSTERS.names()
 

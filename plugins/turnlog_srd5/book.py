@@ -9,7 +9,12 @@ from turnlog import Between, Component, Count, Derived, Look, Reads, Ruleset, Sp
 from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
-rules = Ruleset("srd5", version=3, title="Fifth-edition combat, from the System Reference Document 5.1")
+rules = Ruleset(
+    "srd5",
+    version=3,
+    title="Fifth-edition combat, from the System Reference Document 5.1",
+    game="Fifth edition (SRD 5.1)",
+)
 rules.in_plain_sight("dc", "feet", "spaces", "height", "fell", on_sheet=("height", "size", "hero", "creature-type"))
 
 

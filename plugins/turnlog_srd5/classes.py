@@ -69,3 +69,8 @@ def class_as_taken(name: str, subclasses: tuple[str, ...]) -> dict[str, Any]:
         n: [each for each in listed if each["what"] not in lost] for n, listed in table.get("choices", {}).items()
     }
     return table | {"features": features, "choices": choices, "spells": {}}
+
+
+def names_to_choose_from() -> tuple[list[str], list[str], list[str]]:
+    """Of classes, races and armour."""
+    return _CLASSES.names(), _RACES.names(), _ARMOR.names()

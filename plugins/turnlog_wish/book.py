@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from turnlog import Between, Component, Count, Options, Ruleset
 
-rules = Ruleset("wish", version=3, title="WISH: distance counted in maneuvers")
+rules = Ruleset("wish", version=3, title="WISH: distance counted in maneuvers", game="WISH")
 rules.in_plain_sight("feet", "maneuvers", "remaining", "velocity")
 
 STAND_IN = "not WISH: a stand-in after Warhammer Fantasy Roleplay, 3rd edition (Fantasy Flight Games)"

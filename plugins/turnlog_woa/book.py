@@ -5,7 +5,12 @@ from typing import Annotated, Literal
 from turnlog import Between, Component, Count, Look, Options, Reads, Ruleset, read_number
 from turnlog.toolkit import squares
 
-rules = Ruleset("woa", version=3, title="Exalted: mass-combat movement and missile ranges, with stand-in combat")
+rules = Ruleset(
+    "woa",
+    version=3,
+    title="Exalted: mass-combat movement and missile ranges, with stand-in combat",
+    game="Exalted mass combat",
+)
 
 STAND_IN = "A stand-in of turnlog's, because the WoA house rules have no dice, turns or combat"
 BASE = "Exalted, second edition (White Wolf), as fan references give it"

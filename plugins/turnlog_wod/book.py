@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from turnlog import Between, Component, Count, Derived, Options, Ruleset
 
-rules = Ruleset("wod", version=3, title="World of Darkness: movement under initiative")
+rules = Ruleset("wod", version=3, title="World of Darkness: movement under initiative", game="World of Darkness")
 rules.in_plain_sight("cancelled", "levels", "needed", "penalty", "rolled", "short", "soaked", "turn", "turns", "yards")
 
 BASE = "World of Darkness 20th-anniversary games (White Wolf), as fan references give them"

@@ -4,7 +4,7 @@ import pytest
 
 from turnlog import Encounter
 from turnlog.script import examples
-from turnlog.server.running import _setup_of
+from turnlog.server.preparing import _setup_of
 from turnlog.text.briefs import brief_state
 
 ROAD = """use hexcrawl navigation=no

@@ -10,7 +10,7 @@ from support.seating import ANNS_TURN
 from support.serving import environment, eventually, in_a_thread, ok
 from turnlog import Encounter
 from turnlog.script import examples
-from turnlog.server.running import _setup_of
+from turnlog.server.preparing import _setup_of
 from turnlog.server.table import Table
 
 ANYONES = [("GET", each) for each in ("state", "records", "stream", "view", "feed")]

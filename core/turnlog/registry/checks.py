@@ -35,6 +35,8 @@ PARAMETERS = {
     "figures": ("look", "events"),
     "chapter": ("look", "event"),
     "scene": ("look", "events"),
+    "describes": ("look", "name"),
+    "builds": ("look",),
     "upgrade": ("fields",),
     "task": ("turn", "task"),
     "step": ("turn", "step", "frame"),
@@ -137,7 +139,7 @@ def check_handler(decorator: str, handler: Handler) -> None:
         return
     if not takes(handler, PARAMETERS[decorator]):
         raise RulesetError(f"{handler.__name__}: a {decorator} handler takes ({', '.join(PARAMETERS[decorator])})")
-    if decorator not in ("legal", "scene", "spreads") and inspect.isgeneratorfunction(handler):
+    if decorator not in ("legal", "scene", "spreads", "describes", "builds") and inspect.isgeneratorfunction(handler):
         raise RulesetError(f"{handler.__name__}: a {decorator} handler cannot yield; events go through turn.emit")
 
 

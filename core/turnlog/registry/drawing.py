@@ -19,6 +19,8 @@ class Token(NamedTuple):
     side: str = ""
     note: str = ""
     style: Literal["plain", "active", "out", "ghost"] = "plain"
+    size: int = 1
+    """How many units it is across."""
 
 
 class Line(NamedTuple):

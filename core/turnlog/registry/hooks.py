@@ -44,6 +44,8 @@ class Hooks:
     supplies: list[Callable[[Look, str], list[data.AnyAction]]] = attrs.Factory(list)
     figures: list[Callable[[Look, Sequence[data.Event]], Mapping[str, int | Fraction]]] = attrs.Factory(list)
     scene: list[Callable[[Look, Sequence[data.Event]], Iterable[Any]]] = attrs.Factory(list)
+    describes: list[Callable[[Look, str], Iterable[Any]]] = attrs.Factory(list)
+    builds: list[Callable[[Look], Iterable[Any]]] = attrs.Factory(list)
 
     routine: Callable[[Look], Next | None] | None = None
     spends_action: Callable[[Turn, str, int | None], None] | None = None
@@ -195,6 +197,16 @@ class Registrar:
     def scene(self, handler: H) -> H:
         """`handler(look, events)` yields the shapes and panels for the world after a record with these events."""
         self.hooks.scene.append(self._checked(handler, "scene"))
+        return handler
+
+    def describes(self, handler: H) -> H:
+        """`handler(look, name)` yields the Gauges, Cards and Panels that the table's page shows for someone."""
+        self.hooks.describes.append(self._checked(handler, "describes"))
+        return handler
+
+    def builds(self, handler: H) -> H:
+        """`handler(look)` yields the Picks with which the table's page builds a character."""
+        self.hooks.builds.append(self._checked(handler, "builds"))
         return handler
 
     def _checked(self, handler: H, decorator: str) -> H:

@@ -33,6 +33,7 @@ R = TypeVar("R")
 class Ruleset(AbilityRegistrar):
     """One game's rules, or an add-on to another's. Its methods are decorators, except `rule`, `roll` and `setup`.
 
+    `game` is the name that players know it by, if that is not its title.
     `needs` names rulesets that must be used before it; `needs_turns` asks for any one that has turns.
     `contest=False` suits a game that does not end when one side is left.
     """
@@ -43,6 +44,7 @@ class Ruleset(AbilityRegistrar):
         version: int = 1,
         *,
         title: str = "",
+        game: str = "",
         needs: Sequence[str] = (),
         needs_turns: bool = False,
         contest: bool = True,
@@ -53,6 +55,7 @@ class Ruleset(AbilityRegistrar):
         if api != API_VERSION:
             raise RulesetError(f"{name} is written for plugin API {api}, and this turnlog has API {API_VERSION}")
         self.version, self.title, self.needs_turns, self.contest = version, title, needs_turns, contest
+        self.game = game or title or name
         self.needs = check.several(needs)
         self.package = ""
         self.setups: list[str] = []

@@ -192,6 +192,8 @@ class Next:
     """A few words for the table's status line, such as "round 2"."""
     optional: tuple[str, ...] = ()
     """Those of `actors` whom a bot may move, but for whom no one is waiting."""
+    instead: tuple[str, str] | None = None
+    """An actor and a verb, which a GM is offered where `then` only keeps a simulation going."""
 
 
 @attrs.frozen

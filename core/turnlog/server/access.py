@@ -74,6 +74,10 @@ class Access:
             holders[:] = [each for each in holders if each not in stale]
             return _issue(holders, GM, ())
 
+    def move_to(self, url: str) -> None:
+        with self._changing():
+            self.url = url
+
     def revoke(self, name: str) -> None:
         with self._changing() as holders:
             if all(fold(each.name) != fold(name) for each in holders):

@@ -26,6 +26,9 @@ class Guard:
         self._names = {"localhost", "127.0.0.1", "::1", host.lower(), self._url.hostname}
         self._takes_any_address = _is_address(host) and ip_address(host).is_unspecified
 
+    def allow(self, name: str) -> None:
+        self._names.add(name)
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

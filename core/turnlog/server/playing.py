@@ -5,16 +5,18 @@ from typing import Any
 from starlette.responses import Response
 
 from turnlog.analysis.odds.reckoning import odds_of_lines
-from turnlog.errors import InputError
+from turnlog.errors import InputError, NotAllowedError
 from turnlog.kernel.questions import Reply
 from turnlog.log.log import Log
 from turnlog.log.record import Record
 from turnlog.script.locating import confined_to
-from turnlog.server import forms, limits, views
+from turnlog.server import feed as feeds
+from turnlog.server import forms, limits, previews, views
 from turnlog.server.calls import Call, answer
 from turnlog.session import posts
 from turnlog.session.seats import speaks_for
 from turnlog.text.narration import Remark, narrate, narrate_reply
+from turnlog.text.prose import printable
 from turnlog.text.state_report import state_json
 
 _FEED = 30
@@ -59,7 +61,7 @@ def records(call: Call) -> Response:
 
 def feed(call: Call) -> list[dict[str, Any]]:
     log, last = _on_disk(call)
-    return views.feed(log, last, call.seat, call.number("after", 0), call.number("before", None), _FEED)
+    return feeds.feed(log, last, call.seat, call.number("after", 0), call.number("before", None), _FEED)
 
 
 def view(call: Call, drawn: views.Views) -> dict[str, Any]:
@@ -85,6 +87,22 @@ def odds(call: Call) -> dict[str, Any]:
     except InputError as error:
         return {"obstacle": str(error)[:1].upper() + str(error)[1:]}
     return found.to_json() | {"summary": found.summary()}
+
+
+def preview(call: Call) -> dict[str, Any]:
+    body = call.fields(line=str, actor=str, odds=bool)
+    with call.table.turn(call.holder) as encounter:
+        look = encounter.look(viewer=views.viewer_for(encounter, call.seat, body["actor"]))
+        try:
+            if call.seat:
+                posts.require_right(encounter._game, body["line"] or "", call.seat)
+        except NotAllowedError:
+            return {"obstacle": "That is for the GM to allow.", "isTheGms": True}
+        except InputError as error:
+            return {"obstacle": printable(str(error))}
+    look.world.shared.meter = limits.Meter(is_gm=False)
+    with confined_to(None):
+        return previews.preview(look, body["line"] or "", bool(body["odds"]))
 
 
 def complete(call: Call) -> dict[str, Any]:

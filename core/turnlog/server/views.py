@@ -1,103 +1,138 @@
 """The table as one seat sees it now: the map, the panels, its own actors and what they can do."""
 
+from collections.abc import Iterator
 from hashlib import blake2b
+from math import floor
+from pathlib import Path
 from typing import Any
 
 from turnlog.encounter import Encounter
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import awaited, who_is_next
-from turnlog.log.log import Log
 from turnlog.log.record import Record
-from turnlog.rules.abilities.holding import abilities_of
 from turnlog.rules.queues import Waiting
 from turnlog.rules.requests import pending
-from turnlog.schema.sentences import prose
-from turnlog.server import forms
-from turnlog.session import posts
+from turnlog.server import cards, fog, forms
+from turnlog.server.next_step import next_step
 from turnlog.session.seats import Seat, speaks_for
 from turnlog.state.world import World
 from turnlog.text.prose import printable
-from turnlog.viewer import telling
-from turnlog.viewer.moments import Painter
+from turnlog.toolkit.grid.building import Hung
+from turnlog.toolkit.squares import Square
+from turnlog.viewer.moments import Moment, Painter, Shape
 from turnlog.viewer.steps import attempt_in, seen_events
 
 _MOST_LOOKED_BACK = 200
 _MOST_ACTORS = 300
+_CHANGES_NOTHING = ("roll", "queue", "withdraw", "request", "decline", "auto")
 
 
 class Views:
-    def __init__(self) -> None:
+    def __init__(self, uploads: Path) -> None:
+        self._uploads = uploads
         self._painters: dict[str | None, Painter] = {}
         """One for each viewer, since what one has drawn decides the initials of those who come later."""
 
     def now(
         self, encounter: Encounter, seat: Seat | None, actor: str | None, scene: str | None, have: list[str]
     ) -> dict[str, Any]:
-        """`actor` is the one whose controls are wanted, and `have` names the backdrops that the page already has."""
+        """`actor` is the one whose controls are wanted. `have` names the backdrops and picture that the page has."""
         game = encounter._game
-        own = speaks_for(game.stack, game.world, seat) if seat else None
         viewer = viewer_for(encounter, seat, actor)
-        look = encounter.look(viewer=viewer, scene=None if seat else scene)
-        upcoming = who_is_next(look)
-        row = look.open_window_row()
+        is_open = not scene or scene in encounter.look().scenes()
+        look = encounter.look(viewer=viewer, scene=scene if is_open and not seat else None)
+        upcoming, row = who_is_next(look), look.open_window_row()
         up = [name for name in (awaited(look, row) if row else upcoming.actors if upcoming else ()) if name]
-        here = [name for kind in look.stack.acting_kinds for name in look.world.names(kind)]
-        actors = own if own is not None else here[:_MOST_ACTORS]
+        actors = speaks_for(game.stack, game.world, seat) if seat else _those_here(look)
         chosen = next((name for name in (actor, *up, *actors) if name in actors), None)
+        moment, backdrops = self._moment(encounter, look, viewer)
+        controls = _controls(encounter, look, chosen, seat) if chosen else None
+        whole = encounter.look(scene=look.world.scene)
+        shapes = [*moment.shapes, *(each for lot in backdrops.values() for each in lot)]
+        in_sight = fog.squares_in_sight(whole, _eyes(look, viewer, moment), shapes) if viewer else None
         return {
             "n": len(encounter),
-            "moment": self._moment(encounter, look, viewer, have),
+            "situation": _situation(encounter, viewer),
+            "moment": moment._asdict()
+            | {"backdrops": {name: None if name in have else lot for name, lot in backdrops.items()}},
+            "inSight": None if in_sight is None else fog.runs_of(in_sight),
+            "picture": self._picture(whole, shapes, in_sight, have),
             "actors": actors,
             "up": up,
             "reacting": row is not None and bool(up),
             "scenes": [] if seat else look.scenes(),
-            "actor": chosen and self._controls(encounter, look, chosen, seat),
-            "gm": None
-            if seat
-            else {
-                "next": forms.next_step(look, game.encoder.schema),
-                "forms": [*forms.forms(look, None, True)],
-                "requests": _requests(game.world),
-            },
+            "actor": controls,
+            "gm": None if seat else _gms_part(encounter, look),
         }
 
-    def _controls(self, encounter: Encounter, look: Look, actor: str, seat: Seat | None) -> dict[str, Any]:
-        home = look.at(None)
-        look = home.at(home.scene_of(actor)) if home.world.kind_of(actor) else look
-        sheet = {
-            name: printable(prose(value)) for name, value in look.sheet(actor).items() if value not in (None, (), {})
-        }
-        return {
-            "name": actor,
-            "sheet": sheet,
-            "arms": [
-                *(arm.name for arm in look.arms(actor)),
-                *(
-                    each.ability.name
-                    for each in abilities_of(look, actor)
-                    if each.ability.basics.kind in ("weapon", "attack")
-                ),
-            ],
-            "queued": [*map(printable, _queued(encounter, actor, seat))],
-            "offers": forms.offers(look, encounter._game.encoder.schema, actor),
-            "forms": [*forms.forms(look, look.world.kind_of(actor) or "actor", seat is None, actor)],
-        }
-
-    def _moment(self, encounter: Encounter, look: Look, viewer: str | None, have: list[str]) -> dict[str, Any]:
-        painter, events = self._painters.setdefault(viewer, Painter()), []
-        numbers = range(len(encounter), max(len(encounter) - _MOST_LOOKED_BACK, 0), -1)
-        if last := next((each for n in numbers if (each := encounter.record(n, viewer=viewer)).seen), None):
+    def _moment(
+        self, encounter: Encounter, look: Look, viewer: str | None
+    ) -> tuple[Moment, dict[str, tuple[Shape, ...]]]:
+        painter, events = self._painters.setdefault(viewer, Painter(tells_counters=False)), []
+        if last := next(_latest_seen(encounter, viewer), None):
             events = [event for _, event in seen_events(encounter._game, last, look.world.scene)]
             look.refused = attempt_in(encounter._game, last)
         moment = painter.moment(look, events)
-        lots = {number: shapes for shapes, number in painter.backdrops.items() if number in moment.backdrops}
-        named = {
-            blake2b(repr(shapes).encode(errors="replace"), digest_size=8).hexdigest(): shapes
-            for shapes in lots.values()
-        }
-        return moment._asdict() | {
-            "backdrops": {name: None if name in have else shapes for name, shapes in named.items()}
-        }
+        return moment, {_digest(lot): lot for lot, number in painter.backdrops.items() if number in moment.backdrops}
+
+    def _picture(
+        self, whole: Look, shapes: list[Shape], in_sight: frozenset[Square] | None, have: list[str]
+    ) -> dict[str, str | None] | None:
+        name, place = whole.world.get(Hung).file, next((each for each in shapes if each.kind == "picture"), None)
+        file = self._uploads / Path(name).name
+        if not (place and file.is_file()):
+            return None
+        version = fog.version_of(file, in_sight)
+        size = (place.points[2], place.points[3])
+        return {"version": version, "address": None if version in have else fog.picture_of(file, size, in_sight)}
+
+
+def _digest(value: object) -> str:
+    return blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _situation(encounter: Encounter, viewer: str | None) -> int:
+    """The last record that could bear on a tap, which another player's plain roll could not."""
+    return next((each.n for each in _latest_seen(encounter, viewer) if each.action not in _CHANGES_NOTHING), 0)
+
+
+def _latest_seen(encounter: Encounter, viewer: str | None) -> Iterator[Record]:
+    numbers = range(len(encounter), max(len(encounter) - _MOST_LOOKED_BACK, 0), -1)
+    return (each for n in numbers if (each := encounter.record(n, viewer=viewer)).seen)
+
+
+def _those_here(look: Look) -> list[str]:
+    return [name for kind in look.stack.acting_kinds for name in look.world.names(kind)][:_MOST_ACTORS]
+
+
+def _eyes(look: Look, viewer: str, moment: Moment) -> list[Square]:
+    side = (each for each in look.world.names("actor") if look.side(each) == look.side(viewer))
+    placed = {printable(each) for each in side if look.sheet(each).get("at") is not None}
+    tokens = (each for each in moment.shapes if each.kind == "token" and each.label in placed)
+    return [(floor(each.points[0]), floor(each.points[1])) for each in tokens]
+
+
+def _controls(encounter: Encounter, look: Look, actor: str, seat: Seat | None) -> dict[str, Any]:
+    home = look.at(None)
+    look = home.at(home.scene_of(actor)) if home.world.kind_of(actor) else look
+    usable = [*forms.forms(look, look.world.kind_of(actor) or "actor", seat is None, actor)]
+    return cards.described(look, actor, usable) | {
+        "name": actor,
+        "queued": [*map(printable, _queued(encounter, actor, seat))],
+        "forms": usable,
+        "placing": None if seat else forms.placing(look, actor),
+        "isHidden": look.is_hidden(actor),
+        "isActor": look.world.kind_of(actor) == "actor",
+    }
+
+
+def _gms_part(encounter: Encounter, look: Look) -> dict[str, Any]:
+    return {
+        "next": next_step(look, encounter._game.encoder.schema),
+        "forms": [*forms.forms(look, None, True)],
+        "requests": _requests(encounter._game.world),
+        "conditions": [*look.stack.ability_rules.conditions()],
+    }
 
 
 def _requests(world: World) -> list[dict[str, Any]]:
@@ -119,25 +154,3 @@ def viewer_for(encounter: Encounter, seat: Seat | None, actor: str | None) -> st
         return None
     present = [name for name in seat.plays if encounter.world.home.named(name)]
     return actor if actor in seat.plays else (present or seat.plays)[0]
-
-
-def feed(log: Log, last: int, seat: Seat | None, after: int, before: int | None, most: int) -> list[dict[str, Any]]:
-    """The latest records that the seat sees between two numbers, as the page tells them."""
-    found: list[Record] = []
-    for n in range(min(last, (before or last + 1) - 1), after, -1):
-        if len(found) < most and (record := posts.seen_by(log, n, seat)).seen:
-            found.append(record)
-        elif len(found) == most:
-            break
-    undone = list(log.undone())
-    return [
-        telling.told(log, record)
-        | {"by": printable("a bot" if record.extras.bot else record.extras.seat), "posted": record.extras.posted}
-        | {"actor": record.actor, "stopped": _stopped_queue(record)}
-        | {"undoneBy": next((rewind for first, rewind in undone if first <= record.n < rewind), None)}
-        for record in reversed(found)
-    ]
-
-
-def _stopped_queue(record: Record) -> str | None:
-    return next((printable(fact.text) for fact in record.events if fact.name == "queue-stopped"), None)

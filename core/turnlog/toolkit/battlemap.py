@@ -234,7 +234,8 @@ class Battlemap(Routes):
     def token(self, look: Look, actor: str, spot: Spot, note: str) -> Token:
         if not look.in_play(actor):
             return Token(spot, actor, look.side(actor), "out", "out")
-        return Token(spot, actor, look.side(actor), note, "active" if self._order.current(look) == actor else "plain")
+        is_up, size = self._order.current(look) == actor, self.size(look, actor) if self.at(look, actor) else 1
+        return Token(spot, actor, look.side(actor), note, "active" if is_up else "plain", size)
 
     def scene(self, look: Look, events: Sequence[Event]) -> Iterator[Drawing | Backdrop]:
         """The stage, moves, an arrow for each event with `attacker`, `target` and `hit`, any `area`, and tokens."""

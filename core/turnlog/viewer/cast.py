@@ -25,14 +25,15 @@ class Member(NamedTuple):
     health: float = 1
     """The share that is left."""
     state: str = ""
-    """"out", "down", "hindered" by an effect, or nothing."""
+    """"out", "down", "hidden", "hindered" by an effect, or nothing."""
     words: str = ""
     listed: bool = True
     """False for a token that is no one, such as where a party believes itself to be."""
 
 
 class Cast:
-    def __init__(self) -> None:
+    def __init__(self, tells_counters: bool = True) -> None:
+        self._tells_counters = tells_counters
         self._initials: dict[str, str] = {}
         self._taken: set[str] = set()
         self._symbols: dict[str, int] = {}
@@ -68,6 +69,8 @@ class Cast:
             if look.is_down(actor)
             else "out"
             if not look.in_play(actor)
+            else "hidden"
+            if look.is_hidden(actor)
             else "hindered" * bool(look.effects(actor))
         )
         words = [condition(look, actor, always=True)]
@@ -75,7 +78,8 @@ class Cast:
             words += [each for each in token.note.split(", ") if not _repeats(each, words[0], look)]
         elif not (look.stack.health or has_panels):
             words.append(_changed_fields(look, actor))
-        words += [f"{each.name} {each.left}/{each.most}" for each in look.world.get(Inventory, actor).counters]
+        if self._tells_counters:
+            words += [f"{each.name} {each.left}/{each.most}" for each in look.world.get(Inventory, actor).counters]
         told = printable(", ".join(filter(None, words)))
         return self._member(actor, look.side(actor))._replace(health=round(share, 2), state=state, words=told)
 

@@ -26,6 +26,7 @@ class Shape(NamedTuple):
     key: str = ""
     """What the map's key calls it, if not its style's usual word. For a token, its note."""
     texture: int = 0
+    size: int = 1
 
 
 class Moment(NamedTuple):
@@ -43,8 +44,8 @@ class Moment(NamedTuple):
 class Painter:
     """It keeps initials, sides and textures the same from one moment to the next."""
 
-    def __init__(self) -> None:
-        self.cast = Cast()
+    def __init__(self, tells_counters: bool = True) -> None:
+        self.cast = Cast(tells_counters)
         self.backdrops: dict[tuple[Shape, ...], int] = {}
         """The shapes that many moments share, each lot with its number."""
         self._numbers: dict[Backdrop, int] = {}
@@ -88,8 +89,8 @@ class Painter:
 
     def _plain(self, drawn: Any) -> Shape:
         match drawn:
-            case Token(at, name, _, note, style):
-                return Shape("token", style, _flat([at]), printable(name), printable(note))
+            case Token(at, name, _, note, style, size):
+                return Shape("token", style, _flat([at]), printable(name), printable(note), size=size)
             case Region(points, name, style, label):
                 texture = self._textures.setdefault(name, len(self._textures))
                 return Shape("area", style, _flat(points), printable(label), printable(name), texture)

@@ -74,10 +74,10 @@ def routine(look: Look) -> Next | None:
         return Next((), Fight(beset), status)
     if world.get(Company, party).goal is None:
         giving = _default_goal(look, party)
-        return Next((), giving, status) if giving else None
+        return Next((), giving, status, instead=(party, "travel")) if giving else None
     crew = hands(look, party) if look.options(Choices).duties else []
     idle = tuple(actor for actor in crew if wanted_duty(look, actor))
-    return Next((*idle, party), Rest(party), status, idle)
+    return Next((*idle, party), Rest(party), status, idle, instead=(party, "travel"))
 
 
 def _default_party(look: Look) -> GmAction:

@@ -1,6 +1,7 @@
 """Finding in the library what other programs call by slightly other names."""
 
 import re
+from functools import cache
 
 from turnlog import fold
 from turnlog.abilities import Library
@@ -29,3 +30,8 @@ def weapon_name(written: str, bonus: int = 0) -> str | None:
     bonus = bonus or (int(found[1]) if (found := re.search(r"\+([1-3])", written)) else 0)
     name = library_name(f"{word} {kind}".strip(), "weapon")
     return name and (f"+{min(bonus, 3)} {name}" if bonus > 0 else name)
+
+
+@cache
+def names_of_kind(*kinds: str) -> list[str]:
+    return sorted(each for each in _ABILITIES.names() if (_ABILITIES.table(each) or {}).get("kind", "feature") in kinds)

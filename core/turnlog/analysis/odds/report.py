@@ -14,6 +14,7 @@ from turnlog.schema.literals import write
 from turnlog.text.prose import BLANK, Line, as_text
 
 _MOST_BARS = 12
+_MOST_IN_SHORT = 2
 _BAR = 20
 _LONGEST_FRACTION = 15
 
@@ -112,6 +113,27 @@ class Odds:
         if not self.spreads and not any(note.startswith((NOTHING_COMES, LEFT_OUT)) for note in self.notes):
             return []
         return [*(next(self._spread(name, spread)).text for name, spread in self.spreads.items()), *self.notes]
+
+    def in_short(self) -> str:
+        """One line for a player, such as "65% to hit, about 8 damage"."""
+        parts: list[str] = []
+        titled = [(each.measure.title, each) for each in self.spreads.values()]
+        for title, spread in titled:
+            chance = spread.chances.get(True, Fraction(0))
+            percent = f"{min(max(round(chance * 100), 1), 99) if 0 < chance < 1 else int(chance * 100)}%"
+            percent = f"about {round(chance * 20) * 5}%" if self.runs else percent
+            if spread.measure.name.endswith(".hit"):
+                parts.append(f"{percent} to hit")
+            elif spread.measure.name.endswith(".success"):
+                parts.append(f"{percent} that {title.partition(' (')[0]}")
+            elif spread.measure.name.endswith(".falls") and chance:
+                parts.append(f"{percent} that {title}")
+        if harms := [each for title, each in titled if title.startswith("Damage to")]:
+            dealt = sum(value * chance for each in harms for value, chance in each.chances.items() if _is_number(value))
+            parts = [*parts[:_MOST_IN_SHORT], f"about {round(dealt)} damage{' in all' * (len(harms) > 1)}"]
+        if any(note.startswith(LEFT_OUT) for note in self.notes):
+            parts.append("only the GM knows the rest" if parts else "The odds depend on numbers that only the GM knows")
+        return ", ".join(parts)
 
     def _spread(self, name: str, spread: Spread) -> Iterator[Line]:
         title = spread.measure.title if spread.measure.title not in ("", "own") else name

@@ -185,6 +185,10 @@ class AbilityRules:
         """Those whom an actor's player plays too, such as creatures that they have summoned."""
         return ()
 
+    def conditions(self) -> Collection[str]:
+        """The effects that a GM is offered by name."""
+        return ()
+
     def creatures(self) -> Collection[str]:
         return ()
 

@@ -10,8 +10,8 @@ from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import Rule
-from turnlog.schema.data import Action, Data, Event, GmAction
-from turnlog.schema.markers import Loaded, Name, NewName, Unlisted
+from turnlog.schema.data import Action, Component, Data, Event, GmAction
+from turnlog.schema.markers import Between, Loaded, Name, NewName, Secret, Unlisted
 from turnlog.state.world import World
 from turnlog.toolkit.grid.uvtt import SEGMENT_LIMIT, FloorPlan, Point, Span, read_floor_plan
 from turnlog.toolkit.grid.walls import BARRIERS, Barrier, Door, DoorName, Layout, hang_door, raise_walls
@@ -60,6 +60,9 @@ class ImportMap(GmAction):
     open_portals: Annotated[Literal["doors", "windows"], "Dungeondraft saves a window as a portal that is open"] = (
         "doors"
     )
+    across: Annotated[int | None, Between(1, 500), "for a plain picture, how many squares wide it is"] = None
+    replace: Annotated[bool, "first take away every wall and door"] = False
+    picture: Annotated[bool, "show the file's picture at the table"] = False
 
 
 class WallBuilt(Event):
@@ -94,6 +97,21 @@ class MapImported(Event):
     windows: int = 0
     object_walls: int = 0
     lights: int = 0
+
+
+class MapCleared(Event):
+    pass
+
+
+class PictureHung(Event):
+    file: Secret[str]
+
+
+class Hung(Component):
+    """The file whose picture the table shows."""
+
+    gm_only = True
+    file: str = ""
 
 
 class WallIndex(Data):
@@ -134,11 +152,13 @@ class Builder:
         rules.event("door-worked", text)(DoorWorked)
         rules.event("map-imported", MAP_IMPORTED)(MapImported)
         rules.event("map-laid", quiet=True)(MapLaid)
+        rules.event("map-cleared", "The old map is taken away.")(MapCleared)
+        rules.event("picture-hung", quiet=True)(PictureHung)
         rules.state(of="door")(Door)
         rules.readout(of="door")(corners)
         for decider in (self._add_wall, self._add_door, self._add_window, self._work_door, self._import_map):
             rules.decide(decider)
-        for evolver in (wall_built, window_set, door_added, door_worked, map_laid):
+        for evolver in (wall_built, window_set, door_added, door_worked, map_laid, map_cleared, picture_hung):
             rules.evolve(evolver)
 
     def _add_wall(self, turn: Turn, action: AddWall) -> None:
@@ -165,6 +185,10 @@ class Builder:
         plan = action.plan
         if plan is None:
             raise InputError(f'a map is read when its line is: declare "map {action.file}" as text')
+        if action.replace:
+            turn.emit(MapCleared(), self._rule)
+        if action.picture:
+            turn.emit(PictureHung(action.file), self._rule)
         glazed = action.open_portals == "windows"
         windows = tuple(span for span, is_open in plan.doors if is_open and glazed)
         doors = tuple((span, is_open) for span, is_open in plan.doors if not (is_open and glazed))
@@ -218,3 +242,16 @@ def map_laid(world: World, event: MapLaid) -> None:
     for name, (span, is_open) in zip(event.names, event.plan.doors, strict=True):
         hang_door(world, name, span, is_open, imported=True)
     world.update(Layout, picture=event.plan.size)
+
+
+def map_cleared(world: World, event: MapCleared) -> None:
+    for door in world.names("door"):
+        world.delete(door)
+    for key in list(world.all(Barrier)):
+        world.drop(Barrier, key)
+    world.put(Layout())
+    world.drop(Hung)
+
+
+def picture_hung(world: World, event: PictureHung) -> None:
+    world.put(Hung(event.file))

@@ -19,6 +19,7 @@ Point = tuple[Fraction, Fraction]
 Span = tuple[Fraction, Fraction, Fraction, Fraction]
 """X1, Y1, X2, Y2."""
 
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 NO_SHIFT = (Fraction(0), Fraction(0))
 
 
@@ -34,7 +35,18 @@ class FloorPlan(Data):
 
 
 def read_floor_plan(path: Path, fields: Mapping[str, Any]) -> FloorPlan:
-    return parse_floor_plan(decode(path.read_bytes()))
+    if path.suffix.lower() not in _PICTURES:
+        return parse_floor_plan(decode(path.read_bytes()))
+    from PIL import Image
+
+    if not fields.get("across"):
+        raise ValueError("a plain picture needs across=N, the number of squares from its left edge to its right")
+    try:
+        with Image.open(path) as picture:
+            width, height = picture.size
+    except (Image.UnidentifiedImageError, Image.DecompressionBombError):
+        raise ValueError("it is not a PNG, JPEG or WebP picture, or is far too large") from None
+    return FloorPlan(size=(Fraction(fields["across"]), Fraction(round(fields["across"] * 100 * height / width), 100)))
 
 
 def parse_floor_plan(text: str) -> FloorPlan:

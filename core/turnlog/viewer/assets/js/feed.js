@@ -1,92 +1,108 @@
-// The rulings as they come, the latest first. Each opens to its arithmetic and its rules.
+// The story so far, a turn at a time with the latest last. Each entry opens to its arithmetic and its rules.
 import { ask } from "./api.js";
-import { add, button, byId } from "./dom.js";
-import { badges, showGrounds, showSentences } from "./ruling.js";
+import { add, button, byId, folded, redraw } from "./dom.js";
+import { showGrounds, showSentences } from "./ruling.js";
 
 const PAGE = 30;
-const LETTERS_OF_LATEST = 130;
+const NEAR_THE_END = 80;
+
+const isAmendment = (record) => record.marks.includes("rewind");
+const toldOf = (record) =>
+  record.story
+    .filter(([, style]) => style !== "turn")
+    .map(([text]) => text)
+    .join(" ");
 
 export class Feed {
   records = [];
 
   constructor(table, onDispute) {
-    Object.assign(this, { table, onDispute });
-  }
-
-  get last() {
-    return this.records.at(-1)?.n ?? 0;
+    Object.assign(this, { table, onDispute, element: byId("story") });
   }
 
   // A rewind changes how earlier records read, and a full page may have a gap before it, so both start afresh.
   async catchUp(afresh) {
     const { as } = this.table.choices;
-    let news = await ask("feed", { as, after: afresh ? 0 : this.last });
-    const isRewound = !afresh && news.some((record) => record.marks.includes("rewind"));
-    if (isRewound) news = await ask("feed", { as });
-    if (afresh || isRewound || news.length === PAGE) {
-      this.records = [];
-      byId("rulings").replaceChildren();
-      if (news.length === PAGE) this.offerEarlier();
+    const last = afresh ? 0 : (this.records.at(-1)?.n ?? 0);
+    let news = await ask("feed", { as, after: last });
+    const amendment = !afresh && news.findLast(isAmendment);
+    if (amendment) news = await ask("feed", { as });
+    const { scrollHeight, scrollTop, clientHeight } = this.element;
+    const isFollowing = scrollHeight - scrollTop - clientHeight < NEAR_THE_END;
+    if (afresh || amendment || news.length === PAGE) this.restart(news);
+    else this.extend(news);
+    if (amendment && !this.table.view.gm) this.amendment = amendment;
+    if (isFollowing || amendment) this.toTheEnd();
+    const latest = this.records.findLast(
+      (record) => !record.isSetup && !record.undoneBy && !record.stopped && toldOf(record),
+    );
+    redraw(byId("latest"), latest?.n, (parent) => latest && this.tell(parent, latest));
+    this.showNotices();
+  }
+
+  toTheEnd() {
+    this.element.scrollTop = this.element.scrollHeight;
+  }
+
+  restart(records, hasEarlier = records.length === PAGE) {
+    Object.assign(this, { records: [], setup: null });
+    this.element.replaceChildren();
+    if (hasEarlier) {
+      button(this.element, "Earlier", async () => {
+        const earlier = await ask("feed", { as: this.table.choices.as, before: this.records[0].n });
+        this.restart([...earlier, ...this.records], earlier.length === PAGE);
+      });
     }
-    for (const record of news) byId("rulings").prepend(this.entry(record));
-    this.records.push(...news);
-    if (news.length || afresh) this.showLatest();
-    this.showStopped();
+    this.extend(records);
+  }
+
+  extend(records) {
+    for (const record of records) {
+      if (!record.isSetup) this.setup = null;
+      else this.setup ??= Object.assign(folded(this.element, "The GM arranges things."), { className: "setup" });
+      if (toldOf(record)) this.addEntry(this.setup ?? this.element, record);
+      const turn = !record.undoneBy && record.story.findLast(([, style]) => style === "turn");
+      if (turn) add(this.element, "h3", "", turn[0]);
+    }
+    this.records.push(...records);
   }
 
   // A queue that stopped is told of until its actor does something else, so a player who was away still learns of it.
-  showStopped() {
+  showNotices() {
     const { seat, isGm, actors } = this.table.view;
     const latest = new Map(this.records.filter((record) => !record.undoneBy).map((record) => [record.actor, record]));
     const isMine = (record) => (isGm ? record.by === seat : actors.includes(record.actor));
-    byId("stopped").replaceChildren();
-    for (const record of latest.values()) {
-      if (record.stopped && isMine(record)) add(byId("stopped"), "p", "notice mark-waiver", record.stopped);
-    }
-  }
-
-  offerEarlier() {
-    const more = button(byId("rulings"), "Earlier rulings", async () => {
-      more.remove();
-      const earlier = await ask("feed", { as: this.table.choices.as, before: this.records[0].n });
-      this.records.unshift(...earlier);
-      for (const record of [...earlier].reverse()) byId("rulings").append(this.entry(record));
-      if (earlier.length === PAGE) this.offerEarlier();
+    const stopped = [...latest.values()].filter((record) => record.stopped && isMine(record));
+    redraw(byId("notices"), [stopped.map(({ n }) => n), this.amendment?.n], (parent) => {
+      for (const record of stopped) add(parent, "p", "notice warn", record.stopped);
+      if (!this.amendment) return;
+      const notice = add(parent, "p", "notice warn");
+      const taken = this.records.find(({ undoneBy, isSetup }) => undoneBy === this.amendment.n && !isSetup);
+      const what = taken && toldOf(taken) ? ` It changes from: ${taken.story[0][0]}` : "";
+      add(notice, "span", "", `The GM has amended the game. ${toldOf(this.amendment)}${what}`);
+      button(notice, "Seen", () => {
+        this.amendment = null;
+        this.showNotices();
+      });
     });
   }
 
-  showLatest() {
-    byId("latest").replaceChildren();
-    for (const { told } of this.records
-      .filter((record) => !record.stopped)
-      .slice(-3)
-      .reverse()) {
-      const sentences = told.filter(([, style]) => style !== "step");
-      const style = sentences.some(([, each]) => each === "refusal")
-        ? "bad"
-        : byId("latest").children.length
-          ? "soft"
-          : "";
-      add(byId("latest"), "p", style, sentences.map(([text]) => text).join(" "));
-      if (byId("latest").textContent.length > LETTERS_OF_LATEST) break;
-    }
+  tell(parent, record) {
+    for (const [sides, face] of record.dice) add(parent, "span", `die d${sides}`, face).title = `d${sides}`;
+    parent.append(toldOf(record));
   }
 
-  entry(record) {
-    const details = add(document.createDocumentFragment(), "details", record.undoneBy ? "undone" : "");
-    const summary = add(details, "summary");
-    add(summary, "b", "", `#${record.n} ${record.line} `);
-    badges(summary, [...record.marks, ...(record.undoneBy ? ["undone"] : [])]);
+  addEntry(parent, record) {
+    const details = add(parent, "details", record.undoneBy ? "undone" : "");
+    this.tell(add(add(details, "summary"), "span", record.marks.includes("refusal") ? "refusal" : ""), record);
     const posted = new Date(record.posted);
     const dateStyle = posted.toDateString() === new Date().toDateString() ? undefined : "medium";
     const time = record.posted && posted.toLocaleString([], { dateStyle, timeStyle: "short" });
-    add(summary, "span", "when", [record.by, time].filter(Boolean).join(", "));
-    for (const [text, style] of record.told) if (style !== "step") add(summary, "p", style, text);
-    if (record.undoneBy) add(details, "p", "notice mark-undone", `Undone by #${record.undoneBy}`);
+    add(details, "p", "soft", [`Record ${record.n}`, record.by, time].filter(Boolean).join(", "));
+    if (record.undoneBy) add(details, "p", "warn", `Undone by record ${record.undoneBy}`);
     showSentences(details, record.told);
-    const mayDispute = this.table.view.gm && !record.undoneBy && !record.marks.includes("rewind");
+    const mayDispute = this.table.view.gm && !record.undoneBy && !isAmendment(record);
     if (mayDispute) button(add(details, "div", "buttons"), "What if…", () => this.onDispute(record));
     showGrounds(details, record);
-    return details;
   }
 }

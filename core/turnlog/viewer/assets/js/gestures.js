@@ -3,8 +3,10 @@ const SLOP = 8;
 const KEY_STEPS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 const KEY_ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 
-export function listenForGestures(element, camera, redraw, tap) {
+// `grab` may give something to drag in place of the map, with move(x, y) and drop(x, y).
+export function listenForGestures(element, camera, redraw, tap, grab) {
   const fingers = new Map();
+  let held = null;
   let travelled = 0;
   const within = (event) => {
     const { left, top } = element.getBoundingClientRect();
@@ -17,6 +19,7 @@ export function listenForGestures(element, camera, redraw, tap) {
   };
   element.onpointerdown = (event) => {
     travelled = fingers.size ? Infinity : 0;
+    held = fingers.size ? null : grab(...within(event));
     fingers.set(event.pointerId, within(event));
     if (event.isTrusted) element.setPointerCapture(event.pointerId);
   };
@@ -27,12 +30,15 @@ export function listenForGestures(element, camera, redraw, tap) {
     const after = grip();
     travelled += Math.hypot(after.x - before.x, after.y - before.y);
     if (travelled < SLOP) return;
+    if (held) return held.move(after.x, after.y);
     camera.pan(after.x - before.x, after.y - before.y);
     if (before.span && after.span) camera.zoom(after.span / before.span, after.x, after.y);
     redraw();
   };
   element.onpointerup = (event) => {
-    if (fingers.delete(event.pointerId) && travelled < SLOP) tap(...within(event));
+    if (!fingers.delete(event.pointerId)) return;
+    if (travelled < SLOP) tap(...within(event));
+    else held?.drop(...within(event));
   };
   element.onpointercancel = (event) => fingers.delete(event.pointerId);
   element.onwheel = (event) => {

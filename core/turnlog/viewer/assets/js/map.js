@@ -36,8 +36,17 @@ export class MapView {
       this.camera,
       () => this.draw(),
       (x, y) => onTap(this.whatIsAt(x, y)),
+      (x, y) => this.grab(x, y),
     );
     new ResizeObserver(() => this.reframe(!this.camera.movedByHand)).observe(this.canvas);
+  }
+
+  grab() {
+    return null;
+  }
+
+  radiusOf({ size }) {
+    return size > 1 ? Math.max(this.radius, size * this.camera.scale * 0.42) : this.radius;
   }
 
   show(moment, picture = null) {
@@ -72,7 +81,7 @@ export class MapView {
 
   whatIsAt(x, y) {
     const point = this.camera.inScene(x, y);
-    const near = (spots) => spots.find((spot) => Math.hypot(spot.x - x, spot.y - y) <= this.radius + 3)?.label;
+    const near = (spots) => spots.find((spot) => Math.hypot(spot.x - x, spot.y - y) <= this.radiusOf(spot) + 3)?.label;
     const areas = this.ground.areas.filter((area) => area.label && encloses(area.points, ...point));
     const places = [near(this.spotsOf("mark")), ...areas.map((area) => area.label).reverse()].filter(Boolean);
     return { point, token: near(this.tokens), places };
@@ -106,7 +115,7 @@ export class MapView {
       const d = `M${token.trueX} ${token.trueY}L${token.x} ${token.y}`;
       if (Math.hypot(token.x - token.trueX, token.y - token.trueY) > this.radius)
         drawn(below, "path", { class: "line tether", d });
-      drawToken(pieces, this.members.get(token.label), token.style, token.x, token.y, this.radius);
+      drawToken(pieces, this.members.get(token.label), token.style, token.x, token.y, this.radiusOf(token));
     }
     this.placeWords(labels, marks, lines);
   }
@@ -117,7 +126,7 @@ export class MapView {
     this.radius = this.tokens.length > MOST_FULL_TOKENS ? 5 : full;
     nudgeApart(this.tokens, this.radius);
     for (const token of this.tokens)
-      token.box = around(token.x, token.y, this.radius + (token.style === "active" ? 5 : 3));
+      token.box = around(token.x, token.y, this.radiusOf(token) + (token.style === "active" ? 5 : 3));
     labels.tokens = this.tokens.map((token) => token.box);
   }
 

@@ -1,10 +1,10 @@
 // How things stand: whose turn it is, the ruleset's own panels, and who is who.
-import { add, drawn } from "./dom.js";
-import { drawToken } from "./tokens.js";
+import { add } from "./dom.js";
+import { drawBadge } from "./tokens.js";
 
 const MOST_ROWS = 200;
 const MOST_ROWS_BEFORE_THE_CAST = 8;
-const SIGNS = { active: "▶ ", done: "✓ ", failed: "✗ " };
+export const SIGNS = { active: "▶ ", done: "✓ ", failed: "✗ " };
 
 // Short rows, such as a turn order's, stand side by side.
 const isBrief = (rows) => rows.length > 2 && rows.every(([text, note]) => text.length + note.length <= 18);
@@ -32,14 +32,7 @@ export function showPanels(parent, { status, panels, cast }) {
   first.sort((one, other) => isMany(one) - isMany(other)).forEach(showPanel);
   if (members.length) add(parent, "h3", "", "Who is who");
   listSome(Object.assign(add(parent, "ul", "cast"), { id: "cast" }), members, (item, member) => {
-    const svg = drawn(item, "svg", {
-      class: "map",
-      width: 26,
-      height: 26,
-      viewBox: "-13 -13 26 26",
-      "aria-hidden": true,
-    });
-    drawToken(svg, { ...member, name: "" }, "", 0, 0, 12);
+    drawBadge(item, member);
     const words = add(item, "span");
     add(words, "b", "", member.name);
     add(

@@ -1,5 +1,13 @@
 // The rows that turnlog sends, by name, and the boxes round them.
-export const shapeOf = ([kind, style, points, label, key, texture]) => ({ kind, style, points, label, key, texture });
+export const shapeOf = ([kind, style, points, label, key, texture, size]) => ({
+  kind,
+  style,
+  points,
+  label,
+  key,
+  texture,
+  size,
+});
 
 export function memberOf([name, initials, side, symbol, health, state, words, listed]) {
   return { name, initials, side, symbol, health, state, words, listed };

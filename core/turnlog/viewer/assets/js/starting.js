@@ -1,40 +1,37 @@
-// With no game yet, the GM puts its opening script together from a ruleset, an example, pasted text and files.
+// Starting a game: a new one, a ready-made adventure, or a script.
 import { ask, tell } from "./api.js";
-import { add, button, byId } from "./dom.js";
-import { fileChooser } from "./uploads.js";
+import { cardButton } from "./cards.js";
+import { add, button, byId, folded, named, tickBox } from "./dom.js";
+import { inWords } from "./words.js";
 
 export async function showStart(onStarted) {
-  const { rulesets, examples } = await ask("starts");
-  const panel = byId("starting");
-  panel.replaceChildren();
-  add(panel, "h2", "", "Start a game");
-  const menu = Object.assign(add(panel, "select"), { ariaLabel: "A ruleset or an example" });
-  const script = Object.assign(add(panel, "textarea"), {
-    rows: 14,
-    ariaLabel: "The opening script",
-    spellcheck: false,
-  });
-  script.placeholder = "…or paste a script here";
-  add(menu, "option", "", "Choose a ruleset or an example…").value = "";
-  const group = (label) => Object.assign(add(menu, "optgroup"), { label });
-  const [empty, ready] = [group("An empty game"), group("An example, ready to play")];
-  for (const { name, title } of rulesets) add(empty, "option", "", `${name}: ${title}`).value = `use ${name}\n`;
-  for (const { name, about, script: text } of examples) add(ready, "option", "", `${name}: ${about}`).value = text;
-  menu.onchange = () => {
-    const files = script.value.split("\n").filter((line) => /^(roster|map|bestiary|include) "/.test(line));
-    script.value = [menu.value.trimEnd(), ...files, ""].join("\n");
-  };
-  fileChooser(panel, (line) => {
-    script.value = `${script.value.trimEnd()}\n${line}\n`.trimStart();
-  });
-  const said = add(panel, "div", "bad");
-  const start = async () => {
-    said.replaceChildren();
+  const { games, examples } = await ask("starts");
+  const page = byId("starting");
+  page.replaceChildren();
+  const trouble = add(page, "p", "bad");
+  const start = async (body) => {
     try {
-      onStarted((await tell("start", { script: script.value })).findings);
+      await onStarted((await tell("start", body)).findings);
     } catch (error) {
-      for (const line of error.message.split("\n")) add(said, "p", "", line);
+      trouble.textContent = error.message;
+      trouble.scrollIntoView();
     }
   };
-  button(panel, "Start the game", start).className = "main";
+  add(page, "h2", "", "A new game");
+  const fresh = add(page, "div", "cards");
+  const travel = tickBox(page, "With wilderness travel between the fights");
+  for (const { title, script, withTravel } of games)
+    cardButton(fresh, { title }, () => start({ script: (travel.checked && withTravel) || script }));
+  add(page, "h2", "", "A ready-made adventure");
+  const gameOf = ({ uses }) => games.find(({ name }) => uses.includes(name))?.title ?? "Wilderness travel";
+  for (const title of new Set([...games.map((game) => game.title), ...examples.map(gameOf)])) {
+    const own = examples.filter((example) => gameOf(example) === title);
+    if (own.length) add(page, "h3", "", title);
+    const list = add(page, "div", "cards");
+    for (const { name, about } of own)
+      cardButton(list, { title: inWords(name.split("/").at(-1)), detail: about }, () => start({ example: name }));
+  }
+  const typed = folded(page, "Start from a script");
+  const script = named(Object.assign(add(typed, "textarea"), { rows: 10, spellcheck: false }), "The opening script");
+  button(typed, "Start the game", () => start({ script: script.value })).className = "main";
 }

@@ -45,3 +45,14 @@ export function nudgeApart(spots, radius) {
     });
   }
 }
+
+export function drawBadge(parent, member, style = "") {
+  const svg = drawn(parent, "svg", {
+    class: "map",
+    width: 26,
+    height: 26,
+    viewBox: "-13 -13 26 26",
+    "aria-hidden": true,
+  });
+  drawToken(svg, { ...member, name: "" }, style, 0, 0, 12);
+}

@@ -1,0 +1,1 @@
+from support.browsing import browser, table  # noqa: F401
