@@ -42,7 +42,7 @@ def test_a_fight_is_prepared_and_played(table, tmp_path):
     press(gm, "Wall")
     for corner in ((8.5, -0.5), (8.5, 10.5)):
         gm.mouse.click(*square(gm, *corner))
-    expect(gm.locator("#story")).to_contain_text("A wall runs through 9,0 and 9,11")
+    expect(gm.locator("#story")).to_contain_text("A wall runs through (9,0) and (9,11)")
     gm.keyboard.press("Escape")
 
     press(gm, "+ Character")
@@ -139,6 +139,7 @@ def test_the_road_leads_to_a_fight_and_back(table):
     gm = table.gm()
     main_button(gm, "Set out")
     main_button(gm, "Travel")
+    expect(gm.locator("#form")).to_be_visible()
     x, y = token(gm, "Party")
     gm.mouse.click(x + 60, y + 35)
     go(gm)
@@ -202,7 +203,8 @@ def test_a_hexcrawl_player_chooses_a_duty_and_a_heading(table):
     press(gm, "Crossing")
     expect(gm.locator("#playing")).to_be_visible()
     guide = table.player("Guide")
-    press(guide, "Duty")
+    press(guide, "Guide", "#who")
+    press(guide, "Duty", "#cards")
     press(guide, "navigator", "#form")
     go(guide)
     x, y = token(guide, "Party")

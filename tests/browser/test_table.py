@@ -31,6 +31,7 @@ def test_odds_a_double_tap_and_a_move_that_provokes(table):
     assert table.lines()[len(before) :] == ["Ann: attack Ogre using=Sword", "Ann: end"]
 
     expect(gm.locator("#who")).to_have_text("Ogre")
+    expect(gm.locator("#story")).to_contain_text("Ogre's turn")
     drag(gm, token(gm, "Ogre"), square(gm, 6, 0))
     expect(gm.locator("#form output")).to_contain_text("Provokes Ann and Bob")
     go(gm)
@@ -153,7 +154,7 @@ def test_a_dispute_is_adopted_as_its_controls_last_stood(table):
     gm.get_by_label("The reason").fill("the die was a 12")
     for face in ("3", "12"):
         gm.get_by_label("Attack dice").fill(face)
-        expect(gm.locator("#dialog .beside")).to_contain_text(f"rolled {face}")
+        expect(gm.locator("#dialog .beside")).to_contain_text(f"reported {face}")
     expect(gm.locator("#dialog .beside")).to_contain_text(re.compile("a miss.*would be.*a hit"))
     assert table.api("state")["actors"]["Ogre"]["hp"] == 90
     press(gm, "Adopt this ruling")

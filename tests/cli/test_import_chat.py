@@ -133,3 +133,84 @@ def test_a_file_that_is_no_chat_is_named_and_nothing_is_saved(turnlog, chat, cau
 def test_no_order_of_lines_loses_a_roll(lines):
     rolls = sum(len(post.rolls) for post in turnlog_read_chat("\n".join(lines)).posts)
     assert rolls == sum(line.count("⇒") + (line.count("=") == 2 and "⇒" not in line) for line in lines)
+
+
+CAST = """use srd5
+add Rogue class=rogue level=3 dex=16 weapons=rapier
+add Knight class=fighter level=5 str=16 weapons=longsword features=Defense hp=10 max-hp=40
+add Wizard class=wizard level=7 int=16 spells=Fireball
+add Priest class=cleric level=3 wis=16 spells="Cure Wounds" subclass=none
+add Ogre like=Ogre
+add Shade side=monsters ac=10 hp=59 resist=slashing
+"""
+HIT = "To Hit: 1d20 (12) + 6 = 18"
+
+
+def played(turnlog, chat):
+    Path("chat.txt").write_text(chat, "utf-8")
+    Path("cast.turns").write_text(CAST)
+    done = turnlog("import-chat", "chat.txt", "--game", "cast.turns", "-o", "draft.turns")
+    return done.out + done.err, Encounter.from_text(Path("draft.turns").read_text("utf-8")).state()["actors"]
+
+
+@pytest.mark.parametrize(
+    ("chat", "who", "hp"),
+    [
+        (
+            "Rogue attacks with a Rapier!\nOgre\nTo Hit: 2d20kh1 (2, 15) + 5 = 20\n"
+            "Damage: 1d8 (4) + 3 + 2d6 (3, 5) = 15",
+            "Ogre",
+            44,
+        ),
+        ("Rogue attacks with a Rapier!\nOgre\nTo Hit: 2d20kl1 (19, 3) + 5 = 8\nMiss!", "Ogre", 59),
+        (
+            "Rogue attacks with a Rapier!\nOgre\nTo Hit: 1d20 (15) + 5 = 20\nDamage: 1d8 (4) + 3 + 2d6 (3, 5) = 15",
+            "Ogre",
+            44,
+        ),
+        (
+            f"Knight attacks with a Longsword!\nOgre\nAttack 1\n{HIT}\n"
+            f"Damage: 1d8 (1) + 3 = 4\nAttack 2\n{HIT}\nDamage: 1d8 (2) + 3 = 5",
+            "Ogre",
+            50,
+        ),
+        (f"Knight attacks with a 2-Handed Longsword!\nOgre\n{HIT}\nDamage: 1d10 (10) + 3 = 13", "Ogre", 46),
+        (f"Knight attacks with a Longsword!\nShade\n{HIT}\nDamage: (1d8 (6) + 3 [slashing]) / 2 = 4", "Shade", 55),
+        (
+            "Wizard casts Fireball!\nOgre\nDEX Save: 1d20 (2) - 1 = 1; Failure!\n"
+            "Damage: 9d6 (1, 1, 1, 1, 1, 1, 1, 1, 6) = 14",
+            "Ogre",
+            45,
+        ),
+        ("Priest casts Cure Wounds!\nKnight\nDamage: -1d8 (5) - 3 [heal] = -8", "Knight", 18),
+        ("Priest casts Cure Wounds!\nKnight\nHealing: -(1d8 (5) + 3) [heal] = -8", "Knight", 18),
+        ("Priest wrote:\nCure Wounds on Knight: 1d8 + 3 ⇒ (4) + 3 = 7", "Knight", 17),
+        (
+            "Rogue wrote:\nRapier vs Ogre: 1d20 + 5 ⇒ (3) + 5 = 8\n"
+            "Advantage: 1d20 + 5 ⇒ (16) + 5 = 21\nDamage: 1d8 + 3 ⇒ (2) + 3 = 5\nSneak Attack: 2d6 ⇒ (3, 4) = 7",
+            "Ogre",
+            47,
+        ),
+        ("GM wrote:\nOgre attack vs Knight: 1d20 + 6 ⇒ (15) + 6 = 21\nDamage: 2d8 + 4 ⇒ (1, 1) + 4 = 6", "Knight", 4),
+        (
+            "Knight wrote:\n"
+            "Knight rolled 18 using 1d20+6.  Longsword attack vs Ogre.\nKnight rolled 9 using 1d8+3.  Damage.",
+            "Ogre",
+            50,
+        ),
+    ],
+)
+def test_an_honest_post_is_borne_out_and_plays_as_it_was_posted(turnlog, chat, who, hp):
+    told, actors = played(turnlog, chat)
+    assert "Not borne out" not in told and actors[who]["hp"] == hp
+
+
+@pytest.mark.parametrize(
+    ("chat", "finding"),
+    [
+        (f"Knight attacks with a Longsword!\nOgre\n{HIT}\nDamage: 1d8 (9) + 3 = 12", "has no face 9"),
+        ("Wizard casts Fireball!\nDC: 17\nOgre\nDEX Save: 1d20 (2) - 1 = 1; Failure!", "posted as 17, and is 14"),
+    ],
+)
+def test_an_impossible_die_and_a_wrong_dc_are_listed(turnlog, chat, finding):
+    assert finding in " ".join(played(turnlog, chat)[0].split())

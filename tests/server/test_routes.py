@@ -14,9 +14,19 @@ from turnlog.server.preparing import _setup_of
 from turnlog.server.table import Table
 
 ANYONES = [("GET", each) for each in ("state", "records", "stream", "view", "feed")]
-ANYONES += [("POST", each) for each in ("act", "odds", "complete")]
-GMS = [("GET", "starts"), ("GET", "seats"), ("PUT", "files/cast.csv")]
-GMS += [("POST", each) for each in ("start", "seats", "revoke", "receipt", "reveal", "whatif")]
+ANYONES += [("POST", each) for each in ("act", "odds", "preview", "complete")]
+GMS = [
+    ("GET", "starts"),
+    ("GET", "seats"),
+    ("GET", "creatures"),
+    ("GET", "editable"),
+    ("GET", "network"),
+    ("PUT", "files/cast.csv"),
+]
+GMS += [
+    ("POST", each)
+    for each in ("start", "seats", "revoke", "receipt", "reveal", "whatif", "trial", "invitations", "network")
+]
 
 
 def test_a_post_is_answered_with_its_record_even_if_it_is_refused(ann, log, turnlog):
@@ -80,7 +90,7 @@ def test_no_route_tells_a_player_of_the_hidden(gm, ann, bob):
     for line in ("", "G", "Ann: attack ", "Bob: attack ", "Ghost: attack ", "ask range Ann "):
         assert "Ghost" not in str(ok(ann.post("complete", json={"line": line})))
     for line in ("Ann: attack {}", "{}: attack Ann", "Ann: attack {}x", "remove {}"):
-        for route in ("odds", "complete"):
+        for route in ("odds", "preview", "complete"):
             ghost, wight = (
                 ann.post(route, json={"line": line.format(name), "actor": name}).text.replace(name, "X")
                 for name in ("Ghost", "Wight")

@@ -166,3 +166,24 @@ def test_a_damaged_export_is_read_or_adds_nothing(tmp_path_factory, make, random
         assert enrol(game, tmp_path_factory.mktemp("export"), data)["hero"]
     except InputError as error:
         assert "hero.json" in str(error) and len(game) == 0
+
+
+def read(tmp_path, text):
+    (tmp_path / "a.json").write_text(text)
+    return Encounter.from_text(f'use srd5\nroster "{(tmp_path / "a.json").as_posix()}"').state()["actors"]["Priest"]
+
+
+def test_numbers_may_have_a_point_and_may_not_be_infinite(tmp_path):
+    text = json.dumps(foundry())
+    assert read(tmp_path, json.dumps(json.loads(text, parse_int=float))) == read(tmp_path, text)
+    assert read(tmp_path, text.replace('"proficient": 0', '"proficient": "0"')) == read(tmp_path, text)
+    with pytest.raises(InputError, match="Infinity is not a number"):
+        read(tmp_path, text.replace('"value": 14', '"value": Infinity'))
+
+
+def test_a_bonus_that_is_not_applied_is_named_and_death_saves_are_kept(tmp_path):
+    actor = foundry(hp=0)
+    actor["system"]["bonuses"] = {"mwak": {"damage": "1d4"}}
+    actor["system"]["attributes"]["death"] = {"failure": 2}
+    sheet = read(tmp_path, json.dumps(actor))
+    assert "a bonus of 1d4 to melee weapon damage" in sheet["manual"] and sheet["death-failures"] == 2

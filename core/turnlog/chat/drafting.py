@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 import attrs
 
 from turnlog.chat.labels import is_a_roll
 from turnlog.chat.reading import with_damage_joined
-from turnlog.chat.scribe import STAND_IN, Attempt, Scribe, dice_of, pasted, sides_of
+from turnlog.chat.scribe import STAND_IN, Attempt, Scribe, dice_of, named_within, pasted, sides_of
+from turnlog.dice.pasted import read_post
 from turnlog.encounter import Encounter
 from turnlog.errors import InputError
 from turnlog.log.record import Record
@@ -55,6 +57,7 @@ class _Writer:
         rolls = tuple(each for each in post.rolls if is_a_roll(each.text))
         unread = [each.text for each in post.rolls if each not in rolls]
         self.draft.counts["unread"] += len(unread)
+        self.draft.findings += [f"{_source(post)}: {_why_unread(each)}." for each in unread]
         return post._replace(rolls=rolls, text="\n".join((*unread, post.text)))
 
     def add_the_cast(self, posts: Sequence[ChatPost]) -> None:
@@ -90,6 +93,7 @@ class _Writer:
                 self.draft.counts["roll"] += 1
             else:
                 self._comment(roll.text)
+                self.draft.findings.append(f'{_source(post)}: "{_one_line(roll.text)}" could not be played.')
                 self.draft.counts["unread"] += 1
 
     def _own_verbs(self) -> list[str]:
@@ -116,11 +120,16 @@ class _Writer:
                 steps.append(step)
             else:
                 break
+        for words in attempt.might_add if _faults(record) else ():
+            with suppress(InputError):
+                if _faults(other := trial.fork().declare(f"{line} {words}")) < _faults(record):
+                    line, record = f"{line} {words}", other
+                    break
         if record.refused and self.scribe.trusts_posts:
             return record.refused.text
         for step in steps:
             self._play(step)
-        claims = list(_claims_not_borne_out(record, attempt.rolls))
+        claims = list(dict.fromkeys(_claims_not_borne_out(record, attempt.rolls)))
         self.draft.findings += [f"{_source(post)}: {each}" for each in claims]
         self._play(f"{line} note={quote(_one_line('. '.join((_source(post), *claims))))}", post)
         self.draft.counts[record.action or ""] += len(attempt.rolls)
@@ -145,7 +154,10 @@ class _Writer:
             return self.game.world.named(name) or (alike[0] if is_short else name)
 
         rolls = tuple(each._replace(target=known(each.target)) for each in post.rolls)
-        return post._replace(actor=known(post.actor), targets=tuple(map(known, post.targets)), rolls=rolls)
+        # A GM posts for the monsters, and names them in the labels.
+        labels = (each.label for each in rolls if each.purpose and not self.game.world.named(known(post.actor)))
+        actor = next((name for each in labels if (name := named_within(each, actors))), known(post.actor))
+        return post._replace(actor=actor, targets=tuple(map(known, post.targets)), rolls=rolls)
 
     def _tried(self, line: str) -> Record | None:
         with suppress(InputError):
@@ -161,6 +173,18 @@ class _Writer:
 
     def _comment(self, text: str) -> None:
         self.draft.lines.append(f"# {_one_line(text.replace(chr(10), ' / '))}")
+
+
+def _faults(record: Record) -> float:
+    return inf if record.refused else sum(fact.name == "paste-differs" for fact in record.events)
+
+
+def _why_unread(text: str) -> str:
+    try:
+        read_post(text)
+    except InputError as error:
+        return str(error).partition("; report its")[0]
+    return f'"{_one_line(text)}" has no result'
 
 
 def _step_toward(game: Encounter, refused: Record) -> str | None:
@@ -181,7 +205,10 @@ def _claims_not_borne_out(record: Record, rolls: Sequence[PostedRoll]) -> Iterat
         words = ("a miss", "a hit") if "hit" in outcome else ("a failure", "a success")
         ruled = outcome.get("hit", outcome.get("success"))
         if roll.succeeds is not None and ruled is not None and ruled != roll.succeeds:
-            yield f"It was posted as {words[roll.succeeds]}, and is {words[ruled]}."
+            whose = f"{roll.target}'s save" if roll.purpose == "save" and roll.target else "It"
+            yield f"{whose} was posted as {words[roll.succeeds]}, and is {words[ruled]}."
+        if roll.dc is not None and outcome.get("dc") not in (None, roll.dc):
+            yield f"The DC was posted as {roll.dc}, and is {outcome['dc']}."
 
 
 def _source(post: ChatPost) -> str:

@@ -23,6 +23,7 @@ _FILLER = re.compile(
     r"(?i)\b(?:rolls?|rolling|rolled|with|an?|the|for|makes?|using|(?:vs\.? )?dc ?\d+)\b|\(.*?\)|[-:!,]"
 )
 _OUTCOME = re.compile(r"(?i); ?(success|failure)!?$")
+_LABEL_AFTER = re.compile(r"(?<=\d)\. +([^\W\d].*?)\.?$")
 _NEXT_LABEL = re.compile(r"(?<=[\d`)\]])[ ,;.]+(?=\**[A-Za-z][\w ']{0,30}\**:)")
 
 
@@ -42,13 +43,15 @@ def rolls_in(line: str, heading: str = "") -> Iterator[PostedRoll]:
     pieces = [line] if is_a_roll(_OUTCOME.sub("", line)) else _NEXT_LABEL.split(line[:LONGEST])
     for piece in pieces:
         outcome, text = _OUTCOME.search(piece), _OUTCOME.sub("", piece).strip()
-        if (die := DIE.search(text)) and is_a_roll(text):
+        if (after := _LABEL_AFTER.search(text)) and is_a_roll(text[: after.start()]):
+            yield labelled(text[: after.start()], after[1])
+        elif (die := DIE.search(text)) and is_a_roll(text):
             before, colon, _ = plain(text[: die.start()]).rpartition(":")
             comment = re.search(r"(?i)(?:reason:|#) *(.+)", text[die.end() :])
             words = plain(comment[1]) if comment else before if colon else plain(text[: die.start()]).rstrip("( ")
             words = heading if words.lower() in ("", "result", "rolling", "rolled") else words
             yield labelled(text, words)._replace(succeeds=outcome and outcome[1].lower() == "success")
-        elif die and re.search(r"[=⇒] ?`?-?\d", text):
+        elif die and re.search(r"[=⇒] ?[`(]?-?\d|rolled -?\d+ using", text):
             yield PostedRoll(text)  # It cannot be read, and will be counted as that.
 
 

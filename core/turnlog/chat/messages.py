@@ -10,7 +10,8 @@ _TITLE = re.compile(
     r"(?:An? )?(?P<actor>.{1,80}?) (?:makes an? (?P<roll>.+)|attacks with (?:an? |the )?(?P<weapon>.+)"
     r"|casts (?P<spell>.+)|(?:uses|has an?|attempts to|performs) (?P<other>.+))!"
 )
-_NO_ONE = re.compile(r"(?i)meta|spell slots|effect|description|no target|miss!?|.*[:◉〇<].*|.{60,}")
+_REPEAT = r"(?:attack|damage|save|iteration) \d+"
+_NO_ONE = re.compile(rf"(?i){_REPEAT}|meta|spell slots|effect|description|no target|miss!?|.*[:◉〇<].*|.{{60,}}")
 _DICE_COMMAND = re.compile(r"(?:<@!?\d+>|@(?P<name>.+?)) *(?::game_die:|🎲)")
 
 
@@ -56,6 +57,10 @@ def _under_their_targets(lines: Sequence[str], heading: str) -> tuple[tuple[Post
             dc = stated
         elif words.lower() in ("meta", "no target"):
             target = ""
-        elif not _NO_ONE.fullmatch(words) and re.match(r"[\w ()!]+:", plain(following)) and "<" not in following:
+        elif (
+            not _NO_ONE.fullmatch(words)
+            and re.match(rf"(?i)[\w ()!]+:|{_REPEAT}", plain(following))
+            and "<" not in following
+        ):
             targets.append(target := words)
     return tuple(rolls), tuple(targets)

@@ -1,5 +1,6 @@
 """Reading a saved chat with whichever reader knows it, and putting together what belongs together."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from turnlog.script.tables import file_content
 
 MOST_POSTS = 5_000
 MOST_LINES = 50_000
+_THREE_PARTS = re.compile(
+    r"(?P<lead>Rolling |[^:=⇒]{1,80}: )?(?P<formula>[^=⇒]+)(?P<sign> [=⇒] )(?P<working>[^=⇒]+) = (?P<total>\d+)"
+)
 
 
 def hooks_for(rulesets: Iterable[Ruleset]) -> Any:
@@ -55,13 +59,15 @@ def with_damage_joined(posts: Sequence[ChatPost]) -> list[ChatPost]:
 
 
 def _summed(rolls: Sequence[PostedRoll]) -> tuple[PostedRoll, ...]:
-    """Several rolls of damage for one blow, as Roll20 gives for two types, are one."""
+    """Several rolls of damage for one blow, as for two types or a sneak attack, are one."""
     summed: list[PostedRoll] = []
     for roll in rolls:
-        if summed and roll.purpose == summed[-1].purpose == "damage" and roll.target == summed[-1].target:
-            first, second = (each.text.removeprefix("Rolling ").split(" = ") for each in (summed[-1], roll))
-            if len(first) == len(second) == 3 and first[2].isdecimal() and second[2].isdecimal():
-                text = f"Rolling {first[0]} + {second[0]} = {first[1]}+{second[1]} = {int(first[2]) + int(second[2])}"
+        if summed and roll.purpose == summed[-1].purpose == "damage" and roll.target in (summed[-1].target, ""):
+            first, second = (_THREE_PARTS.fullmatch(each.text) for each in (summed[-1], roll))
+            if first and second:
+                formula, working = (f"{first[part]} + {second[part]}" for part in ("formula", "working"))
+                total = int(first["total"]) + int(second["total"])
+                text = f"{first['lead'] or ''}{formula}{first['sign']}{working} = {total}"
                 if is_a_roll(text):
                     summed[-1] = summed[-1]._replace(text=text)
                     continue

@@ -18,6 +18,8 @@ class Attempt(NamedTuple):
 
     line: str
     rolls: tuple[PostedRoll, ...] = ()
+    might_add: tuple[str, ...] = ()
+    """Fields that a post may not state, such as a higher slot. The first that accounts for its dice is added."""
 
 
 class Dice(NamedTuple):
@@ -28,12 +30,14 @@ class Dice(NamedTuple):
     total: int
     pools: tuple[tuple[int, int], ...]
     """How many dice of how many sides."""
+    worked_out: int | None
+    """What its own faces come to, whatever total it gives."""
 
 
 def dice_of(roll: PostedRoll) -> Dice:
     post = read_post(roll.text)
     pools = tuple((each.count, each.sides) for each in post.expression.root.pools())
-    return Dice(post.formula, post.expression.modifier, post.total, pools)
+    return Dice(post.formula, post.expression.modifier, post.total, pools, post.worked_out)
 
 
 def pasted(roll: PostedRoll, name: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ def read_export(path: Path, rulesets: Sequence[Ruleset]) -> Sequence[Character] 
     if path.suffix.lower() != ".json" and not content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n\t").startswith(b"{"):
         return None
     try:
-        data = json.loads(decode(content))
+        data = json.loads(decode(content), parse_float=_plain_number, parse_constant=_plain_number)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}") from None
     names = [each.name for each in rulesets]
@@ -28,12 +29,19 @@ def read_export(path: Path, rulesets: Sequence[Ruleset]) -> Sequence[Character] 
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: a part of this export is missing or malformed ({error!r})") from error
+        cause = f"it has no {error}" if isinstance(error, KeyError) else "a number or a list is something else"
+        raise InputError(f"{path}: a part of this export is missing or malformed: {cause}") from error
     if not characters:
         raise InputError(f"{path}: {_described(data)}, which is no character that {' or '.join(names)} can read")
     if not all(isinstance(each.name, str) and each.name.strip() for each in characters):
         raise InputError(f"{path}: the character has no name")
     return characters  # type: ignore[no-any-return]
+
+
+def _plain_number(text: str) -> int | float:
+    if not isfinite(number := float(text)):
+        raise ValueError(f"{shorten(text)} is not a number")
+    return int(number) if number.is_integer() else number
 
 
 def _described(data: Any) -> str:

@@ -126,24 +126,25 @@ def _usual_cards(form: Mapping[str, Any], offers: Mapping[str, list[dict[str, An
         group = "Actions" if is_plain and not form["isCore"] else "More"
         yield Card(in_words(verb), verb, group=group, asks=asks, fits=form["anytime"] or is_plain, about=form["help"])
         return
-    by_arm: dict[str, list[dict[str, Any]]] = {}
+    optional_names = [name for name, each in fields.items() if each["isName"] and not each["required"]]
+    by_arm: dict[tuple[str, str], list[dict[str, Any]]] = {}
     for offer in offers[verb]:
-        by_arm.setdefault(next((offer[key] for key in _WHAT_WITH if key in offer), ""), []).append(offer)
-    for arm, alike in by_arm.items():
-        names = dict.fromkeys((*places, *(name for offer in alike for name in offer if name in fields)))
+        arm = next((offer[key] for key in _WHAT_WITH if key in offer), "")
+        way = next((name for name in offer if name in optional_names), "")
+        by_arm.setdefault((arm, way), []).append(offer)
+    for (arm, way), alike in by_arm.items():
+        names = dict.fromkeys(
+            (*(() if way else places), *(name for offer in alike for name in offer if name in fields))
+        )
         values = {name: list({write(each.get(name)): each.get(name) for each in alike}.values()) for name in names}
         given = {
             name: each[0]
             for name, each in values.items()
             if not (each[1:] or fields[name]["isPlace"] or fields[name]["isName"])
         }
-        asks = {
-            name: [] if fields[name]["isPlace"] else [one for one in each if one is not None]
-            for name, each in values.items()
-            if name not in given
-        }
+        asks = {name: _choices(fields[name], each) for name, each in values.items() if name not in given}
         yield Card(
-            printable(arm) or in_words(verb),
+            printable(arm) or in_words(f"{verb} {way}".strip()),
             verb,
             given,
             asks=asks,
@@ -152,13 +153,20 @@ def _usual_cards(form: Mapping[str, Any], offers: Mapping[str, list[dict[str, An
         )
 
 
+def _choices(field: Mapping[str, Any], offered: list[Any]) -> list[Any]:
+    """A word may be any that the field takes, and not only one that a bot would choose."""
+    if not field["isName"] and (field["isPlace"] or field["closed"]):
+        return [] if field["isPlace"] else list(field["choices"])
+    return [each for each in offered if each is not None]
+
+
 def _as_json(card: Card, offers: Mapping[str, list[dict[str, Any]]]) -> dict[str, Any]:
     """Values are as a line has them. `usual` has, for each target, the fields of the ruleset's first offer on them."""
     usual: dict[str, dict[str, str]] = {}
-    for offer in (each for each in offers.get(card.verb, ()) if card.given.items() <= each.items()):
-        usual.setdefault(
-            str(offer.get("target", "")), {name: write(offer[name]) for name in card.asks if name in offer}
-        )
+    for offer in (
+        each for each in offers.get(card.verb, ()) if "target" in each and card.given.items() <= each.items()
+    ):
+        usual.setdefault(offer["target"], {name: write(offer[name]) for name in card.asks if name in offer})
     return card._asdict() | {
         "title": printable(card.title),
         "given": {name: write(value) for name, value in card.given.items() if value is not None},

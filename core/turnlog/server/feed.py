@@ -36,6 +36,7 @@ def _entry(log: Log, record: Record) -> dict[str, Any]:
     is_the_gms |= not record.declaration_seen and any(fact.name == "actor-added" for fact in record.events)
     return told | {
         "story": [(text, "turn" if text in turns else style) for text, style, _ in told["told"] if style != "step"],
+        "note": printable(record.extras.note or (record.extras.reason if "rewind" in told["marks"] else "")),
         "dice": [(roll.sides, face) for roll in record.rolls for face in roll.faces][:_MOST_DICE_SHOWN],
         "isSetup": is_the_gms and not (record.rolls or turns or set(told["marks"]) - {"correction"}),
         "by": printable("a bot" if record.extras.bot else record.extras.seat),

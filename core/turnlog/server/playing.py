@@ -90,12 +90,12 @@ def odds(call: Call) -> dict[str, Any]:
 
 
 def preview(call: Call) -> dict[str, Any]:
-    body = call.fields(line=str, actor=str, odds=bool)
+    body = call.fields(line=str, actor=str, odds=bool, later=bool)
     with call.table.turn(call.holder) as encounter:
         look = encounter.look(viewer=views.viewer_for(encounter, call.seat, body["actor"]))
         try:
             if call.seat:
-                posts.require_right(encounter._game, body["line"] or "", call.seat)
+                posts.require_right(encounter._game, body["line"] or "", call.seat, now=not body["later"])
         except NotAllowedError:
             return {"obstacle": "That is for the GM to allow.", "isTheGms": True}
         except InputError as error:

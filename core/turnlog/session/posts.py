@@ -165,9 +165,9 @@ def _is_question(line: Line) -> bool:
     return isinstance(line, Words) and line.actor is None and keyword(line.verb) == "ask"
 
 
-def require_right(game: Game, line: str, seat: Seat) -> None:
-    """Raises NotAllowedError unless the seat may post the line, or queue it."""
-    _read(game, lines_of(line)[0], seat, now=False)
+def require_right(game: Game, line: str, seat: Seat, now: bool) -> None:
+    """Raises NotAllowedError unless the seat may post the line, or else queue it."""
+    _read(game, lines_of(line)[0], seat, now)
 
 
 def _read(game: Game, line: Line, seat: Seat, now: bool) -> tuple[AnyAction, Extras]:

@@ -19,6 +19,9 @@ _SIZES = {2: "tiny", 3: "small", 4: "medium", 5: "large"}
 _ARMOR_KINDS, _SHIELD = {1: "light", 2: "medium", 3: "heavy"}, 4
 _AC_OVERRIDE, _AC_BONUSES, _SKILL_TRAINING, _EXHAUSTION = 1, (2, 3), 26, 4
 _HIGHEST_SCORE, _FIXED_HIT_POINTS = 20, 1
+_CUSTOM_NUMBERS = {10: "bonus to damage", 12: "bonus to hit", 13: "total to hit", 14: "bonus to a DC", 15: "DC"}
+_MOVEMENTS = {1: "speed", 2: "burrow", 3: "climb", 4: "fly", 5: "swim"}
+_IN_A_FIGHT = re.compile(r"spell-attacks|spell-save-dc|\w-saving-throws|ability-checks")
 
 
 def character_in(data: Any) -> dict[str, Any] | None:
@@ -76,6 +79,14 @@ def read_character(data: dict[str, Any]) -> Character:
             sheet.ac_bonus += int(each["value"] or 0)
         elif each["typeId"] == _SKILL_TRAINING and 0 <= (place := int(each["valueId"]) - 2) < len(_SKILLS):
             sheet.skills[_SKILLS[place]] = max(int(each["value"]) - 2, 0)
+        elif each["typeId"] in _CUSTOM_NUMBERS and each["value"]:
+            sheet.manual.append(f"a custom {_CUSTOM_NUMBERS[each['typeId']]} of {each['value']}")
+    for each in data.get("customSpeeds") or ():
+        sheet.body |= {_MOVEMENTS[each["movementId"]]: each["distance"]} if each.get("distance") else {}
+    sheet.manual += [
+        f"a bonus to {each.replace('-', ' ')}" for each in given.subjects("bonus") if _IN_A_FIGHT.search(each)
+    ]
+    sheet.manual += ["a condition" for each in data.get("conditions") or () if each["id"] != _EXHAUSTION]
     return sheet.as_character()
 
 
@@ -107,6 +118,8 @@ def _read_hit_points(sheet: Sheet, data: Any, given: _Modifiers, classes: list[A
     tired = sum(each["level"] or 0 for each in data.get("conditions") or () if each["id"] == _EXHAUSTION)
     spent = sum(each.get("hitDiceUsed") or 0 for each in classes)
     extras = {"temp-hp": data.get("temporaryHitPoints"), "exhaustion": tired, "hit-dice-spent": spent}
+    if (data.get("removedHitPoints") or 0) >= sheet.max_hp and (saves := data.get("deathSaves")):
+        extras |= {"death-successes": saves.get("successCount"), "death-failures": saves.get("failCount")}
     sheet.state = {name: n for name, n in extras.items() if n}
     sheet.state["hp"] = max(sheet.max_hp - (data.get("removedHitPoints") or 0), 0)
 
@@ -170,6 +183,9 @@ def _read_spells(sheet: Sheet, data: Any, classes: list[Any]) -> None:
         for spell in spells or ():
             name, takes_a_slot = spell["definition"]["name"], spell.get("usesSpellSlot", source == "class")
             is_plain = source != "item" and (takes_a_slot or not spell["definition"].get("level"))
+            if is_plain and source != "class" and spell.get("spellCastingAbilityId"):
+                ability = list(ABILITY_NAMES.values())[spell["spellCastingAbilityId"] - 1]
+                sheet.manual.append(f"{name} is cast with {ability}")
             (sheet.spells if is_plain else sheet.manual).append(name if is_plain else f"{name} from their {source}")
     for key, counters in (("spellSlots", ("slots",)), ("pactMagic", ("pact", "slots"))):
         for used in (each for each in data.get(key) or () if each["used"]):

@@ -17,6 +17,7 @@ _SKILLS = {
 }  # fmt: skip
 _SIZES = {"tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge", "grg": "gargantuan"}
 _UNARMORED = {"mage": (13, ""), "draconic": (13, ""), "unarmoredMonk": (10, "wis"), "unarmoredBarb": (10, "con")}
+_KINDS_OF_ATTACK = {"mwak": "melee weapon", "rwak": "ranged weapon", "msak": "melee spell", "rsak": "ranged spell"}
 _ADD, _UPGRADE, _OVERRIDE = 2, 4, 5
 
 
@@ -36,8 +37,10 @@ def read_actor(actor: dict[str, Any]) -> Character:
     scores: dict[str, int] = {each: int(system["abilities"][each]["value"]) for each in ABILITY_NAMES}
     sheet = Sheet(actor["name"], scores, {fold(each["name"]): int(each["system"]["levels"]) for each in classes})
     sheet.subclasses, sheet.manual = [each["name"] for each in _of_type(items, "subclass")], unread
-    sheet.saves = {each for each in scores if system["abilities"][each].get("proficient")}
-    sheet.skills = {name: int(_at(system, f"skills.{key}.value") or 0) for key, name in _SKILLS.items()}
+    sheet.saves = {each for each in scores if _number(system["abilities"][each].get("proficient"))}
+    sheet.save_bonuses = {each: _number(_at(system, f"abilities.{each}.bonuses.save")) for each in scores}
+    sheet.manual += _bonuses_left_out(system)
+    sheet.skills = {name: _number(_at(system, f"skills.{key}.value")) for key, name in _SKILLS.items()}
     sheet.save_bonus = _number(_at(system, "bonuses.abilities.save"))
     sheet.initiative_bonus = _number(_at(system, "attributes.init.bonus"))
     for guard, keys in (("resist", ["dr"]), ("immune", ["di", "ci"]), ("vulnerable", ["dv"])):
@@ -102,6 +105,23 @@ def _apply_effects(actor: dict[str, Any]) -> Iterator[str]:
                 yield name
 
 
+def _bonuses_left_out(system: Any) -> Iterator[str]:
+    places = {
+        f"bonuses.{kind}.{part}": f"{words} {part}"
+        for kind, words in _KINDS_OF_ATTACK.items()
+        for part in ("attack", "damage")
+    }
+    places |= {"bonuses.spell.dc": "spell DC", "bonuses.abilities.check": "checks", "bonuses.abilities.skill": "skills"}
+    places |= {f"skills.{key}.bonuses.check": name for key, name in _SKILLS.items()}
+    places |= {f"abilities.{each}.bonuses.check": f"{name} checks" for each, name in ABILITY_NAMES.items()}
+    for path, words in places.items():
+        if str(bonus := _at(system, path) or 0).strip() not in ("", "0"):
+            yield f"a bonus of {bonus} to {words}"
+    yield from (
+        f"half proficiency in {name}" for key, name in _SKILLS.items() if _at(system, f"skills.{key}.value") == 0.5
+    )
+
+
 def _read_race(sheet: Sheet, system: Any, race: Any) -> None:
     sheet.races = [name] if isinstance(name := race.get("name") or _at(system, "details.race"), str) and name else []
     sheet.body["size"] = _SIZES.get(_at(system, "traits.size"))
@@ -128,7 +148,12 @@ def _read_hit_points(sheet: Sheet, system: Any, classes: list[Any]) -> None:
         bonus = _number(_at(hp, "bonuses.level")) * sheet.level + _number(_at(hp, "bonuses.overall"))
         sheet.max_hp = sum(max(each + sheet.modifier("con"), 1) for each in gained[: sheet.level]) + bonus
     tired = _number(_at(system, "attributes.exhaustion"))
-    sheet.state = {name: n for name, n in (("temp-hp", _number(hp.get("temp"))), ("exhaustion", tired)) if n}
+    sheet.max_hp = sheet.max_hp and sheet.max_hp + _number(hp.get("tempmax"))
+    spent = sum(_number(_at(each, "system.hd.spent") or _at(each, "system.hitDiceUsed")) for each in classes)
+    extras = {"temp-hp": _number(hp.get("temp")), "exhaustion": tired, "hit-dice-spent": spent}
+    for field, key in (("death-successes", "success"), ("death-failures", "failure")) if hp.get("value") == 0 else ():
+        extras[field] = _number(_at(system, f"attributes.death.{key}"))
+    sheet.state = {name: n for name, n in extras.items() if n}
     sheet.state |= {} if hp.get("value") is None else {"hp": int(hp["value"])}
 
 

@@ -50,6 +50,7 @@ class Sheet:
     initiative_bonus: int = 0
     skills: dict[str, int] = attrs.Factory(dict)
     """1 for proficiency, and 2 for expertise."""
+    save_bonuses: dict[str, int] = attrs.Factory(dict)
     guards: dict[str, list[str]] = attrs.Factory(dict)
     weapons: list[str] = attrs.Factory(list)
     spells: list[str] = attrs.Factory(list)
@@ -84,7 +85,10 @@ class Sheet:
         manual = [name for name in self.levels if name not in levels] + ([] if race else self.races[:1]) + self.manual
         manual += [name for name, known in spells.items() if not known]
         manual += [name for name, known in features.items() if not (known or _IN_THE_NUMBERS.fullmatch(fold(name)))]
-        bonuses = {each: proficiency * (each in self.saves) + self.save_bonus for each in ABILITY_NAMES}
+        bonuses = {
+            each: proficiency * (each in self.saves) + self.save_bonus + self.save_bonuses.get(each, 0)
+            for each in ABILITY_NAMES
+        }
         fields: dict[str, Any] = {"side": "heroes", "hero": True, **self.scores, "ac": self.armor_class()}
         if levels:
             fields |= {"class": ",".join(f"{name}:{level}" for name, level in levels.items())}

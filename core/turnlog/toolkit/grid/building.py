@@ -185,7 +185,7 @@ class Builder:
         plan = action.plan
         if plan is None:
             raise InputError(f'a map is read when its line is: declare "map {action.file}" as text')
-        if action.replace:
+        if action.replace and (turn.world.count(Barrier) or turn.world.get(Layout).picture):
             turn.emit(MapCleared(), self._rule)
         if action.picture:
             turn.emit(PictureHung(action.file), self._rule)

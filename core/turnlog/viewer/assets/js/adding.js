@@ -5,7 +5,6 @@ import { Dialog } from "./dialog.js";
 import { add, button, labelled, menu, named, pressed, textBox, tickBox } from "./dom.js";
 import { asValue, inWords } from "./words.js";
 
-
 // Shows a trial, under a button that plays it. Only the latest that was asked for is shown.
 export class Trial {
   constructor(table, dialog, parent, label) {

@@ -78,8 +78,9 @@ export class Feed {
       if (!this.amendment) return;
       const notice = add(parent, "p", "notice warn");
       const taken = this.records.find(({ undoneBy, isSetup }) => undoneBy === this.amendment.n && !isSetup);
-      const what = taken && toldOf(taken) ? ` It changes from: ${taken.story[0][0]}` : "";
-      add(notice, "span", "", `The GM has amended the game. ${toldOf(this.amendment)}${what}`);
+      const why = this.amendment.note && `: “${this.amendment.note}”`;
+      const what = taken && toldOf(taken) ? ` What was undone begins: ${taken.story[0][0]}` : "";
+      add(notice, "span", "", `The GM has amended the game${why}.${what}`);
       button(notice, "Seen", () => {
         this.amendment = null;
         this.showNotices();
@@ -89,7 +90,7 @@ export class Feed {
 
   tell(parent, record) {
     for (const [sides, face] of record.dice) add(parent, "span", `die d${sides}`, face).title = `d${sides}`;
-    parent.append(toldOf(record));
+    parent.append(toldOf(record), record.note && ` “${record.note}”`);
   }
 
   addEntry(parent, record) {

@@ -10,6 +10,7 @@ export class Fields {
   // A card gives some fields and `asks` for others. The rest of the verb's are folded away.
   constructor(parent, form, { given = {}, asks = {}, most = 1, usual = {} }, values, onChange) {
     Object.assign(this, { form, asks, most, usual, onChange, values: { ...given, ...values }, shows: new Map() });
+    this.byHand = values;
     const free = form.fields.filter(({ name }) => !(name in given));
     const isMain = ({ name, required, pairs }) => name in asks || name in values || required || pairs;
     for (const field of free.filter(isMain)) this.addControl(parent, field);
@@ -43,6 +44,8 @@ export class Fields {
 
   // Where several may be picked, a second tap takes one away.
   pick(field, value) {
+    if (!(field.required || field.isName || field.isPlace) && this.values[field.name] === value)
+      return this.set(field.name, "");
     const before = field.isList && (this.most > 1 || !(field.name in this.asks)) ? this.picked(field.name) : [];
     const after = before.includes(value) ? before.filter((each) => each !== value) : [...before, value];
     this.set(field.name, after.slice(field.name in this.asks ? -this.most : 0).join(","));

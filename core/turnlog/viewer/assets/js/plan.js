@@ -5,7 +5,6 @@ import { Fields } from "./form.js";
 import { valueFor } from "./taps.js";
 import { asValue, inWords, lineFor, quoted, unquoted } from "./words.js";
 
-
 export class Plan {
   // With no `actor`, it is one of the GM's verbs. `others` are other things that the same tap could have meant.
   constructor(acting, actor, card, values = {}, others = []) {
@@ -62,7 +61,7 @@ export class Plan {
     const field = open.find((each) => valueFor(each, tap));
     if (!field) return false;
     for (const other of open.filter((each) => this.actor && field.isPlace && each.isPlace))
-      this.fields.values[other.name] = "";
+      this.fields.byHand[other.name] = "";
     this.fields.pick(field, field.takes.includes("X,Y") ? valueFor(field, tap) : asValue(valueFor(field, tap)));
     return true;
   }
@@ -84,7 +83,11 @@ export class Plan {
     if (line !== this.line) return;
     let preview = {};
     for (const odds of [false, true]) {
-      const asked = tell("preview", { line, odds, actor: this.actor.name }, { as: this.table.choices.as });
+      const asked = tell(
+        "preview",
+        { line, odds, later: this.isForLater, actor: this.actor.name },
+        { as: this.table.choices.as },
+      );
       preview = { ...preview, ...(await asked.catch(() => ({}))) };
       if (line !== this.line || this.acting.plan !== this) return;
       this.showPreview(preview);
