@@ -147,7 +147,7 @@ def test_a_request_is_made_and_approved_by_taps(table):
 
 
 def test_a_dispute_is_adopted_as_its_controls_last_stood(table):
-    table.serve().api("start", script=YARD + "Ann: move to=3,1\nAnn: attack Ogre dice=2\n")
+    table.serve().api("start", script=YARD + "unhide Lurker\nAnn: move to=3,1\nAnn: attack Ogre dice=2\n")
     gm, ann = table.gm(), table.player("Ann")
     unfold(gm, "Ann attacks Ogre")
     press(gm, "What if…")

@@ -139,7 +139,7 @@ CAST = """use srd5
 add Rogue class=rogue level=3 dex=16 weapons=rapier
 add Knight class=fighter level=5 str=16 weapons=longsword features=Defense hp=10 max-hp=40
 add Wizard class=wizard level=7 int=16 spells=Fireball
-add Priest class=cleric level=3 wis=16 spells="Cure Wounds" subclass=none
+add Priest class=druid level=3 wis=16 spells="Cure Wounds"
 add Ogre like=Ogre
 add Shade side=monsters ac=10 hp=59 resist=slashing
 """

@@ -66,7 +66,8 @@ def test_killing_the_server_loses_nothing_that_was_acknowledged(log):
     with in_a_thread(log) as gm:
         for token, post in unanswered:
             acknowledged[post] = ok(gm.holding(token).act(f"roll 1d20 note={post}", id=post))
-        assert gm.records(after=3) == sorted(acknowledged.values(), key=lambda record: record["n"])
+        answered = ({name: each[name] for name in each.keys() - {"text"}} for each in acknowledged.values())
+        assert gm.records(after=3) == sorted(answered, key=lambda record: record["n"])
     assert Encounter.load(log).audit().ok
 
 

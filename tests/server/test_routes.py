@@ -31,6 +31,7 @@ GMS += [
 
 def test_a_post_is_answered_with_its_record_even_if_it_is_refused(ann, log, turnlog):
     done, refused = ok(ann.act("Ann: do wave")), ok(ann.act("Ann: attack Nobody"))
+    assert "wave" in done.pop("text") and "Refused" in refused.pop("text")
     assert done["seat"] == "Kim" and done["posted"] and not done["refused"] and refused["refused"]
     shown = turnlog("show", log, "--as", "Ann", "--json").json
     assert ann.records() == shown and ann.records(after=3) == shown[-2:] == [done, refused]

@@ -76,11 +76,10 @@ class _Writer:
             if any(each.purpose == "attack" and not each.target for each in post.rolls):
                 self._add_the_stand_in()
             for attempt in self.scribe.attempts(self.game.look(), post):
-                if all(each in left for each in attempt.rolls):
+                if all(any(each is one for one in left) for each in attempt.rolls):
                     fault = self._place(post, attempt)
                     why = why or fault
-                    for each in () if fault else attempt.rolls:
-                        left.remove(each)
+                    left = [one for one in left if fault or all(each is not one for each in attempt.rolls)]
         elif any(each.purpose for each in left):
             why = f'no one in the game is named "{shorten(post.actor)}"'
         if why and not self.scribe.trusts_posts and any(each.purpose for each in left):

@@ -116,7 +116,8 @@ def _offers(look: Look, actor: str) -> dict[str, list[dict[str, Any]]]:
 def _usual_cards(form: Mapping[str, Any], offers: Mapping[str, list[dict[str, Any]]], is_plain: bool) -> Iterator[Card]:
     """One for a verb, or for each arm that it is offered with. With `is_plain`, nothing says which verbs fit."""
     verb, fields = form["verb"], {each["name"]: each for each in form["fields"]}
-    places = [name for name, each in fields.items() if each["isPlace"] and (each["required"] or each["positional"])]
+    places = [name for name, each in fields.items() if each["isPlace"]]
+    places *= any(fields[name]["required"] or fields[name]["positional"] for name in places)
     if verb not in offers:
         asks = {
             name: each["choices"] * each["closed"]

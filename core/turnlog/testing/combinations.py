@@ -8,6 +8,7 @@ from typing import Any, NoReturn, cast
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
+from hypothesis.errors import FlakyStrategyDefinition
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from turnlog.encounter import Encounter
@@ -56,7 +57,8 @@ def play_combinations(setups: Sequence[Trial], games: int, first_seed: int) -> t
             raise _ShrunkEnough
         return Table(setups, faults)
 
-    with suppress(Broken, _ShrunkEnough):
+    # Stopping in the middle of shrinking looks to hypothesis like a flaky test.
+    with suppress(Broken, _ShrunkEnough, FlakyStrategyDefinition):
         run_state_machine_as_test(cast(Any, seed(first_seed)(table)), settings=limits)
     return min(faults, key=lambda fault: len(fault[0].lines), default=None)
 

@@ -84,7 +84,7 @@ class FifthEditionScribe(Scribe):
             if _skill(roll):
                 return roll._replace(purpose="check")
             is_an_attack = roll.target or (roll.label and following and following.purpose == "damage")
-            is_a_second_die = any(each.purpose == "attack" for each in post.rolls)
+            is_a_second_die = any(each.purpose == "attack" and _has_a_d20(each) for each in post.rolls)
             return roll._replace(purpose="attack") if is_an_attack and not (post.using or is_a_second_die) else roll
 
         post = post._replace(rolls=_with_second_dice_joined([*map(_as_it_was_rolled, post.rolls)]))
