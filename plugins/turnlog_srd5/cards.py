@@ -197,8 +197,8 @@ def _cards_of_rolls(look: Look, actor: str) -> Iterator[Card]:
     for ability, name in ABILITY_NAMES.items():
         bonus = f"{save_bonus(look, actor, ability):+}"
         yield Card(f"{name} save", "save", {"ability": ability}, "Rolls", bonus, asks={"dc": _USUAL_DCS})
-    for skill in (*ABILITY_NAMES, *sorted(SKILLS)):
-        name = {**ABILITY_NAMES, "handling": "Animal handling"}.get(skill) or skill.replace("-", " ").capitalize()
+    skills = {each: each.replace("-", " ").capitalize() for each in sorted(SKILLS)} | {"handling": "Animal handling"}
+    for skill, name in (*ABILITY_NAMES.items(), *skills.items()):
         yield Card(name, "check", {"skill": skill}, "Rolls", f"{check_bonus(look, actor, skill):+}")
 
 

@@ -57,6 +57,14 @@ def test_a_map_takes_the_place_of_the_last(rooms):
     assert "across=N" in rooms.act("map rooms.png").json()["error"]
 
 
+def test_a_map_with_no_picture_is_shown_by_its_walls(rooms):
+    wall = [{"x": 0, "y": 0}, {"x": 4, "y": 0}]
+    plan = {"resolution": {"map_size": {"x": 10, "y": 4}}, "line_of_sight": [wall], "image": ""}
+    ok(rooms.put("files/bare.dd2vtt", json=plan))
+    ok(rooms.act("map bare.dd2vtt picture=yes replace=yes"))
+    assert ok(rooms.get("view"))["picture"] is None
+
+
 def test_only_cards_that_fit_are_offered(rooms):
     def fitting():
         return {each["title"]: each for each in ok(rooms.get("view"))["actor"]["cards"] if each["fits"]}

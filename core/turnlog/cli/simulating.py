@@ -28,6 +28,12 @@ from turnlog.schema.literals import split
 @click.argument("script", type=FILE, metavar="SCRIPT|LOG")
 @click.option("--at", type=int, metavar="N", help="Play on from this record of a log, instead of the last.")
 @click.option("--runs", type=COUNT, metavar="N", help="How many games; 1,000 if not given.")
+@click.option(
+    "--within",
+    type=click.FloatRange(0.1, 50),
+    metavar="POINTS",
+    help="Play until each win rate is known to this many points either way.",
+)
 @click.option("--seed", type=int, metavar="S", help="If not given, the script's seed, or 0.")
 @click.option("--workers", type=COUNT, metavar="W", help="Processes; one a core if not given.")
 @click.option(
@@ -64,6 +70,7 @@ def simulate(
     script: Path,
     at: int | None,
     runs: int | None,
+    within: float | None,
     seed: int | None,
     workers: int | None,
     bot: tuple[str, ...],
@@ -101,6 +108,7 @@ def simulate(
     from turnlog.simulation.variants import explicit
 
     inputs = [script, *([against] if against else [])]
+    runs = runs or (math.ceil((100 / within) ** 2) + 50 if within else None)  # Enough for an even fight.
     total = runs or (0 if keep and not (csv or html or solve) else 1000)
     if (keep is None) != (output is None):
         raise InputError("--keep K and -o LOG go together")
@@ -135,6 +143,7 @@ def simulate(
             win=dict([_for_a_side(win)]) if win else None,
             rank=rank,
             chances=chance,
+            within=within,
         )
     for finding in study.findings:
         if not any(warning.startswith(finding) for warning in study.warnings):

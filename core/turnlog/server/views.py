@@ -6,7 +6,10 @@ from math import floor
 from pathlib import Path
 from typing import Any
 
+from PIL.Image import DecompressionBombError
+
 from turnlog.encounter import Encounter
+from turnlog.errors import InputError
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import awaited, who_is_next
 from turnlog.log.record import Record
@@ -84,7 +87,10 @@ class Views:
             return None
         version = fog.version_of(file, in_sight)
         size = (place.points[2], place.points[3])
-        return {"version": version, "address": None if version in have else fog.picture_of(file, size, in_sight)}
+        try:
+            return {"version": version, "address": None if version in have else fog.picture_of(file, size, in_sight)}
+        except (InputError, OSError, DecompressionBombError):  # A map may have walls and no picture that can be shown.
+            return None
 
 
 def _digest(value: object) -> str:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import closing, contextmanager
+from math import gcd
 from typing import NamedTuple
 
 import attrs
@@ -23,6 +24,7 @@ from turnlog.simulation.study import Study
 from turnlog.simulation.tally import Contrast, Tally
 
 LARGEST_CHUNK = 50
+_RUNS_BETWEEN_LOOKS = 50
 MOST_WORKERS = 256
 MOST_WINDOWS_WORKERS = 61
 """ProcessPoolExecutor takes no more there."""
@@ -52,6 +54,8 @@ class Batch:
     chunk: int | None
     each_run: Callable[[str, Run], None] | None
     progress: Callable[[int], None] | None
+    within: float | None = None
+    """In percentage points. It stops early once every win rate is known so well."""
     _done: int = 0
 
     def __attrs_post_init__(self) -> None:
@@ -59,6 +63,8 @@ class Batch:
             raise InputError(f"the number of runs is past the limit of {limits.NUMBER:,}, or below 0")
         if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
             raise InputError(f"the number of workers is limited to between 1 and {MOST_WORKERS}")
+        if self.within is not None and not 0 < self.within <= 50:
+            raise InputError("within is a number of percentage points, above 0 and up to 50")
         if self.chunk is not None and self.chunk < 1:
             raise InputError("cap and chunk are at least 1")
 
@@ -79,10 +85,18 @@ class Batch:
                         self._take(study, chunk, keep)
                     if self.progress:
                         self.progress(self._done + study.runs)
+                    if self._is_sure_enough(study):
+                        break
         except KeyboardInterrupt:
             study.interrupted = True
         self._done += study.runs
         return study
+
+    def _is_sure_enough(self, study: Study) -> bool:
+        if self.within is None or study.runs % _RUNS_BETWEEN_LOOKS:
+            return False
+        rates = (tally.win_rate(side) for tally in study.tallies for side in (*study.sides, None))
+        return all(max(each.high - each.value, each.value - each.low) * 100 <= self.within for each in rates)
 
     def _chunks(self, variants: Sequence[Prepared], with_runs: bool) -> Generator[Chunk, None, None]:
         runs, executor = self.runs, self.executor
@@ -90,6 +104,8 @@ class Batch:
         if executor is None and sys.platform == "win32":
             workers = min(workers, MOST_WINDOWS_WORKERS)
         size = self.chunk or max(min(runs // (4 * workers), LARGEST_CHUNK // len(variants)), 1)
+        # Where it stops must not depend on the number of workers.
+        size = gcd(size, _RUNS_BETWEEN_LOOKS) if self.within else size
         numbers = (range(at, min(at + size, runs + 1)) for at in range(1, runs + 1, size))
         if executor is None and workers == 1:
             return (_play(variants, each, with_runs) for each in numbers)

@@ -29,6 +29,7 @@ from turnlog.simulation.chances import Chance
 from turnlog.simulation.openings import opening_of
 from turnlog.simulation.runs import Observer, Run, actor_figures, events_so_far, own_figures
 from turnlog.simulation.scenario import Scenario
+from turnlog.simulation.stakes import Stakes, Toll
 from turnlog.simulation.variants import sort_changes
 from turnlog.state.rows import Campaign, Standing, Template, latest
 from turnlog.state.secrets import LastSeen
@@ -53,6 +54,8 @@ class Prepared:
         last = Look(self.stack, self.world).at(latest(self.world).scene)
         ends_in_a_fight = last.stack.contest and not _travels_on(last.at(None))
         self.sides = list(dict.fromkeys(map(last.side, last.world.names("actor")))) if ends_in_a_fight else []
+        self.stakes = Stakes(last) if self.sides and not self.rest else None
+        """Only for a single fight, whose cast is known from the start."""
         self.parties = [name for kind in self.stack.acting_kinds if kind != "actor" for name in self.world.names(kind)]
         """What can win besides a side, such as an expedition."""
         self.names = self._names()
@@ -73,7 +76,7 @@ class Prepared:
                 world, dice, events = game.world, game.dice, events_so_far(game)
             else:
                 world, dice, events, findings = self.world.fork(), PairedDice(self.seed, number), self._events, []
-            observer, ids = Observer(stack, world, events, bool(self.chances)), count(self._last_id + 1)
+            observer, ids = Observer(stack, world, events), count(self._last_id + 1)
 
             def rule_on(action: AnyAction, extras: Extras) -> Decision:
                 n = next(ids)
@@ -99,7 +102,9 @@ class Prepared:
             figures = scenes[-1].figures if only_scenes else own_figures(home, observer.events)
             actors, kinds = actor_figures(home, driver.actions_by)
             came_up = tuple(each.text for each in self.chances if each.came_up(observer.everything))
-            return Run(number, observer.winner, driver.actions, None, figures, actors, scenes, refused, came_up, kinds)
+            toll = self.stakes.toll(home, (event for event, _ in observer.everything)) if self.stakes else Toll()
+            measured = (figures, actors, scenes, refused, came_up, kinds, toll)
+            return Run(number, observer.winner, driver.actions, None, *measured)
         except Exception as error:
             told = error if isinstance(error, TurnlogError) else stack.book.blame(error, "playing")
             return Run(number, None, driver.actions if driver else 0, str(told), {}, {})

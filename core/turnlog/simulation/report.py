@@ -8,8 +8,9 @@ from rich.cells import cell_len
 
 from turnlog.analysis.estimates import Estimate
 from turnlog.simulation.answers import Ranking, Solved, Worth
-from turnlog.simulation.results import Results, notable_runs
+from turnlog.simulation.results import Results, costs_of, notable_runs
 from turnlog.simulation.scenario import change_told
+from turnlog.simulation.stakes import RISKS
 from turnlog.simulation.tally import Moments, SceneTally, Tally
 from turnlog.text.prose import BLANK, Line, printable
 
@@ -19,14 +20,21 @@ COUNTING = (
 )
 _BAR = 30
 _ACTORS_SHOWN = 40
+_SIDES_AT_STAKE = 4
 
 
 def study_lines(study: Results) -> Iterator[Line]:
     if study.interrupted:
         yield from (Line(f"Interrupted: these are the {study.runs:,} runs that finished.", "refusal"), BLANK)
     if study.not_automated:
-        yield Line("Not automated, and so left out of these results", "refusal")
+        yield Line("Not automated, in whole or in part; that part is left out of these results", "refusal")
         yield from (Line(f"{name}: {', '.join(what)}", depth=1) for name, what in study.not_automated.items())
+        yield BLANK
+    if never_used := study.never_used:
+        yield Line("Never used by the bots, so players may do better than this", "refusal")
+        yield from (
+            Line(f"{actor}: {', '.join(names)}", depth=1) for actor, names in [*never_used.items()][:_ACTORS_SHOWN]
+        )
         yield BLANK
     if len(study.tallies) == 1:
         yield Line(f"{study.labels[0]}: {study.runs:,} runs, seed {study.seed}", "heading")
@@ -140,6 +148,8 @@ def _one_variant(study: Results, tally: Tally) -> Iterator[Line]:
         yield from (BLANK, Line(scene_heading(name, scene)), *_table(scene_rows(scene)))
     if not tally.lengths:
         return
+    for side in study.sides_at_stake()[:_SIDES_AT_STAKE]:
+        yield from (BLANK, Line(f"For {side}"), *_table(stake_rows(tally, side)))
     yield from (BLANK, Line(spread(tally)))
     bins = tally.histogram()
     tallest = max(count for _, _, count in bins)
@@ -149,10 +159,25 @@ def _one_variant(study: Results, tally: Tally) -> Iterator[Line]:
     for kind, rows in means_by_kind(tally).items():
         yield from (BLANK, Line(f"Means by {kind}, at the end"), *_table(rows[: _ACTORS_SHOWN + 1]))
         yield from [Line("and more, which --json lists", depth=1)] if rows[_ACTORS_SHOWN + 1 :] else []
+    if uses := list(_uses(study, tally))[:_ACTORS_SHOWN]:
+        yield from (BLANK, Line("Abilities, with the share of runs in which each was used"), *uses)
     yield from (
         BLANK,
         Line("Runs to look at: " + ", ".join(f"{run} ({why})" for why, run in notable_runs(tally).items())),
     )
+
+
+def _uses(study: Results, tally: Tally) -> Iterator[Line]:
+    for actor, own in study.uses().items():
+        if told := [f"{name} {runs / tally.lengths.total():.0%}" for name, runs in own.items() if runs]:
+            yield Line(f"{actor}: {', '.join(told)}", depth=1)
+
+
+def stake_rows(tally: Tally, side: str) -> list[tuple[str, ...]]:
+    return [
+        *((what, *percent(tally.risk(side, what))) for what in RISKS),
+        *((name, *mean(each)) for name, each in costs_of(tally, side).items()),
+    ]
 
 
 def outcome_rows(study: Results, tally: Tally) -> list[tuple[str, ...]]:

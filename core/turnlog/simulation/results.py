@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from turnlog.analysis.estimates import Estimate
 from turnlog.simulation.answers import Ranking, Solved
 from turnlog.simulation.prepared import Prepared
 from turnlog.simulation.scenario import change_told
@@ -37,6 +38,29 @@ class Results:
         winners += [name for tally in self.tallies for name, kind in tally.kinds.items() if kind in acting]
         return list(dict.fromkeys([*(side for each in self._variants for side in each.sides), *winners]))
 
+    def sides_at_stake(self, variant: int = 0) -> list[str]:
+        """There are none unless it is a single fight."""
+        return self._variants[variant].sides if self._variants[variant].stakes and self.tallies[variant].lengths else []
+
+    def uses(self, variant: int = 0) -> dict[str, dict[str, int]]:
+        """By actor and ability, in how many runs it was used. A spare weapon is left out."""
+        stakes, found = self._variants[variant].stakes, dict[str, dict[str, int]]()
+        for (actor, name), kind in stakes.abilities.items() if stakes and self.tallies[variant].lengths else ():
+            if (runs := self.tallies[variant].used[actor, name]) or kind != "weapon":
+                found.setdefault(actor, {})[name] = runs
+        return found
+
+    @property
+    def never_used(self) -> dict[str, list[str]]:
+        """By actor, the abilities that no run of any variant used."""
+        every = [self.uses(variant) for variant in range(len(self.tallies))]
+        idle = {
+            actor: [name for name in own if not any(each.get(actor, {}).get(name) for each in every)]
+            for uses in every
+            for actor, own in uses.items()
+        }
+        return {actor: names for actor, names in idle.items() if names}
+
     @property
     def short_labels(self) -> list[str]:
         """Without the script's name, where they all have the same."""
@@ -65,3 +89,7 @@ def notable_runs(tally: Tally) -> dict[str, int]:
     runs = {"shortest": tally.first_with[min(tally.lengths)], "longest": tally.first_with[max(tally.lengths)]}
     runs |= {f"first win for {side}": tally.first_with[side] for side in sorted(tally.wins)}
     return runs | ({"first stalemate": tally.first_with[None]} if tally.stalemates else {})
+
+
+def costs_of(tally: Tally, side: str) -> dict[str, Estimate]:
+    return {name: moments.mean for (whose, name), moments in tally.costs.items() if whose == side and moments.squares}

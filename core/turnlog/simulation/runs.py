@@ -16,6 +16,7 @@ from turnlog.rules.scenes import SceneClosed
 from turnlog.schema.data import Event
 from turnlog.schema.kinds import Choice
 from turnlog.session.game import Game
+from turnlog.simulation.stakes import Toll
 from turnlog.state.rows import Away
 from turnlog.state.world import Entity, World
 from turnlog.visibility.audience import is_decoy
@@ -49,6 +50,7 @@ class Run(NamedTuple):
     """Those of the events that were asked about that happened."""
     kinds: tuple[tuple[str, str], ...] = ()
     """Each thing in `actors` that is not an actor, with what it is."""
+    toll: Toll = Toll()
 
 
 def events_so_far(game: Game) -> dict[str, list[Event]]:
@@ -70,8 +72,8 @@ def events_so_far(game: Game) -> dict[str, list[Event]]:
 class Observer:
     """Watches a run's rulings, and sorts their events by scene."""
 
-    def __init__(self, stack: Stack, world: World, so_far: Mapping[str, list[Event]], keeps_everything: bool) -> None:
-        self.home, self._keeps_everything = Look(stack, world.home), keeps_everything
+    def __init__(self, stack: Stack, world: World, so_far: Mapping[str, list[Event]]) -> None:
+        self.home = Look(stack, world.home)
         self.events = list(so_far[""])
         """Those outside scenes."""
         self.everything: list[tuple[Event, Rule]] = []
@@ -88,8 +90,7 @@ class Observer:
 
     def after(self, decision: Decision) -> None:
         events = self.events
-        if self._keeps_everything:
-            self.everything += [(event, rule) for event, rule, _ in decision.events]
+        self.everything += [(event, rule) for event, rule, _ in decision.events]
         if not self._open and not decision.world.shared.scenes:
             events += [event for event, _, _ in decision.events]
             return

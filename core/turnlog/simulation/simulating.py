@@ -49,20 +49,22 @@ def simulate(
     win: Mapping[str, float | str] | None = None,
     rank: str | None = None,
     chances: str | Iterable[str] = (),
+    within: float | None = None,
 ) -> Study:
     """Lets bots play on, `runs` times, from the end of a script, or from record `at` of a log or an encounter.
 
     `bots` maps a side or actor to "default", "random", "lookahead", "file.py:function" or a function; one alone is
     everyone's. `vary` maps "RULESET.OPTION", "ACTOR.STAT", "SIDE.STAT", "GROUP.count" or "SIDE.bot" to its values, and
     `against` is a second script. `solve` names one such thing with its values, and `win` a side with the rate to aim
-    for. `rank` names an actor or side, and `chances` are events as `expect` takes them.
+    for. `rank` names an actor or side, and `chances` are events as `expect` takes them. With `within`, it stops
+    short of `runs` once every win rate is known to that many points either way.
 
     With `workers=1` it stays in this process. `each_run(label, run)` is called for every run in order, and
     `progress(runs_done)` after every chunk. Ctrl-C returns what has finished.
     """
     if cap is not None and cap < 1:
         raise InputError("cap and chunk are at least 1")
-    batch = Batch(runs, seed, workers, executor, chunk, each_run, progress)
+    batch = Batch(runs, seed, workers, executor, chunk, each_run, progress, within)
     chosen = bots if isinstance(bots, Mapping) else {EVERYONE: bots} if bots else {}
     asked = (chances,) if isinstance(chances, str) else tuple(chances)
     bases = [
@@ -72,6 +74,8 @@ def simulate(
     scenarios = _variants(bases, {name: explicit(name, values) for name, values in (vary or {}).items()})
     if (solve or rank) and (len(scenarios) > 1 or (solve and rank)):
         raise InputError("solve and rank each make their own variants; beside one, vary can give only single values")
+    if within and (solve or rank):
+        raise InputError("solve and rank compare variants on the same number of runs; give runs, and not within")
     if solve or win:
         study = _solved(batch, scenarios[0], solve or {}, win or {})
     else:

@@ -10,8 +10,9 @@ from turnlog.errors import InputError
 from turnlog.schema.names import fold, unknown
 from turnlog.simulation.prepared import Prepared
 from turnlog.simulation.report import study_lines
-from turnlog.simulation.results import Results, notable_runs
+from turnlog.simulation.results import Results, costs_of, notable_runs
 from turnlog.simulation.runs import Run
+from turnlog.simulation.stakes import RISKS
 from turnlog.simulation.tally import SceneTally, Tally
 from turnlog.text.prose import as_text
 
@@ -86,7 +87,8 @@ class Study(Results):
 
     def to_json(self) -> dict[str, Any]:
         variants = [
-            {"label": label, **self._tally_json(tally)} for label, tally in zip(self.labels, self.tallies, strict=True)
+            {"label": label, **self._tally_json(self.tallies[place]), **self._stakes_json(place)}
+            for place, label in enumerate(self.labels)
         ]
         differences = [
             {
@@ -101,6 +103,7 @@ class Study(Results):
         ]
         whole = {"seed": self.seed, "interrupted": self.interrupted, **variants[0]}
         whole |= {"not_automated": {name: list(what) for name, what in self.not_automated.items()}}
+        whole |= {"never_used": self.never_used}
         whole |= {"findings": self.findings, "warnings": self.warnings}
         if solved := self.solved:
             whole["solved"] = solved._asdict() | {"win_rate": _json(solved.win_rate), "notes": list(solved.notes)}
@@ -126,6 +129,14 @@ class Study(Results):
         if fold(typed) not in sides:
             raise InputError(unknown("side", typed, sides.values()))
         return sides[fold(typed)]
+
+    def _stakes_json(self, variant: int) -> dict[str, Any]:
+        tally, sides = self.tallies[variant], self.sides_at_stake(variant)
+        return {
+            "risks": {side: {what: _json(tally.risk(side, what)) for what in RISKS} for side in sides},
+            "costs": {side: {name: _json(each) for name, each in costs_of(tally, side).items()} for side in sides},
+            "uses": self.uses(variant),
+        }
 
     def _tally_json(self, tally: Tally) -> dict[str, Any]:
         actors: dict[str, dict[str, Any]] = {}

@@ -98,6 +98,10 @@ class Tally:
     """In how many runs each event that was asked about happened."""
     kinds: dict[str, str] = attrs.Factory(dict)
     """What each thing in `actors` is, if it is not an actor."""
+    risks: Counter[tuple[str, str]] = attrs.Factory(Counter)
+    costs: defaultdict[tuple[str, str], Moments] = attrs.Factory(lambda: defaultdict(Moments))
+    used: Counter[tuple[str, str]] = attrs.Factory(Counter)
+    """In how many runs each actor used each ability."""
     first_reasons: dict[int, str] = attrs.Factory(dict)
     first_with: dict[str | int | None, int] = attrs.Factory(dict)
     """The first run with each winner (None for a stalemate) and with each length."""
@@ -115,6 +119,10 @@ class Tally:
         self.lengths[run.actions] += 1
         self.came_up.update(run.came_up)
         self.kinds.update(run.kinds)
+        self.risks.update(run.toll.risks)
+        self.used.update(run.toll.used)
+        for key, cost in run.toll.costs:
+            self.costs[key].add(cost)
         self.first_with.setdefault(run.winner, run.number)
         self.first_with.setdefault(run.actions, run.number)
         self.figures["actions"].add(run.actions)
@@ -136,6 +144,9 @@ class Tally:
         self.lengths.update(later.lengths)
         self.came_up.update(later.came_up)
         self.kinds.update(later.kinds)
+        self.risks.update(later.risks)
+        self.used.update(later.used)
+        _merge(self.costs, later.costs)
         self.first_errors = [*self.first_errors, *later.first_errors][:ERRORS_KEPT]
         self.first_with = later.first_with | self.first_with
         _merge(self.figures, later.figures)
@@ -151,6 +162,9 @@ class Tally:
 
     def chance(self, text: str) -> Estimate:
         return wilson(self.came_up[text], self.runs - self.errors)
+
+    def risk(self, side: str, what: str) -> Estimate:
+        return wilson(self.risks[side, what], self.runs - self.errors)
 
     def length_at(self, share: float) -> int:
         """The length that this share of the runs does not pass."""

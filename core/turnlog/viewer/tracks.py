@@ -78,7 +78,7 @@ class Track:
             ]
         )
         self._numbers.append(record.n)
-        self._marks += [(place, mark) for mark in marks if mark != "undone"][:1]
+        self._marks += [] if rewind else [(place, mark) for mark in sorted(marks, key=lambda each: each != "fall")][:1]
         self._has_map = self._has_map or bool(moment.shapes or moment.backdrops)
         if (moment.scene, printable(step.chapter)) != (self._sections[-1][1:] if self._sections else ("", "")):
             self._sections.append((place, moment.scene, printable(step.chapter)))

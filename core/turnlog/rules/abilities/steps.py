@@ -206,6 +206,8 @@ class HealStep(AbilityStep):
 
 @rules.step("heal")
 def heal(turn: Turn, step: HealStep, frame: Frame) -> None:
+    if not turn.stack.health:
+        turn.refuse(ABILITY, "{game} does not say what health is, so nothing heals", game=turn.stack.name)
     amount = max(frame.number(turn, step.heal, roll="healing"), 0) if frame.targets else 0
     for target in frame.targets:
         restore_health(turn, target, amount, ABILITY)

@@ -37,14 +37,14 @@ class FloorPlan(Data):
 def read_floor_plan(path: Path, fields: Mapping[str, Any]) -> FloorPlan:
     if path.suffix.lower() not in _PICTURES:
         return parse_floor_plan(decode(path.read_bytes()))
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     if not fields.get("across"):
         raise ValueError("a plain picture needs across=N, the number of squares from its left edge to its right")
     try:
         with Image.open(path) as picture:
             width, height = picture.size
-    except (Image.UnidentifiedImageError, Image.DecompressionBombError):
+    except (UnidentifiedImageError, Image.DecompressionBombError):
         raise ValueError("it is not a PNG, JPEG or WebP picture, or is far too large") from None
     return FloorPlan(size=(Fraction(fields["across"]), Fraction(round(fields["across"] * 100 * height / width), 100)))
 

@@ -20,7 +20,13 @@ export class RecordList {
       const all = [`#${n}`, line, ...marks, scene, chapter, ...told.flatMap(([said, , cite]) => [said, cite])]
         .join(" ")
         .toLowerCase();
-      return words.every((word) => all.includes(word));
+      // Knight1 is not Knight10.
+      const holds = (word) =>
+        all
+          .split(word)
+          .slice(1)
+          .some((after) => !(/\d$/.test(word) && /^\d/.test(after)));
+      return words.every(holds);
     };
     this.found = words.length ? [...Array(this.track.length).keys()].filter(matches) : null;
     const count = this.found?.length;

@@ -32,6 +32,7 @@ export function showTicks(track, go) {
     tick.style.left = `${share(place) * 100}%`;
     tick.onclick = (event) => {
       event.preventDefault();
+      history.pushState(null, "", location.href);
       go(place);
     };
   }

@@ -1,0 +1,66 @@
+"""What a fight puts at stake for each side, and which of their abilities come into it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from turnlog.kernel.look import Look
+from turnlog.kernel.vocabulary import ActorDown, ActorOut
+from turnlog.rules.abilities.holding import abilities_of
+from turnlog.schema.data import Event
+from turnlog.state.characters import Inventory
+
+DROPS, IS_OUT, ALL_FALL = RISKS = ("someone drops", "someone dies or is out for good", "all of them fall")
+_HEALTH = "health lost"
+
+
+class Toll(NamedTuple):
+    """Of one run."""
+
+    risks: tuple[tuple[str, str], ...] = ()
+    """Each side, with those of RISKS that came true for it."""
+    costs: tuple[tuple[tuple[str, str], int], ...] = ()
+    """By side and by health or counter, how much less it has than it began with."""
+    used: tuple[tuple[str, str], ...] = ()
+    """Each actor, with the abilities that they used."""
+
+
+class Stakes:
+    def __init__(self, opening: Look) -> None:
+        self._sides = {actor: opening.side(actor) for actor in opening.world.names("actor") if opening.in_play(actor)}
+        self._before = {actor: _levels(opening, actor) for actor in self._sides}
+        self.abilities = {
+            (actor, held.ability.name): held.ability.basics.kind
+            for actor in self._sides
+            for held in abilities_of(opening, actor)
+            if held.ability.basics.do or held.ability.is_a_reaction
+        }
+        """Those that someone would have to choose to use, each with its kind."""
+
+    def toll(self, home: Look, events: Iterable[Event]) -> Toll:
+        dropped, used = set[str](), set[tuple[str, str]]()
+        for event in events:
+            fields = vars(event)
+            if type(event) in (ActorDown, ActorOut):
+                dropped.add(fields["actor"])
+            elif "targets" in fields or "arm" in fields:
+                used.add(
+                    (fields.get("actor") or fields.get("attacker", ""), fields.get("name") or fields.get("arm", ""))
+                )
+        risks, costs, standing = set[tuple[str, str]](), dict[tuple[str, str], int](), set[str]()
+        for actor, side in self._sides.items():
+            look = home.at(home.scene_of(actor))
+            is_here = look.world.kind_of(actor) == "actor"
+            is_down, stands = is_here and look.is_down(actor), is_here and look.in_play(actor)
+            risks |= {(side, DROPS)} if actor in dropped else set()
+            risks |= set() if stands or is_down else {(side, IS_OUT)}
+            standing |= {side} if stands and not is_down else set()
+            for name, left in _levels(look, actor).items() if is_here else ():
+                costs[side, name] = costs.get((side, name), 0) + self._before[actor].get(name, left) - left
+        risks |= {(side, ALL_FALL) for side in self._sides.values() if side not in standing}
+        return Toll(tuple(sorted(risks)), tuple(costs.items()), tuple(each for each in self.abilities if each in used))
+
+
+def _levels(look: Look, actor: str) -> dict[str, int]:
+    counters = {f"{each.name} spent": each.left for each in look.world.get(Inventory, actor).counters}
+    health = look.health(actor)
+    return ({_HEALTH: max(health[0], 0)} if health else {}) | counters
