@@ -32,10 +32,15 @@ def feed(log: Log, last: int, seat: Seat | None, after: int, before: int | None,
 def _entry(log: Log, record: Record) -> dict[str, Any]:
     told = telling.told(log, record)
     turns = {printable(fact.text) for fact in record.events if fact.name == "turn-started"}
+    # A cost shows in the gauges, and in the entry once it is opened.
+    costs = {
+        printable(fact.text) for fact in record.events if fact.name == "counter-spent" and record.action != "spend"
+    }
+    story = [(text, style) for text, style, _ in told["told"] if style != "step" and text not in costs]
     is_the_gms = record.declaration_seen and not record.actor and record.action not in _PART_OF_PLAY
     is_the_gms |= not record.declaration_seen and any(fact.name == "actor-added" for fact in record.events)
     return told | {
-        "story": [(text, "turn" if text in turns else style) for text, style, _ in told["told"] if style != "step"],
+        "story": [(text, "turn" if text in turns else style) for text, style in story],
         "note": printable(record.extras.note or (record.extras.reason if "rewind" in told["marks"] else "")),
         "dice": [(roll.sides, face) for roll in record.rolls for face in roll.faces][:_MOST_DICE_SHOWN],
         "isSetup": is_the_gms and not (record.rolls or turns or set(told["marks"]) - {"correction"}),

@@ -48,12 +48,16 @@ def starts(call: Call) -> dict[str, Any]:
     found = [
         {
             "name": name,
-            "about": examples.about(text).partition(". ")[0].rstrip("."),
+            "about": _first_sentence(examples.about(text)),
             "uses": re.findall(r"(?m)^use (\S+)", text),
         }
         for name, text in examples.bundled().items()
     ]
     return {"games": sorted(games, key=lambda each: each["name"] != "srd5"), "examples": found}
+
+
+def _first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.?]) ", text)[0]
 
 
 def _setup_of(script: str) -> str:

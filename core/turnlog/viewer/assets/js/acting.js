@@ -68,7 +68,7 @@ export class Acting {
     if (!actor) return gm ? "No one is here yet. Add characters and monsters with the buttons above." : "";
     if (this.isAsked) return `${actor.name} may react, or pass.`;
     if (actor.state) return actor.state === "down" ? `${actor.name} is down.` : `${actor.name} is out of the game.`;
-    if (gm) return this.isPlacing ? `Click the map to place ${actor.name}, or drag their token.` : "";
+    if (gm) return this.isPlacedByTap ? `Click the map to place ${actor.name}, or drag their token.` : "";
     if (this.isWaiting) return "What you pick now waits for your turn.";
     return this.view.moment.shapes.some(({ label }) => label === actor.name) && this.view.up.length
       ? "Tap a card, or the map."
@@ -79,6 +79,11 @@ export class Acting {
   get isPlacing() {
     const { actor, up } = this.view;
     return Boolean(actor?.placing) && actor.isActor && !up.includes(actor.name);
+  }
+
+  // Once a fight is on, a stray click must not move anyone.
+  get isPlacedByTap() {
+    return this.isPlacing && (!this.view.up.length || this.table.unplaced.includes(this.view.actor.name));
   }
 
   showQueue(actor) {
@@ -134,8 +139,8 @@ export class Acting {
     if (tap.token && actors.includes(tap.token) && (gm || tap.token !== actor.name))
       return this.table.select(tap.token);
     if (!actor || tap.token === actor.name) return this.close();
-    if (this.isPlacing && valueFor(actor.placing, tap)) return this.place(tap);
-    if (this.guess(tap)) return;
+    if (this.isPlacedByTap && valueFor(actor.placing, tap)) return this.place(tap);
+    if (!this.isPlacing && this.guess(tap)) return;
     // Someone who travels with a party is not on the map, so the tap is the party's.
     const isShown = (name) => moment.shapes.some(({ kind, label }) => kind === "token" && label === name);
     const party = !isShown(actor.name) && actors.find(isShown);

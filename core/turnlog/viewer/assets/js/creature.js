@@ -51,7 +51,6 @@ export function showEditing(parent, { actor, gm, up }, declare) {
       button(health, "Hidden", () => declare(hiding)),
       actor.isHidden,
     );
-    button(health, "Remove", () => declare(`core.remove ${name}`));
     const row = add(parent, "div", "buttons");
     if (gm.conditions.length) {
       const options = [["", "Add a condition"], ...gm.conditions.map((each) => [each, inWords(each)])];
@@ -60,6 +59,7 @@ export function showEditing(parent, { actor, gm, up }, declare) {
     }
     for (const effect of actor.effects)
       button(row, `${effect} ✕`, () => declare(`core.end-effect ${asValue(effect)} on=${name}`), `End ${effect}`);
+    button(row, "Remove", () => declare(`core.remove ${name}`));
     if (up.includes(actor.name)) button(row, "Let a bot play", () => declare(`core.autoplay ${name}`));
   });
 }
