@@ -26,6 +26,7 @@ from turnlog_srd5.targets import STEPS_AT_A_POINT, is_round_its_user
 from turnlog_srd5.turns import ORDER, used
 
 _COSTS = {"action": "Action", "bonus": "Bonus action", "reaction": "Reaction", "nothing": "Free", "minutes": "Minutes"}
+_TOO_FAR = "No one in reach"
 _USUAL_DCS = range(8, 21)
 
 
@@ -56,7 +57,7 @@ def _gauges(look: Look, actor: str) -> Iterator[Gauge]:
     for counter in look.world.get(Inventory, actor).counters:
         if (slot := re.fullmatch(r"(slots|pact)(\d)", fold(counter.name))) and counter.most:
             yield Gauge(
-                f"{'Level' if slot[1] == 'slots' else 'Pact'} {slot[2]}", counter.left, counter.most, counter.name
+                f"{'Slots' if slot[1] == 'slots' else 'Pact'} {slot[2]}", counter.left, counter.most, counter.name
             )
 
 
@@ -83,6 +84,10 @@ def _cards_of_deeds(look: Look, actor: str) -> Iterator[Card]:
     for deed in (each for each in deeds_of(look, actor) if not each.ability.is_a_reaction):
         if deed.is_attack and deed.name in usable:
             yield from _attack_cards(look, deed, is_up)
+        elif deed.is_attack and deed.name != "Unarmed":
+            obstacle = f"Needs {deed.ability.basics.needs}" if deed.ability.basics.needs else "Cannot be used now"
+            card = Card(deed.name, "attack", {"using": deed.name}, "Attacks", _numbers(look, deed))
+            yield card._replace(asks={"target": foes_of(look, actor)}, fits=False, obstacle=obstacle * is_up)
         elif not deed.is_attack:
             has_time = deed.cost == "minutes" and (look.ended or not ORDER.started(look))
             fits = is_up and (
@@ -106,19 +111,24 @@ def _attack_cards(look: Look, deed: Deed, is_up: bool) -> Iterator[Card]:
     )
     if is_offhand:
         card = card._replace(given={**card.given, "takes": "bonus"}, cost=_COSTS["bonus"])
-    yield card._replace(fits=is_up and bool(reached) and (is_offhand or can_take(look, deed)))
+    has_time = is_up and (is_offhand or can_take(look, deed))
+    is_too_far = has_time and not reached and card.group == "Attacks"
+    yield card._replace(fits=has_time and bool(reached), obstacle=_TOO_FAR * is_too_far)
 
 
 def _card(look: Look, deed: Deed, group: str, fits: bool) -> Card:
     actor, basics, steps, asks = deed.held.bearer, deed.ability.basics, kinds_of_step(deed.ability), dict[str, Any]()
+    obstacle = ""
     is_at_a_point = not steps.isdisjoint(set(STEPS_AT_A_POINT) - {"use", "dispel", "move_area"})
     if MAP.at(look, actor) and ((deed.area and not is_round_its_user(deed)) or is_at_a_point):
         asks["at"] = ()
     elif not (deed.area and MAP.at(look, actor)) and (deed.limit != 0 or deed.area or "use" in steps):
         others = foes_of(look, actor) if deed.is_harmful else list(look.actors())
         limit = None if deed.area or not deed.limit else deed.limit
-        asks["on"] = [each for each in others if in_reach(look, actor, each, limit)]
-        fits = fits and bool(asks["on"])
+        reached = [each for each in others if in_reach(look, actor, each, limit)]
+        friends = [each for each in others if look.side(each) == look.side(actor)]
+        asks["on"] = list(dict.fromkeys((*reached, *friends))) or others
+        obstacle, fits = _TOO_FAR * (fits and not reached), fits and bool(reached)
     if listed := [each for each in basics.choices if each != "..."]:
         asks["choice"] = listed
     slots = list(slots_left(look, actor, lowest_slot(deed))) if takes_a_slot(deed) else []
@@ -146,6 +156,7 @@ def _card(look: Look, deed: Deed, group: str, fits: bool) -> Card:
         most,
         fits,
         about,
+        obstacle,
     )
 
 

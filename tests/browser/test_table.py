@@ -45,6 +45,15 @@ def test_odds_a_double_tap_and_a_move_that_provokes(table):
     expect(bob.locator("#playing")).to_be_hidden()
 
 
+def test_a_door_opens_at_a_tap_and_a_weapon_out_of_reach_says_so(table):
+    table.serve().api("start", script=YARD + "door Gate 1,0 1,1")
+    ann = table.player("Ann")
+    expect(ann.locator("#cards [data-obstacle]")).to_contain_text("No one in reach")
+    ann.touchscreen.tap(*square(ann, 0.5, 0))
+    go(ann)
+    assert table.lines()[-1] == "Ann: open Gate"
+
+
 def test_a_hidden_actor_is_in_nothing_that_a_players_page_is_sent(table):
     table.serve().api("start", script=YARD)
     ann, answers = table.player("Ann"), []

@@ -17,7 +17,7 @@ from support import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1440, "height": 900}}
-PATIENCE = int(os.environ.get("PAT", 30_000))
+PATIENCE = 30_000
 WATCH_THE_POLICY = "addEventListener('securitypolicyviolation', (e) => console.error('CSP', e.violatedDirective))"
 ON_SCREEN = """([x, y]) => {
     const { a, d, e, f } = document.querySelector("#map .ground").getScreenCTM();

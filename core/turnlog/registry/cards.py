@@ -36,6 +36,8 @@ class Card(NamedTuple):
     fits: bool = True
     """Whether it can be done now. One that cannot is kept aside, for a queue."""
     about: str = ""
+    obstacle: str = ""
+    """Why it does not fit, where a player would look for it. It is then shown, dimmed."""
 
 
 class Pick(NamedTuple):

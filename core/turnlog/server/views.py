@@ -53,6 +53,8 @@ class Views:
         whole = encounter.look(scene=look.world.scene)
         shapes = [*moment.shapes, *(each for lot in backdrops.values() for each in lot)]
         in_sight = fog.squares_in_sight(whole, _eyes(look, viewer, moment), shapes) if viewer else None
+        # Someone may be seen by a corner, though the middle of their square is not.
+        in_sight = in_sight and in_sight | {_square_of(each) for each in moment.shapes if _is_in_view(each)}
         return {
             "n": len(encounter),
             "situation": _situation(encounter, viewer),
@@ -115,7 +117,15 @@ def _eyes(look: Look, viewer: str, moment: Moment) -> list[Square]:
     side = (each for each in look.world.names("actor") if look.side(each) == look.side(viewer))
     placed = {printable(each) for each in side if look.sheet(each).get("at") is not None}
     tokens = (each for each in moment.shapes if each.kind == "token" and each.label in placed)
-    return [(floor(each.points[0]), floor(each.points[1])) for each in tokens]
+    return [*map(_square_of, tokens)]
+
+
+def _square_of(token: Shape) -> Square:
+    return floor(token.points[0]), floor(token.points[1])
+
+
+def _is_in_view(shape: Shape) -> bool:
+    return shape.kind == "token" and shape.style != "ghost"
 
 
 def _controls(encounter: Encounter, look: Look, actor: str, seat: Seat | None) -> dict[str, Any]:

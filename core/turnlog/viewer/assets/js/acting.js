@@ -7,7 +7,7 @@ import { Typing } from "./typing.js";
 import { asValue, lineFor, quoted, readable } from "./words.js";
 
 const ENDS_A_TURN = { end: "End turn", pass: "Pass" };
-const MOST_OTHER_MEANINGS = 3;
+const MOST_OTHER_MEANINGS = 5;
 
 export class Acting {
   plan = null;
@@ -39,7 +39,7 @@ export class Acting {
     const last = actor?.cards.find((card) => card.fits && ENDS_A_TURN[card.verb] && !this.isWaiting);
     const cards = (actor?.cards ?? []).filter((card) => card !== last);
     const roll = (dice) => this.declare(`core.roll ${dice}`);
-    showCards(byId("cards"), cards, this.isWaiting && !gm, (card) => this.onCard(card), roll);
+    showCards(byId("cards"), cards, this.isWaiting && !gm && !actor.state, (card) => this.onCard(card), roll);
     this.showMainButton(last);
     byId("hint").textContent = this.hint();
     byId("later").hidden = !this.isWaiting;
@@ -151,7 +151,7 @@ export class Acting {
 
   async onDrop(name, tapped) {
     await this.table.select(name);
-    const tap = { ...this.situate(tapped), token: undefined };
+    const tap = { ...this.situate(tapped), token: undefined, doorVerb: undefined };
     if (this.view.actor?.name !== name) return;
     if (this.isPlacing || !this.guess(tap)) this.place(tap);
   }

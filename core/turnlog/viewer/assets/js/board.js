@@ -37,8 +37,28 @@ export class Board extends MapView {
     this.draw();
   }
 
+  // A door is a line with a name, and a tap must be close to it, or it is for the square beside.
+  whatIsAt(x, y) {
+    const found = super.whatIsAt(x, y);
+    const isNear = ({ points }) => {
+      const [x1, y1, x2, y2] = this.camera.onScreen(points);
+      const along = Math.min(
+        Math.max(((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / Math.hypot(x2 - x1, y2 - y1) ** 2, 0),
+        1,
+      );
+      return Math.hypot(x1 + along * (x2 - x1) - x, y1 + along * (y2 - y1) - y) < this.camera.scale / 4;
+    };
+    const door = this.moment.shapes.find((shape) => shape.style.endsWith("door") && isNear(shape));
+    if (!door) return found;
+    return {
+      point: found.point,
+      places: [door.label, ...found.places],
+      doorVerb: door.style === "door" ? "open" : "close",
+    };
+  }
+
   grab(x, y) {
-    const { token } = this.whatIsAt(x, y);
+    const { token } = super.whatIsAt(x, y);
     if (!token || !this.hands.mayDrag(token)) return null;
     const spot = this.tokens.find(({ label }) => label === token);
     const toCorner = (((spot.size ?? 1) - 1) * this.camera.scale) / 2;

@@ -5,10 +5,11 @@ const FIRST = ["Reactions", "Attacks", "Spells", "Features", "Actions"];
 const DICE = ["d20", "d4", "d6", "2d6", "d8", "d10", "d12", "d100"];
 const unfolded = new Set();
 
-export function cardButton(parent, { title, detail, cost }, onclick) {
+export function cardButton(parent, { title, detail, cost, obstacle }, onclick) {
   const node = button(parent, "", onclick);
+  if (obstacle) node.dataset.obstacle = "";
   add(node, "b", "", title);
-  for (const text of [detail, cost].filter(Boolean)) add(node, "small", "", text);
+  for (const text of [detail, obstacle || cost].filter(Boolean)) add(node, "small", "", text);
   return node;
 }
 
@@ -25,7 +26,7 @@ export function showCards(parent, cards, isWaiting, onCard, onDice) {
       details.ontoggle = () => unfolded[details.open ? "add" : "delete"](title);
       return details;
     };
-    const isShown = (card) => card.fits || (isWaiting && card.group !== "More");
+    const isShown = (card) => card.fits || card.obstacle || (isWaiting && card.group !== "More");
     const shown = cards.filter((card) => isShown(card) && !["Rolls", "More"].includes(card.group));
     for (const group of new Set([...FIRST, ...shown.map((card) => card.group)])) {
       const some = shown.filter((card) => card.group === group);

@@ -39,18 +39,21 @@ export function valueFor(field, tap) {
 
 // The likeliest first: an attack on a foe, or else whatever rolls dice, and a move to anywhere else.
 export function meanings({ cards, forms }, tap, isFoe, isWaiting) {
-  const usual = isFoe ? USUAL.token : USUAL.ground;
+  const usual = tap.doorVerb ? [tap.doorVerb] : isFoe ? USUAL.token : USUAL.ground;
   const found = cards.flatMap((card) => {
     const form = forms.find(({ verb }) => verb === card.verb);
     const field = form.fields.find((each) => each.name in card.asks && valueFor(each, tap));
     if (!field || (card.group === "More" && !usual.includes(card.verb))) return [];
     const value = valueFor(field, tap);
     const listed = card.asks[field.name];
-    const fits = (card.fits || isWaiting) && (!listed.length || listed.some(([each]) => unquoted(each) === value));
+    const fits =
+      (card.fits || isWaiting || card.verb === tap.doorVerb) &&
+      (!listed.length || listed.some(([each]) => unquoted(each) === value));
     if (!fits && !usual.includes(card.verb)) return [];
     const rank =
       (usual.includes(card.verb) ? usual.indexOf(card.verb) : 2) +
       (fits ? 0 : 3) +
+      (card.most > 1 ? 0.25 : 0) +
       (tap.token && value !== tap.token ? 4 : 0) +
       (form.rolls === isFoe ? 0 : 0.75);
     return [{ card, rank, values: { [field.name]: value === position(tap) ? value : asValue(value) } }];
