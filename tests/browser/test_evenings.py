@@ -103,7 +103,7 @@ def test_a_fight_is_prepared_and_played(table, tmp_path):
     expect(gm.locator("#story")).to_contain_text(re.compile("arcana", re.IGNORECASE))
     main_button(meg, "End turn")
 
-    press(gm, "Bob", "#order")
+    gm.locator("#order button", has_text="Bob").click()
     expect(gm.locator("#who")).to_have_text("Bob")
     gm.get_by_label("Amount").fill("7")
     press(gm, "Hurt")
@@ -151,7 +151,7 @@ def test_the_road_leads_to_a_fight_and_back(table):
     table.api("act", line=f'hurt "{wolf}" 99')
     main_button(gm, "Back to the road")
     expect(gm.locator("#next")).to_have_text("Travel")
-    press(gm, "Ann", "#order")
+    gm.locator("#order button", has_text="Ann").click()
     expect(gm.locator("#gauges")).to_contain_text("HP")
 
 

@@ -56,3 +56,9 @@ def test_the_trap_is_kept_from_players():
     game = play()
     assert "trap" in game.show() and "trap" not in game.show(viewer="A")
     assert game.ask("distance A C").fields["borders"] == 1
+
+
+def test_healing_in_a_game_with_no_health_is_left_to_the_gm_and_the_turn_still_ends():
+    abilities = (ROOT / "core/turnlog/testing/abilities.toml").as_posix()
+    game = play(f'abilities "{abilities}"\ngive A Mend\nA: use Mend\nA: hand-over C\n')
+    assert "left to the GM" in game.show(len(game))

@@ -58,7 +58,7 @@ def test_without_a_scene_there_is_still_a_timeline_with_marks_and_the_actors(ope
         "waiver",
         "rewind",
     ]
-    assert page.locator("#ticks a").count() == 3
+    assert [each.get_attribute("title") for each in page.locator("#ticks a").all()] == ["rewind", "refusal"]
 
 
 def test_names_and_notes_stay_text(opened):

@@ -207,7 +207,10 @@ class HealStep(AbilityStep):
 @rules.step("heal")
 def heal(turn: Turn, step: HealStep, frame: Frame) -> None:
     if not turn.stack.health:
-        turn.refuse(ABILITY, "{game} does not say what health is, so nothing heals", game=turn.stack.name)
+        # A refusal in a trigger would stop the turn from ever ending.
+        told = f"{turn.stack.name} does not say what health is, so the healing is left to the GM"
+        turn.emit(AbilitySaid(frame.actor, frame.ability(turn).name, told), ABILITY)
+        return
     amount = max(frame.number(turn, step.heal, roll="healing"), 0) if frame.targets else 0
     for target in frame.targets:
         restore_health(turn, target, amount, ABILITY)
