@@ -31,13 +31,19 @@ def against_eventsourcing(folder: Path, quick: bool) -> None:
     real.long_d616_fight(actions).save(fight)
     stored = arena.play_eventsourcing(app, actions, 8).id
     assert Encounter.load(log, plugins=[arena.rules]).audit().ok
+
+    def afresh(path: Path) -> Path:
+        """A checkpoint would spare it the replay."""
+        path.with_name(f"{path.name}.checkpoint").unlink(missing_ok=True)
+        return path
+
     seconds = turn_about(
         1 if quick else 5,
         {
-            "replay": lambda: timed(lambda: Encounter.load(log, plugins=[arena.rules]).world),
+            "replay": lambda: timed(lambda: Encounter.load(afresh(log), plugins=[arena.rules]).world),
             "their replay": lambda: timed(lambda: app.repository.get(stored)),
             "audit": lambda: timed(lambda: Encounter.load(log, plugins=[arena.rules]).audit()),
-            "state": lambda: command("state", fight).seconds,
+            "state": lambda: command("state", afresh(fight)).seconds,
             "live": lambda: timed(lambda: arena.play_turnlog(arena.new_encounter(8), actions, 8)),
             "their live": lambda: timed(lambda: arena.play_eventsourcing(arena.application(None), actions, 8)),
             "bare": lambda: timed(lambda: arena.play_bare(actions, 8)),
