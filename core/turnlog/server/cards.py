@@ -16,6 +16,7 @@ from turnlog.schema.names import fold
 from turnlog.schema.sentences import prose
 from turnlog.state.characters import Inventory
 from turnlog.text.prose import printable
+from turnlog.viewer.moments import worded
 
 _OFFERS_READ = 600
 _WHAT_WITH = ("using", "name")
@@ -46,16 +47,12 @@ def described(look: Look, actor: str, forms: Sequence[Mapping[str, Any]]) -> dic
         "effects": list(dict.fromkeys(printable(each.name) for each in look.effects(actor))),
         "state": "down" if look.is_down(actor) else "out" if _is_out(look, actor) else "",
         "cards": [_as_json(each, offers) for each in (*own, *usual) if each.verb in usable and each.group],
-        "sheet": [(title, [_worded(row) for row in rows]) for title, rows in panels if rows],
+        "sheet": [(title, [worded(row) for row in rows]) for title, rows in panels if rows],
     }
 
 
 def _is_out(look: Look, actor: str) -> bool:
     return look.world.kind_of(actor) == "actor" and not look.in_play(actor)
-
-
-def _worded(row: Row | str) -> list[str]:
-    return [printable(each) for each in (Row(row) if isinstance(row, str) else row)]
 
 
 def _with_health(look: Look) -> Look:

@@ -4,18 +4,16 @@ from typing import Any
 
 from turnlog.kernel.look import Look
 from turnlog.kernel.play import who_is_next
-from turnlog.log.lines import write_line
-from turnlog.log.schema import Schema
-from turnlog.schema.data import AnyAction, plain
-from turnlog.schema.extras import NO_EXTRAS
 from turnlog.schema.literals import write
 from turnlog.server.cards import in_words
+from turnlog.session.game import Game
+from turnlog.session.lines import line_of
 from turnlog.text.prose import printable
 
 _LABELS = {"start": "Start the fight", "end": "Next turn", "pass": "Pass for {actor}", "expedition": "Set out"}
 
 
-def next_step(look: Look, schema: Schema) -> dict[str, Any] | None:
+def next_step(game: Game, look: Look) -> dict[str, Any] | None:
     """It has a `line` to post, or else the `actor` and the `verb` of a card to open."""
     if look.ended and look.scene:
         label = "End the scene" if look.at("").stack.contest else "Back to the road"
@@ -30,16 +28,9 @@ def next_step(look: Look, schema: Schema) -> dict[str, Any] | None:
         return None
     verb = look.stack.action_of[type(upcoming.then)].name
     label = _LABELS.get(verb, in_words(verb)).format(actor=printable(upcoming.then.actor or ""))
-    return {"label": label, "line": _line_of(look, schema, upcoming.then)}
+    return {"label": label, "line": printable(line_of(game, upcoming.then))}
 
 
 def _another_fight(look: Look) -> dict[str, Any] | None:
     standing = tuple(each for each in look.actors() if look.in_play(each))
     return {"label": "Another fight", "line": f'core.scene "Next fight" with={write(standing)}'} if standing else None
-
-
-def _line_of(look: Look, schema: Schema, action: AnyAction) -> str:
-    spec = look.stack.action_of[type(action)]
-    entry = schema.verbs[look.stack.book.verbs.index(spec)]
-    extras = NO_EXTRAS if look.stack.verbs.get(spec.name) is spec else NO_EXTRAS.but(ruleset=spec.owner)
-    return printable(write_line(entry, plain(action), extras))

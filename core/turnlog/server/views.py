@@ -144,7 +144,7 @@ def _controls(encounter: Encounter, look: Look, actor: str, seat: Seat | None) -
 
 def _gms_part(encounter: Encounter, look: Look) -> dict[str, Any]:
     return {
-        "next": next_step(look, encounter._game.encoder.schema),
+        "next": next_step(encounter._game, look),
         "forms": [*forms.forms(look, None, True)],
         "requests": _requests(encounter._game.world),
         "conditions": [*look.stack.ability_rules.conditions()],

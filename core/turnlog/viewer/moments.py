@@ -65,9 +65,9 @@ class Painter:
             panels += _effects(look)
         except Exception as error:
             raise look.stack.book.blame(error, doing) from error
-        worded = [(printable(title), tuple(_worded(row) for row in rows)) for title, rows in panels]
+        shown = [(printable(title), tuple(worded(row) for row in rows)) for title, rows in panels]
         status, scene = printable(status_line(look)), printable(look.world.scene)
-        return Moment(shapes, backdrops, cast, worded, status, _focus(shapes), scene)
+        return Moment(shapes, backdrops, cast, shown, status, _focus(shapes), scene)
 
     def _backdrop(self, look: Look, backdrop: Backdrop) -> int:
         if backdrop not in self._numbers:
@@ -107,7 +107,7 @@ class Painter:
         )
 
 
-def _worded(row: Row | str) -> Row:
+def worded(row: Row | str) -> Row:
     text, note, state = Row(row) if isinstance(row, str) else row
     return Row(printable(text), printable(note), state)
 
