@@ -107,6 +107,7 @@ from turnlog.script.locating import locate
 from turnlog.script.reader import Script
 from turnlog.session.seats import Seat
 from turnlog.state.characters import Arm, Effect
+from turnlog.state.memos import remembered
 from turnlog.state.world import Index, World
 from turnlog.text.narration import Remark
 
@@ -269,6 +270,7 @@ __all__ = [
     "open_fight",
     "random_bot",
     "read_number",
+    "remembered",
     "restore_health",
     "retime_effect",
     "row_key",

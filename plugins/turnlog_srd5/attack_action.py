@@ -1,9 +1,9 @@
 """The Attack action: how many attacks it holds, and which."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, cast
 
-from turnlog import Look, Turn, fold
+from turnlog import Look, Turn, fold, remembered
 from turnlog.abilities import abilities_of, modifiers
 from turnlog_srd5.book import Build, creature, rules
 from turnlog_srd5.deeds import Deed, Takes, attacks_of, deeds_of
@@ -17,12 +17,17 @@ def attacks_in_an_action(look: Look, actor: str) -> int:
 
 def routines_of(look: Look, actor: str) -> list[tuple[str, ...]]:
     """The lists of what one action can hold. In one, "*" is any attack."""
-    sheet = creature(look, actor)
+    return _listed_routines(look, actor) or [("*",) * attacks_in_an_action(look, actor)]
+
+
+@remembered
+def _listed_routines(look: Look, actor: str) -> list[tuple[str, ...]]:
     listed = [each for held in abilities_of(look, actor) for each in getattr(held.ability.details, "routines", ())]
-    return listed or [sheet.multiattack or ("*",) * attacks_in_an_action(look, actor)]
+    return listed or list(filter(None, [creature(look, actor).multiattack]))
 
 
-def _fits(struck: Sequence[tuple[str, bool]], routine: tuple[str, ...]) -> bool:
+@lru_cache(maxsize=4096)
+def _fits(struck: tuple[tuple[str, bool], ...], routine: tuple[str, ...]) -> bool:
     """Whether each of these, a name and whether it is an attack, can have a place of its own."""
     if not struck:
         return True
@@ -34,7 +39,7 @@ def _fits(struck: Sequence[tuple[str, bool]], routine: tuple[str, ...]) -> bool:
 
 
 def is_in_a_routine(look: Look, actor: str, name: str) -> bool:
-    return any(_fits([(name, False)], routine) for routine in routines_of(look, actor))
+    return any(_fits(((name, False),), routine) for routine in routines_of(look, actor))
 
 
 def attack_left(look: Look, actor: str, name: str, is_attack: bool = True) -> bool:
@@ -43,7 +48,7 @@ def attack_left(look: Look, actor: str, name: str, is_attack: bool = True) -> bo
     if not (struck and ORDER.in_turn(look, actor)):
         return False
     most = None if not creature(look, actor).multiattack else creature(look, actor).attacks
-    wanted = [*((each, True) for each in struck), (name, is_attack)]
+    wanted = (*[(each, True) for each in struck], (name, is_attack))
     return len(wanted) <= (most or len(wanted)) and any(_fits(wanted, each) for each in routines_of(look, actor))
 
 

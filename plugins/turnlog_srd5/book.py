@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-from turnlog import Between, Component, Count, Derived, Look, Reads, Ruleset, Sparse
+from turnlog import Between, Component, Count, Derived, Look, Reads, Ruleset, Sparse, remembered
 from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
@@ -158,6 +158,7 @@ class Build(Component):
 
 @rules.state(lasts=False)
 class Aloft(Component):
+    fleeting = True
     height: Sparse[Annotated[Count, "feet above the ground"]] = 0
 
 
@@ -185,6 +186,7 @@ class Training(Component):
 
 @rules.state(lasts=True)
 class Vitals(Component):
+    fleeting = True
     hp: Annotated[Count, "hit points; if not given, max-hp, or else 10"] = 10
     temp_hp: Count = 0
     hit_dice_spent: Sparse[Count] = 0
@@ -206,6 +208,7 @@ def creature(look: Look, actor: str) -> Creature:
     return look.world.get(Creature, actor)
 
 
+@remembered
 def squares_across(look: Look, actor: str) -> int:
     return SQUARES_ACROSS.get(look.world.get(Traits, actor).size, 1)
 

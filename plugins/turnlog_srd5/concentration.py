@@ -43,6 +43,7 @@ class Kept(Fields):
 
 @rules.carry
 class Focus(Component):
+    fleeting = True
     spell: str = ""
     held: tuple[tuple[str, str], ...] = ()
     """Each bearer, with the name of their effect."""

@@ -1,6 +1,19 @@
 """The conditions: effects whose names the rules know."""
 
-from turnlog import Effect, EffectStarted, Event, Look, Name, Rule, StartEffect, Turn, Unlisted, fold, start_effect
+from turnlog import (
+    Effect,
+    EffectStarted,
+    Event,
+    Look,
+    Name,
+    Rule,
+    StartEffect,
+    Turn,
+    Unlisted,
+    fold,
+    remembered,
+    start_effect,
+)
 from turnlog.abilities import modifiers
 from turnlog.toolkit import Downfall
 from turnlog.toolkit.d20 import DEATH
@@ -45,6 +58,7 @@ class Unaffected(Event):
     adjective: Unlisted[bool] = True
 
 
+@remembered
 def conditions(look: Look, actor: str) -> frozenset[str]:
     """The names of all their effects, in lower case."""
     effects = look.effects(actor)

@@ -146,6 +146,7 @@ class Wounded(Wound):
 class Taken(Component):
     """The types of damage that someone has taken since their latest turn began, and in the round before that."""
 
+    fleeting = True
     lately: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
 

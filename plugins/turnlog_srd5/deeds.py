@@ -1,11 +1,11 @@
 """An ability as this game reads it: an attack, a spell, a breath or a feature, with its reach and its numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, cast
 
-from turnlog import Data, Look
-from turnlog.abilities import Ability, Frame, Held, abilities_of, can_use
+from turnlog import Data, Look, remembered
+from turnlog.abilities import Ability, Expression, Frame, Held, abilities_of, can_use
 from turnlog.toolkit import d20
 from turnlog_srd5.book import FEET_A_SQUARE
 
@@ -64,70 +64,80 @@ class Details(Data):
 class Deed:
     """What someone has, with what is asked about it most."""
 
-    __slots__ = ("ability", "area", "cost", "details", "held", "name", "range", "reach")
+    ability: Ability
+    name: str
+    details: Details
+    cost: str
+    range: int | None
+    area: dict[str, int]
+    shape: str
+    reach: int
+    """In melee; 0 for one that is only ranged."""
+    farthest: int
+    limit: int | None
+    """How far off a target may be, or None if that is not known."""
+    rolls_to_hit: bool
+    is_spell: bool
+    is_arm: bool
+    is_attack: bool
+    """Whether it can be part of the Attack action."""
+    is_harmful: bool
+    is_free: bool
+    """It uses up nothing but time."""
+    varies: bool
+    """Its range or its area has to be worked out each time."""
 
     def __init__(self, look: Look, held: Held, values: Mapping[str, Any] | None = None) -> None:
-        ability = self.ability = held.ability
-        self.held, self.name, self.details = held, ability.name, cast(Details, ability.details)
-        basics, details = ability.basics, self.details
-        if values is None and (basics.area or (basics.range and type(basics.range.written) is str)):
-            values = {**held.values(look), "slot": details.level or 0}
-        self.range = basics.range.whole(look, values or {}) if basics.range else None
-        self.area = {shape: size.whole(look, values or {}) for shape, size in basics.area.items()}
-        usual_reach = FEET_A_SQUARE if self.range is None and self.rolls_to_hit else 0
-        self.reach = (
-            usual_reach if details.reach is None else max(details.reach, FEET_A_SQUARE if self.is_arm else OWN_SPACE)
-        )
-        """In melee; 0 for one that is only ranged."""
-        self.cost = str(basics.takes or ("nothing" if ability.is_a_reaction else "action"))
-
-    @property
-    def rolls_to_hit(self) -> bool:
-        return "attack" in kinds_of_step(self.ability)
-
-    @property
-    def is_spell(self) -> bool:
-        return self.details.level is not None
-
-    @property
-    def is_attack(self) -> bool:
-        """Whether it can be part of the Attack action."""
-        return self.ability.basics.kind in ("weapon", "attack") or (self.is_arm and self.rolls_to_hit)
-
-    @property
-    def is_arm(self) -> bool:
-        return self.ability.basics.kind == "arm"
-
-    @property
-    def is_harmful(self) -> bool:
-        if self.details.harmful is not None:
-            return self.details.harmful
-        return not kinds_of_step(self.ability).isdisjoint(("attack", "save", "damage"))
-
-    @property
-    def is_free(self) -> bool:
-        """It uses up nothing but time."""
-        basics = self.ability.basics
-        return not (
-            basics.costs or basics.uses or self.details.slot_from or (self.details.level and not self.details.innate)
-        )
-
-    @property
-    def farthest(self) -> int:
-        return max(self.reach, self.range or 0, self.details.long_range or 0)
-
-    @property
-    def limit(self) -> int | None:
-        """How far off a target may be, or None if that is not known."""
-        return None if self.details.anywhere else self.farthest
-
-    @property
-    def shape(self) -> str:
-        return next((shape for shape in SHAPES if shape in self.area), "")
+        self.__dict__ = {**_what_is_fixed(held.ability)}
+        self.held = held
+        if self.varies:
+            known = {**held.values(look), "slot": self.details.level or 0} if values is None else values
+            self.__dict__.update(_extent(held.ability, lambda size: size.whole(look, known)))
 
     def is_melee(self, feet: int | None) -> bool:
         """One that can be either is a melee attack within its reach."""
         return self.reach > 0 and (self.range is None or (feet or 0) <= self.reach)
+
+
+@lru_cache(maxsize=4096)
+def _what_is_fixed(ability: Ability) -> dict[str, Any]:
+    basics, details, steps = ability.basics, cast(Details, ability.details), kinds_of_step(ability)
+    varies = any(type(each.written) is str for each in (basics.range, *basics.area.values()) if each)
+    has_a_price = basics.costs or basics.uses or details.slot_from or (details.level and not details.innate)
+    harms = not steps.isdisjoint(("attack", "save", "damage"))
+    return {
+        "ability": ability,
+        "name": ability.name,
+        "details": details,
+        "cost": str(basics.takes or ("nothing" if ability.is_a_reaction else "action")),
+        "shape": next((shape for shape in SHAPES if shape in basics.area), ""),
+        "rolls_to_hit": "attack" in steps,
+        "is_spell": details.level is not None,
+        "is_arm": basics.kind == "arm",
+        "is_attack": basics.kind in ("weapon", "attack") or (basics.kind == "arm" and "attack" in steps),
+        "is_harmful": harms if details.harmful is None else details.harmful,
+        "is_free": not has_a_price,
+        "varies": varies,
+        **({} if varies else _extent(ability, lambda size: cast(int, size.written))),
+    }
+
+
+def _extent(ability: Ability, measure: Callable[[Expression], int]) -> dict[str, Any]:
+    basics, details = ability.basics, cast(Details, ability.details)
+    if details.reach is None:
+        reach = FEET_A_SQUARE if basics.range is None and "attack" in kinds_of_step(ability) else 0
+    else:
+        reach = max(details.reach, FEET_A_SQUARE if basics.kind == "arm" else OWN_SPACE)
+    far = measure(basics.range) if basics.range else None
+    farthest = max(reach, far or 0, details.long_range or 0)
+    area = {shape: measure(size) for shape, size in basics.area.items()}
+    return {
+        "range": far,
+        "area": area,
+        "reach": reach,
+        "farthest": farthest,
+        "limit": None if details.anywhere else farthest,
+    }
 
 
 @lru_cache(maxsize=4096)
@@ -137,19 +147,23 @@ def kinds_of_step(ability: Ability) -> frozenset[str]:
 
 
 def deed_of(look: Look, frame: Frame) -> Deed:
-    return Deed(look, Held(frame.ability(look), frame.actor), frame.variables(look))
+    ability = frame.ability(look)
+    return Deed(look, Held(ability, frame.actor), frame.variables(look) if _what_is_fixed(ability)["varies"] else None)
 
 
 def deeds_of(look: Look, actor: str) -> list[Deed]:
     """All that they can use in this game, whether or not they could pay for it now."""
+    return [Deed(look, each.held) if each.varies else each for each in _deeds(look, actor)]
+
+
+@remembered
+def _deeds(look: Look, actor: str) -> list[Deed]:
     own = (each for each in abilities_of(look, actor) if each.ability.basics.do)
     return [Deed(look, each) for each in own if isinstance(each.ability.details, Details)]
 
 
 def attacks_of(look: Look, actor: str) -> list[Deed]:
     """Those that they can pay for, with an unarmed strike only if they have no other way to hit in melee."""
-    kinds = ("weapon", "attack", "arm")
-    own = (Deed(look, each) for each in abilities_of(look, actor) if each.ability.basics.kind in kinds)
-    attacks = [each for each in own if each.is_attack and can_use(look, each.held)]
+    attacks = [each for each in deeds_of(look, actor) if each.is_attack and can_use(look, each.held)]
     armed = [each for each in attacks if "unarmed" not in each.details.properties]
     return armed if any(each.reach for each in armed) else [*armed, *(each for each in attacks if each not in armed)]

@@ -54,6 +54,7 @@ Tally = Annotated[int, Between(0, ENOUGH)]
 
 @rules.state(lasts=True)
 class Dying(Component):
+    fleeting = True
     death_successes: Sparse[Tally] = 0
     death_failures: Sparse[Tally] = 0
     stable: Sparse[bool] = False
@@ -61,7 +62,7 @@ class Dying(Component):
 
 
 class RolledThisTurn(Component):
-    pass
+    fleeting = True
 
 
 @rules.action("death-save", rolls={"death-save": 20}, when_down=True)

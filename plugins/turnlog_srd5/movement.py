@@ -288,6 +288,7 @@ def deploy(look: Look, meeting: Meeting) -> Deployment:
 class LastRun(Component):
     """Where the latest straight stretch of this turn's movement began."""
 
+    fleeting = True
     start: Square
 
 

@@ -10,6 +10,7 @@ rules.roll("recharge", 6)
 
 @rules.carry
 class Discharged(Component):
+    fleeting = True
     arms: tuple[tuple[str, int], ...] = ()
     """Each with the face that recharges it."""
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from turnlog import Look, Turn, fold, spend_counter
+from turnlog import Look, Turn, fold, remembered, spend_counter
 from turnlog.abilities import Inventory, modifiers
 from turnlog.toolkit import d20
 from turnlog_srd5.book import Caster, creature, rules, srd
@@ -53,13 +53,14 @@ def spell_dc(look: Look, actor: str) -> int:
 
 def slots_left(look: Look, actor: str, lowest: int) -> dict[int, str]:
     """For each level from this one up that has a slot left, its counter. A warlock's are used first."""
+    return {level: counter for level, counter in _slots(look, actor).items() if level >= lowest}
+
+
+@remembered
+def _slots(look: Look, actor: str) -> dict[int, str]:
     found: dict[int, str] = {}
     for counter in look.world.get(Inventory, actor).counters:
-        if (
-            counter.left
-            and (named := re.fullmatch(r"(slots|pact)([1-9])", fold(counter.name)))
-            and int(named[2]) >= lowest
-        ):
+        if counter.left and (named := re.fullmatch(r"(slots|pact)([1-9])", fold(counter.name))):
             found[int(named[2])] = counter.name if named[1] == "pact" else found.get(int(named[2]), counter.name)
     return dict(sorted(found.items()))
 

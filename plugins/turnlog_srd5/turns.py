@@ -37,6 +37,7 @@ rules.extend("initiative")(Luck)
 
 @rules.state(lasts=False)
 class Used(Component):
+    fleeting = True
     action_used: Sparse[bool] = False
     bonus_used: Sparse[bool] = False
     reaction_used: Sparse[bool] = False

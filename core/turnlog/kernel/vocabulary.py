@@ -98,6 +98,7 @@ rules.state(lasts=True)(Helpless)
 class Holding(Component):
     """What an action reported for rolls and calculations that come in a later record."""
 
+    fleeting = True
     gm_only = True
     main_roll: str
     extras: Extras

@@ -20,6 +20,7 @@ from turnlog.state.world import World
 class Paused(Component):
     """The tasks that wait for the open window of the same key, in the order that they will be done."""
 
+    fleeting = True
     gm_only = True
     tasks: tuple[Any, ...] = ()
 

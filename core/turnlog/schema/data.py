@@ -79,6 +79,9 @@ class Component(Data):
     personal: ClassVar[bool] = False
     """Other sides do not see a private actor's row."""
 
+    fleeting: ClassVar[bool] = False
+    """It changes from moment to moment, as a position does, and nothing that is `remembered` reads it."""
+
     piecewise: ClassVar[bool] = False
     """Its fields are texts with a letter for each of many things, and an open change shows only its own letters."""
 

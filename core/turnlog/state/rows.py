@@ -36,6 +36,7 @@ class FightState(Component):
 class OpenWindow(Component):
     """One row for each open reaction window, keyed by its depth."""
 
+    fleeting = True
     overt = True
     kind: str
     values: Mapping[str, Any]
@@ -47,6 +48,7 @@ class OpenWindow(Component):
 
 
 class Clock(Component):
+    fleeting = True
     overt = True
     round: int = 0
     """That of the latest turn to begin."""

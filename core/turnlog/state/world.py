@@ -60,6 +60,8 @@ class Table(dict[str, Any]):
 
 
 NO_ROWS = Table({}, None)
+ANY_ROWS = "\n"
+"""The key of the memos that a change to anyone's rows makes stale."""
 
 
 class Shared:
@@ -79,10 +81,12 @@ class Shared:
 class World:
     """One scene's state, or with the `scene` "" all that is outside scenes. Only `evolve` handlers may change it."""
 
-    __slots__ = ("_home", "scene", "shared", "tables")
+    __slots__ = ("_home", "memos", "scene", "shared", "tables")
 
     def __init__(self, scene: str = "", home: "World | None" = None) -> None:
         self.scene, self._home = scene, home
+        self.memos = NO_ROWS
+        """By entity, what `remembered` functions gave. Forks share it as they do a table."""
         self.tables: dict[type[Component], Table] = {}
         self.shared: Shared = home.shared if home else Shared()
 
@@ -139,14 +143,14 @@ class World:
         if self.shared.meter:
             self.shared.meter()
         table = self.tables.get(index.component, NO_ROWS)
-        keys = (table.indexes.get(index) or self._filed(index)).get(bucket) if table else None
+        keys = (table.indexes.get(index) or self.filed(index)).get(bucket) if table else None
         if not keys:
             return []
         return list(keys) if len(keys) == 1 else self._ordered(keys)
 
     def buckets(self, index: Index[Any]) -> int:
         """How many of the index's buckets hold a row."""
-        return len(self._filed(index))
+        return len(self.filed(index))
 
     def derived(self, component: type[C], compute: Callable[[dict[str, C]], T]) -> T:
         """`compute(all(component))`, remembered until that table changes. Pass a module-level function."""
@@ -201,12 +205,16 @@ class World:
     def temporary_copy(self) -> "World":
         """A copy to try things on, which costs the original nothing. It is good until the original changes."""
         home = World()
-        home.tables = dict(self.home.tables)
+        home._share(self.home)
         home.shared.meter = self.shared.meter
         for name, scene in self.shared.scenes.items():
             twin = home.shared.scenes[name] = World(name, home)
-            twin.tables = dict(scene.tables)
+            twin._share(scene)
         return home.at(self.scene)
+
+    def _share(self, original: "World") -> None:
+        self.tables, self.memos = dict(original.tables), original.memos
+        self.memos.owner = None
 
     def roll_back(self, journal: list[Write], mark: int = 0) -> None:
         """Undoes a journal's writes from `mark` on."""
@@ -252,6 +260,11 @@ class World:
             table.derived = {}
         if table.indexes:
             _refile(table, key, old, row)
+        if self.memos is not NO_ROWS and not component.fleeting:
+            if self.memos.owner is not self.shared.token:
+                self.memos = Table(self.memos, self.shared.token)
+            self.memos.pop(key, None)
+            self.memos.pop(ANY_ROWS, None)
 
     def _own(self, component: type[Component]) -> Table:
         table = self.tables[component] = Table(self.tables.get(component, NO_ROWS), self.shared.token)
@@ -262,7 +275,8 @@ class World:
         entities = self.tables.get(Entity, NO_ROWS)
         return sorted(keys, key=lambda key: (0, entities[key].serial) if key in entities else (1, key))
 
-    def _filed(self, index: Index[Any]) -> dict[Hashable, set[str]]:
+    def filed(self, index: Index[Any]) -> dict[Hashable, set[str]]:
+        """The keys in each bucket that has any."""
         table = self.tables.get(index.component)
         if table is None:
             return {}

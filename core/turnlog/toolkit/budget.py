@@ -27,6 +27,7 @@ class ActionSpent(Event):
 
 
 class ActionsUsed(Component):
+    fleeting = True
     actions_spent: Annotated[int, "in this turn"] = 0
 
 

@@ -74,25 +74,30 @@ class WhoseTurn(Answer):
 
 
 class Rank(Component):
+    fleeting = True
     initiative: Annotated[int | None, "rolled at start if it is not given"] = None
 
 
 class TieBreaks(Component):
+    fleeting = True
     ties: Ties = ()
     bonus: bool = False
 
 
 class Acted(Component):
+    fleeting = True
     overt = True
     round: int = -1
 
 
 class Queue(Component):
+    fleeting = True
     overt = True
     names: tuple[str, ...] = ()
 
 
 class Round(Component):
+    fleeting = True
     overt = True
     started: bool = False
     number: int = 0

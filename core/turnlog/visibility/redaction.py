@@ -14,7 +14,7 @@ from turnlog.schema.names import fold, parts_of
 from turnlog.state.characters import Effect, Effects, OpenSheet, Private
 from turnlog.state.rows import SCENE_ONLY, Away, OpenWindow, Scene, Standing, stack_for, whereabouts
 from turnlog.state.secrets import Concealed, LastSeen, has_unseen_changes, last_seen_row, names_in_fields
-from turnlog.state.world import Entity, Spelling, World, Write
+from turnlog.state.world import NO_ROWS, Entity, Spelling, World, Write
 from turnlog.visibility.audience import Viewer
 from turnlog.visibility.knowing import Sides, knowing, reading_sheet, scenes_of
 from turnlog.visibility.last_seen import as_last_seen
@@ -67,6 +67,8 @@ class Redaction:
         self.world, self.seen, self.viewer, self.side, self._rules = world, seen, viewer, side, stack
         self._player = Look(stack, world).at(None) if is_player else None
         self._scenes = self._scenes_read()
+        for place in seen.everywhere():
+            place.memos = NO_ROWS
         for scene in set(world.shared.scenes) - self._scenes:
             seen.close_scene(scene)
         self._unknown, self._private = self._those_unknown(), self._those_private()

@@ -1,7 +1,7 @@
 """Which abilities an actor has now, and which of anyone's bear on a topic."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from turnlog.rules.abilities.model import ANYONE, INSIDE, Ability, Modifier, Tri
 from turnlog.rules.abilities.reading import ability_from
 from turnlog.schema.names import keyword
 from turnlog.state.characters import Effect, Effects, Inventory, Zone
-from turnlog.state.world import Index
+from turnlog.state.memos import remembered
+from turnlog.state.world import ANY_ROWS, Index
 
 
 class Held(NamedTuple):
@@ -35,21 +36,22 @@ class Held(NamedTuple):
 
 
 class Kit:
-    """Some abilities, with their modifiers and triggers filed by topic and role."""
+    """Some abilities, with their modifiers and triggers."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
         self.abilities = [inner for each in abilities for inner in (each, *each.gives)]
         self.leaves_only = {kind for each in self.abilities for kind in each.basics.leaves_only}
-        self.filed: dict[tuple[Topic, str], list[tuple[Ability, Any]]] = {}
-        for ability in self.abilities:
-            parts: tuple[Modifier | Trigger, ...] = (*ability.modifiers, *ability.triggers)
-            for part in parts:
-                self.filed.setdefault((part.topic, part.role), []).append((ability, part))
 
 
-@lru_cache(maxsize=4096)
-def _kit(stack: Stack, named: tuple[tuple[str, str], ...]) -> Kit:
-    return Kit(ability_from(stack, source) for _, source in named)
+Filed = dict[Topic, dict[str, list[tuple[Held, Any]]]]
+"""Modifiers and triggers, by topic and then by role."""
+
+
+class Holdings(NamedTuple):
+    """All that one actor has."""
+
+    held: list[Held]
+    filed: Filed
 
 
 @lru_cache(maxsize=4096)
@@ -59,38 +61,63 @@ def kit_of_effect(stack: Stack, name: str, does: str) -> Kit:
     return Kit(ability_from(stack, source) for source in (does, *known) if source)
 
 
-def kits(look: Look, actor: str) -> list[tuple[Kit, Effect | None]]:
-    stack, own = look.stack, look.world.get(Inventory, actor).abilities
-    found: list[tuple[Kit, Effect | None]] = []
+@remembered
+def holdings(look: Look, actor: str) -> Holdings:
+    if look.world.kind_of(actor) != "actor":
+        return Holdings([], {})
+    stack, own, given = look.stack, look.world.get(Inventory, actor).abilities, list[Held]()
     for effect in look.effects(actor):
-        found.append((kit := kit_of_effect(stack, effect.name, effect.does), effect))
+        kit = kit_of_effect(stack, effect.name, effect.does)
+        given += [Held(ability, actor, effect) for ability in kit.abilities]
         if kit.leaves_only:
             own = tuple(each for each in own if ability_from(stack, each[1]).basics.kind in kit.leaves_only)
     for game in stack.games.values():
         own += game.ability_rules.built_in(look, game, actor)
-    return [(_kit(stack, own), None), *found] if own else found
+    usual = _own_holdings(stack, actor, own)
+    return Holdings([*usual.held, *given], _with_parts_of(given, usual.filed)) if given else usual
+
+
+@lru_cache(maxsize=4096)
+def _own_holdings(stack: Stack, actor: str, named: tuple[tuple[str, str], ...]) -> Holdings:
+    held = [Held(ability, actor) for ability in Kit(ability_from(stack, source) for _, source in named).abilities]
+    return Holdings(held, _with_parts_of(held, {}))
+
+
+def _with_parts_of(abilities: list[Held], filed: Filed) -> Filed:
+    filed = dict(filed)
+    for held in abilities:
+        parts: tuple[Modifier | Trigger, ...] = (*held.ability.modifiers, *held.ability.triggers)
+        for part in parts:
+            roles = filed.get(part.topic, {})
+            filed[part.topic] = {**roles, part.role: [*roles.get(part.role, ()), (held, part)]}
+    return filed
 
 
 def abilities_of(look: Look, actor: str) -> list[Held]:
     """Their own, and those that effects give them."""
-    return [Held(ability, actor, effect) for kit, effect in kits(look, actor) for ability in kit.abilities]
+    return holdings(look, actor).held
 
 
 def bearing_on(look: Look, topic: Topic, facts: Values) -> list[tuple[Held, Any]]:
     """Each modifier or trigger that is for this topic and these actors, whether or not its `when` holds."""
-    found, world = [], look.world
+    found: list[tuple[Held, Any]] = []
     for role in topic.roles:
-        actor = (facts[role] if role else first_actor(look, facts)) or ""
-        for kit, effect in kits(look, actor) if type(actor) is str and world.kind_of(actor) == "actor" else ():
-            found += [(Held(ability, actor, effect), part) for ability, part in kit.filed.get((topic, role), ())]
-    for onlooker in onlookers(look, topic.name):
-        for kit, effect in kits(look, onlooker):
-            found += [(Held(each, onlooker, effect), part) for each, part in kit.filed.get((topic, ANYONE), ())]
-            for ability, part in kit.filed.get((topic, INSIDE), ()):
-                held = Held(ability, onlooker, effect)
-                if is_inside(look, held, subject_of(look, topic, facts)):
-                    found.append((held, part))
+        actor = facts[role] if role else first_actor(look, facts)
+        if type(actor) is str and topic in (filed := holdings(look, actor).filed):
+            found += filed[topic].get(role, ())
+    if topic.name in _watched_by_anyone(look, ANY_ROWS):
+        for onlooker in onlookers(look, topic.name):
+            roles = holdings(look, onlooker).filed.get(topic, {})
+            found += roles.get(ANYONE, ())
+            found += [
+                each for each in roles.get(INSIDE, ()) if is_inside(look, each[0], subject_of(look, topic, facts))
+            ]
     return found
+
+
+@remembered
+def _watched_by_anyone(look: Look, _: str) -> frozenset[Hashable]:
+    return frozenset((*look.world.filed(_WATCHING), *look.world.filed(_WATCHING_FOR_A_WHILE)))
 
 
 def subject_of(look: Look, topic: Topic, facts: Values) -> str:
@@ -154,9 +181,7 @@ _WATCHING_FOR_A_WHILE = Index(Effects, lambda row: frozenset().union(*(_watched(
 
 def zones(look: Look, topic: Topic) -> Iterator[tuple[Held, Zone, Any]]:
     """Each area with a modifier or a trigger for those inside it, whoever is there now."""
-    for bearer in onlookers(look, topic.name):
-        for kit, effect in kits(look, bearer):
-            for ability, part in kit.filed.get((topic, INSIDE), ()):
-                held = Held(ability, bearer, effect)
-                if (zone := zone_of(look, held)) and (zone.at or look.in_play(bearer)):
-                    yield held, zone, part
+    for bearer in onlookers(look, topic.name) if topic.name in _watched_by_anyone(look, ANY_ROWS) else ():
+        for held, part in holdings(look, bearer).filed.get(topic, {}).get(INSIDE, ()):
+            if (zone := zone_of(look, held)) and (zone.at or look.in_play(bearer)):
+                yield held, zone, part

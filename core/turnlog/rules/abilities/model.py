@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import attrs
 
+from turnlog.caching import cached
 from turnlog.registry.abilities import Topic
 from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.expressions import Expression
@@ -110,7 +111,7 @@ class Basics(Data):
     """Others may use it too, on whoever has it."""
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Ability:
     name: str
     source: str
@@ -132,7 +133,7 @@ class Ability:
         does_something = basics.do or self.modifiers or self.triggers or self.gives or basics.changes
         return "yes" if not basics.left else "partly" if does_something else "no"
 
-    @property
+    @cached
     def is_a_reaction(self) -> bool:
         """Whether it is used in answer to a moment."""
         return any(not trigger.do for trigger in self.triggers)

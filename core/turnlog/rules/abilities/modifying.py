@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from turnlog.dice.expressions import most_of
 from turnlog.kernel import vocabulary as core
@@ -41,17 +41,18 @@ class Modifiers:
 
     def giving(self, option: str) -> dict[str, Any]:
         """The value of an option, by the label of each modifier that switches it on."""
-        given = (
-            (each.label, each.options[option](self._look, values))
-            for _, each, values in self._found
-            if option in each.options
-        )
-        return {label: value for label, value in given if value} if self._found else {}
+        given = {}
+        for _, each, values in self._found:
+            if option in each.options and (value := each.options[option](self._look, values)):
+                given[each.label] = value
+        return given
 
     def terms(self, base: Any = 0) -> Terms:
         """How far each changes a number, in the order of set, add, multiply, divide, at-least and at-most."""
-        terms = []
-        for name, work in _SUMS.items() if self._found else ():
+        if not self._found:
+            return ()
+        terms, done = [], {name for _, modifier, _ in self._found for name, _ in modifier.arithmetic}
+        for name, work in (each for each in _SUMS.items() if each[0] in done):
             for _, label, by in self._amounts(name):
                 if not isinstance(by, Dice) and (changed := work(base, by)) != base:
                     terms.append((label, changed - base))
@@ -63,7 +64,7 @@ class Modifiers:
 
     def dice(self) -> list[tuple[Held, str, Dice]]:
         """Those that are added, each after its ability and label."""
-        return [(held, label, by) for held, label, by in self._amounts("add") if isinstance(by, Dice)]
+        return [each for each in self._amounts("add") if isinstance(each[2], Dice)] if self._found else []
 
     def rolled(self, turn: Turn, roller: str, base: Any = 0) -> Terms:
         """`terms`, with the dice rolled under their abilities' names. What lasts for one roll is used up."""
@@ -89,14 +90,19 @@ class Modifiers:
                     yield held, modifier.label, expression.amount(self._look, values)
 
 
+NO_MODIFIERS = Modifiers(cast(Look, None))
+
+
 def modifiers(look: Look, topic: Topic, facts: Data | Values) -> Modifiers:
     """`facts` is an instance of the class that the topic was declared with."""
     known = vars(facts) if isinstance(facts, Data) else facts
+    if not (parts := bearing_on(look, topic, known)):
+        return NO_MODIFIERS
     found: dict[tuple[str, int], tuple[Held, Modifier, Values]] = {}
-    for held, modifier in bearing_on(look, topic, known):
+    for held, modifier in parts:
         values = {**known, **held.values(look)}
         if modifier.when is None or modifier.when(look, values):
-            place = next(n for n, each in enumerate(held.ability.modifiers) if each is modifier)
+            place = list(map(id, held.ability.modifiers)).index(id(modifier))
             key, new = (held.ability.name + held.ability.roll, place), (held, modifier, values)
             found[key] = max(found[key], new, key=lambda each: _potency(look, *each[1:])) if key in found else new
     return Modifiers(look, found.values())

@@ -22,6 +22,7 @@ from turnlog.state.world import World
 
 
 class UsedThisTurn(Component):
+    fleeting = True
     personal = True
     marks: tuple[str, ...] = ()
 

@@ -25,6 +25,7 @@ FEW_ACTORS = 24
 
 
 class Placed(Component):
+    fleeting = True
     at: Annotated[Square | None, "their top left square; none if they are not on the map"] = None
 
 

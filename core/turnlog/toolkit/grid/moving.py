@@ -46,6 +46,7 @@ class MarkGround(GmAction):
 
 
 class MovementUsed(Component):
+    fleeting = True
     moved: Sparse[Annotated[Count, "squares of movement used in this turn"]] = 0
 
 
