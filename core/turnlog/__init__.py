@@ -6,8 +6,9 @@ Everything deeper may change.
 
 from typing import TYPE_CHECKING, Any
 
-from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
+from turnlog.bots.choices import Bot, Legal, View, random_bot
 from turnlog.bots.lookahead import Lookahead
+from turnlog.bots.planner import Planner, default_bot
 from turnlog.dice.expressions import most_of, typical_roll, with_dice_doubled
 from turnlog.dice.matters import Matters
 from turnlog.encounter import Encounter, WhatIf
@@ -200,6 +201,7 @@ __all__ = [
     "Pass",
     "Pick",
     "Picture",
+    "Planner",
     "PluginError",
     "PostedRoll",
     "Question",

@@ -1,18 +1,31 @@
 """What a ruleset needs to give abilities steps, moments and rules of its own."""
 
+from turnlog.bots.sparring import Form, Ring, after_step, form_of
 from turnlog.registry.abilities import Topic
 from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.expressions import Dice, Expression
-from turnlog.rules.abilities.frames import Frame
+from turnlog.rules.abilities.frames import Frame, actors_in, frame_for
 from turnlog.rules.abilities.game import AbilityRules, Choice, StockCreature, Usage
 from turnlog.rules.abilities.holding import Held, abilities_of, zones
 from turnlog.rules.abilities.library import Library
 from turnlog.rules.abilities.model import NO_STEPS, Ability, Block, roll_name
 from turnlog.rules.abilities.modifying import Modifiers, modifiers, roll_for
 from turnlog.rules.abilities.reading import ability_from, source_of
-from turnlog.rules.abilities.steps import CheckStep, EffectStep, HealStep, UseStep, use_step
-from turnlog.rules.abilities.triggers import can_change, choices, open_choice
-from turnlog.rules.abilities.using import ability_named, can_use, use
+from turnlog.rules.abilities.steps import (
+    ChangeStep,
+    CheckStep,
+    EachStep,
+    EffectStep,
+    HealStep,
+    HurtStep,
+    IfStep,
+    LetStep,
+    RequireStep,
+    UseStep,
+    use_step,
+)
+from turnlog.rules.abilities.triggers import Response, can_change, choices, open_choice, set_off_by
+from turnlog.rules.abilities.using import ability_named, can_use, costs_of, use
 from turnlog.rules.abilities.verbs import (
     AbilitiesChanged,
     Auto,
@@ -38,20 +51,29 @@ __all__ = [
     "AbilityStep",
     "Auto",
     "Block",
+    "ChangeStep",
     "CheckStep",
     "Choice",
     "CounterRow",
     "Dice",
+    "EachStep",
     "EffectStep",
     "Expression",
+    "Form",
     "Frame",
     "Give",
     "HealStep",
     "Held",
+    "HurtStep",
+    "IfStep",
     "Inventory",
+    "LetStep",
     "Library",
     "Modifiers",
     "Moment",
+    "RequireStep",
+    "Response",
+    "Ring",
     "Stack",
     "StockCreature",
     "Take",
@@ -64,16 +86,22 @@ __all__ = [
     "abilities_of",
     "ability_from",
     "ability_named",
+    "actors_in",
+    "after_step",
     "can_change",
     "can_use",
     "choices",
+    "costs_of",
     "declare_usage",
     "definition",
+    "form_of",
+    "frame_for",
     "give_abilities",
     "modifiers",
     "open_choice",
     "roll_for",
     "roll_name",
+    "set_off_by",
     "size_counter",
     "source_of",
     "take_abilities",

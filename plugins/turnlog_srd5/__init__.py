@@ -6,11 +6,12 @@ from typing import Any
 import turnlog
 from turnlog.toolkit import End, RollInitiative, Start
 from turnlog.toolkit.grid import Move
-from turnlog_srd5 import abilities, bot, building, cards, flight, steps, tactics, words  # noqa: F401 (importing registers their handlers)
+from turnlog_srd5 import abilities, building, cards, flight, steps, tactics, words  # noqa: F401 (importing registers their handlers)
 from turnlog_srd5.actions import Check, Dodge, Help, Ready
 from turnlog_srd5.attack import Attack
 from turnlog_srd5.bestiary.offering import OpenBestiary
 from turnlog_srd5.book import rules
+from turnlog_srd5.bot import turn  # noqa: F401
 from turnlog_srd5.casting import Cast
 from turnlog_srd5.dying import DeathSave, Stabilize
 from turnlog_srd5.grappling import Escape, Grapple, Shove

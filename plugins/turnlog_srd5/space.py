@@ -36,6 +36,11 @@ def feet_between(look: Look, first: str, second: str) -> int | None:
     return max(spaces * FEET_A_SQUARE, feet_above(look, first, second), feet_above(look, second, first))
 
 
+def feet_to_each(look: Look, actor: str) -> dict[str, int]:
+    """To all who are in play. Off the map, that is 0."""
+    return {other: feet_between(look, actor, other) or 0 for other in look.actors()}
+
+
 def feet_above(look: Look, upper: str, lower: str) -> int:
     """From the top square of the one to the bottom square of the other."""
     return height_of(look, upper) - height_of(look, lower) - (squares_across(look, lower) - 1) * FEET_A_SQUARE
@@ -47,10 +52,9 @@ def shape_of_zone(zone: Zone) -> tuple[str, int]:
 
 def squares_in(look: Look, bearer: str, zone: Zone) -> frozenset[Square]:
     """Whatever walls there are."""
-    shape, feet = shape_of_zone(zone)
     if zone.at:
-        return _squares(shape, feet // FEET_A_SQUARE, zone.shape.get("width", 0) // FEET_A_SQUARE, zone.at, zone.origin)
-    own, far = BOARD.squares_of(look, bearer), min(feet // FEET_A_SQUARE, areas.LARGEST)
+        return squares_of_area(zone)
+    own, far = BOARD.squares_of(look, bearer), min(shape_of_zone(zone)[1] // FEET_A_SQUARE, areas.LARGEST)
     if not own:
         return frozenset()
     return frozenset(
@@ -58,7 +62,13 @@ def squares_in(look: Look, bearer: str, zone: Zone) -> frozenset[Square]:
     )
 
 
-@lru_cache(maxsize=512)
+def squares_of_area(zone: Zone) -> frozenset[Square]:
+    """For one that is placed."""
+    shape, feet = shape_of_zone(zone)
+    return _squares(shape, feet // FEET_A_SQUARE, zone.shape.get("width", 0) // FEET_A_SQUARE, zone.at, zone.origin)
+
+
+@lru_cache(maxsize=4096)
 def _squares(shape: str, size: int, width: int, at: Square, origin: Square | None) -> frozenset[Square]:
     if shape in ("sphere", "cylinder"):
         return frozenset(areas.sphere(at, size))

@@ -178,6 +178,11 @@ def _armor(look: Look, blow: Blow) -> Sum:
     return Sum(ac + sum(number for _, number in more), (*terms, *more))
 
 
+def armor_against(look: Look, swing: Swing) -> int:
+    """With no cover."""
+    return modifiers(look, ARMOR_CLASS, swing).applied_to(armor_class(look, swing.target, "none"))
+
+
 @rules.stands("ac")
 def usual_armor_class(look: Look, actor: str) -> int:
     return modifiers(look, ARMOR_CLASS, Swing("", actor)).applied_to(creature(look, actor).ac)
@@ -193,7 +198,7 @@ def attack_each(turn: Turn, step: AttackStep, frame: Frame) -> None:
     turn.then(*(Strike(frame.but(targets=(each,)), n == last) for n, each in enumerate(frame.targets, 1)))
 
 
-def _ability_behind(look: Look, frame: Frame, melee: bool) -> d20.Ability:
+def ability_behind(look: Look, frame: Frame, melee: bool) -> d20.Ability:
     """A stat block gives only the bonus, so it is whichever ability explains that."""
     bonus = frame.step(look).attack.written
     likely: tuple[d20.Ability, d20.Ability] = ("str", "dex") if melee else ("dex", "str")
@@ -222,7 +227,7 @@ def strike(turn: Turn, task: Strike) -> None:
         ranged=not (melee or is_from_elsewhere),
         feet=feet or 0,
         close=melee if feet is None else feet <= FEET_A_SQUARE,
-        ability=frame.values.get("strikes-with") or _ability_behind(turn, frame, melee),
+        ability=frame.values.get("strikes-with") or ability_behind(turn, frame, melee),
         properties=deed.details.properties,
         two_handed="two-handed" in deed.details.properties or bool(line.get("two-handed")),
         offhand=bool(line.get("offhand")),

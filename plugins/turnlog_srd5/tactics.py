@@ -116,7 +116,7 @@ def _with_deeds(look: Look, actor: str) -> Iterator[Action]:
         if can_take(look, deed):
             yield from attacks if is_plain(deed) and not is_hindered else filter(look.allows, attacks)
         elif has(look, actor, "bonus") and (
-            is_second_weapon(look, deed) or _may_be_a_bonus(look, acting_of(deed, "action"))
+            is_second_weapon(look, deed) or may_be_a_bonus(look, acting_of(deed, "action"))
         ):
             yield from filter(look.allows, (each.but(takes="bonus") for each in attacks))
     for deed in others_at_hand(look, actor):
@@ -141,14 +141,14 @@ def _with_deeds(look: Look, actor: str) -> Iterator[Action]:
         yield from lines if is_plain(deed) and not is_hindered else filter(look.allows, lines)
 
 
-def _may_be_a_bonus(look: Look, acting: Acting) -> bool:
+def may_be_a_bonus(look: Look, acting: Acting) -> bool:
     return bool(modifiers(look, ACTION, acting).giving("bonus"))
 
 
 def _plain_actions(look: Look, actor: str) -> Iterator[Action]:
     verbs: dict[str, Any] = {"dodge": Dodge, "dash": Dash, "disengage": Disengage, "hide": Hide}
     for name, verb in verbs.items() if has(look, actor, "bonus") else ():
-        if _may_be_a_bonus(look, Acting(actor, name, "action")):
+        if may_be_a_bonus(look, Acting(actor, name, "action")):
             yield from filter(look.allows, [verb(actor, "bonus")])
     if has(look, actor, "action"):
         actions = _with_the_action(look, actor)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from random import Random
-from typing import Any, TypeVar, cast, overload
+from typing import Any, Literal, TypeVar, cast, overload
 
 from turnlog.caching import cached
 from turnlog.kernel.look import Look
@@ -14,12 +14,14 @@ from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
 from turnlog.schema.data import Action
+from turnlog.state.characters import Inventory
 from turnlog.state.rows import Standing
 from turnlog.state.secrets import anyone_is_hidden, hidden_in
 from turnlog.state.world import World
 from turnlog.visibility.redaction import is_all_open, redact_for_bot
 
 A = TypeVar("A", bound=Action)
+Spending = Literal["all", "in-trouble", "nothing"]
 
 
 def _offers(look: Look, actor: str) -> Iterator[Action]:
@@ -125,10 +127,30 @@ def _is_in_the_game(book: Rulebook, cls: Any) -> bool:
 class View(Look):
     """The game as `actor` sees it. Its world is good until the next action."""
 
+    spending: Spending = "all"
+
     def __init__(self, stack: Stack, whole: World, actor: str) -> None:
         self.stack, self.actor, self.viewer, self._whole = stack, actor, actor, whole
         if is_all_open(whole):
             self.world = whole
+
+    def may_spend(self, counter: str | None = None) -> bool:
+        """Whether to use up this counter, or with None anything that a short rest does not bring back.
+
+        A side that holds back does so only once one of them has fallen, or they have lost half their health.
+        """
+        if self.spending != "in-trouble":
+            return self.spending == "all"
+        row = self.world.get(Inventory, self.actor).counter(counter) if counter else None
+        return (row is not None and row.refresh not in (None, "long-rest")) or self._is_in_trouble
+
+    @cached
+    def _is_in_trouble(self) -> bool:
+        side = self.side(self.actor)
+        own = [each for each in self.world.names("actor") if self.side(each) == side]
+        health = list(filter(None, map(self.health, own)))
+        has_fallen = any(self.is_down(each) or not self.in_play(each) for each in own)
+        return has_fallen or 2 * sum(left for left, _ in health) < sum(full for _, full in health)
 
     def base_bot(self, add_on: Ruleset | None = None) -> "Bot":
         """The default bot, to fall back on. An add-on's bot names the add-on, and gets that of the game under it."""
@@ -146,9 +168,3 @@ Bot = Callable[[View, Legal, Random], Action | None]
 
 def random_bot(view: View, legal: Legal, random: Random) -> Action | None:
     return random.choice(legal) if legal else None
-
-
-def default_bot(view: View, legal: Legal, random: Random) -> Action | None:
-    """That of whichever game rules the scene."""
-    bot: Bot = view.stack.bot or random_bot
-    return bot(view, legal, random)

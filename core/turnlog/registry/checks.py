@@ -28,6 +28,7 @@ PARAMETERS = {
     "legal": ("look", "actor"),
     "routine": ("look",),
     "bot": ("view", "legal", "random"),
+    "wishes": ("view", "random"),
     "makes_save": ("turn", "actor", "skill", "difficulty", "roll"),
     "spreads": ("look", "at", "actor"),
     "in_sight": ("look", "actor"),
@@ -139,7 +140,9 @@ def check_handler(decorator: str, handler: Handler) -> None:
         return
     if not takes(handler, PARAMETERS[decorator]):
         raise RulesetError(f"{handler.__name__}: a {decorator} handler takes ({', '.join(PARAMETERS[decorator])})")
-    if decorator not in ("legal", "scene", "spreads", "describes", "builds") and inspect.isgeneratorfunction(handler):
+    if decorator not in ("legal", "wishes", "scene", "spreads", "describes", "builds") and inspect.isgeneratorfunction(
+        handler
+    ):
         raise RulesetError(f"{handler.__name__}: a {decorator} handler cannot yield; events go through turn.emit")
 
 

@@ -179,6 +179,11 @@ class Registrar:
         self.hooks.bot = self._checked(handler, "bot")
         return handler
 
+    def wishes(self, handler: H) -> H:
+        """In place of `bot`: `handler(view, random)` yields actions, best first. The first that is allowed is taken."""
+        self.hooks.bot = Wishing(self._checked(handler, "wishes"))
+        return handler
+
     def in_sight(self, handler: H) -> H:
         """`handler(look, actor)` gives those who have the actor in sight, or None if nothing can block sight."""
         self.hooks.in_sight = self._checked(handler, "in_sight")
@@ -216,6 +221,16 @@ class Registrar:
 
     def _subscribed(self, handler: Handler, decorator: str, base: Any) -> Subscriptions:
         return [(subject, handler) for subject in check.subjects(self._checked(handler, decorator), base)]
+
+
+class Wishing:
+    """A bot that need not know what the rules allow."""
+
+    def __init__(self, wishes: Handler) -> None:
+        self.wishes, self.__name__ = wishes, wishes.__module__.partition(".")[0].removeprefix("turnlog_")
+
+    def __call__(self, view: Any, legal: Any, random: Any) -> Any:
+        return next(filter(view.allows, self.wishes(view, random)), None)
 
 
 def evolves_sheet(ruleset: Registrar) -> Callable[[H], H]:

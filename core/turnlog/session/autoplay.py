@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
-from turnlog.bots.choices import Bot, default_bot, random_bot
+from turnlog.bots.choices import Bot, random_bot
 from turnlog.bots.driver import EVERYONE, Declare, Driver, bot_name
 from turnlog.bots.lookahead import Lookahead, lookahead_bot
+from turnlog.bots.planner import NAMES, Planner, default_bot
 from turnlog.catalog import import_file
 from turnlog.errors import InputError
+from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.naming import actors_named
 from turnlog.kernel.refusal import Refusal
@@ -25,11 +27,12 @@ _BUDGETED = re.compile(r"lookahead:([1-9][0-9]{0,5})")
 
 
 def builtin_bot(stack: Stack, named: str, advice: str = "") -> Bot:
-    """`default`, `random`, `lookahead` or `lookahead:BUDGET`, or a ruleset's name."""
+    """`default`, `hold-back`, `spend-nothing`, `random`, `lookahead` or `lookahead:BUDGET`, or a ruleset's name."""
     if budgeted := _BUDGETED.fullmatch(keyword(named)):
         return Lookahead(int(budgeted[1]))
     bots: dict[str, Bot] = {each.name: each.hooks.bot for each in stack.book.used if each.hooks.bot}
-    bots |= {"default": default_bot, "random": random_bot, "lookahead": lookahead_bot}
+    bots |= {name: Planner(spending) for spending, name in NAMES.items()}
+    bots |= {"random": random_bot, "lookahead": lookahead_bot}
     if keyword(named) not in bots:
         raise InputError(unknown("bot", named, bots) + advice)
     return bots[keyword(named)]
@@ -55,10 +58,10 @@ def find_bot(stack: Stack, named: str | Bot) -> Bot:
 def recording(game: Game, records: list[Record]) -> Declare:
     """Declares into a game's log, with each record marked as a bot's."""
 
-    def declare(action: AnyAction, extras: Extras, bot: Bot) -> str | None:
-        record = game.declare(action, extras.but(bot=bot_name(bot)))
+    def declare(action: AnyAction, extras: Extras, bot: Bot) -> Decision:
+        record, decision = game.rule_on(action, extras.but(bot=bot_name(bot)))
         records.append(record)
-        return record.refused.told if record.refused else None
+        return decision
 
     return declare
 

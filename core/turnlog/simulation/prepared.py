@@ -88,13 +88,12 @@ class Prepared:
                 observer.after(decision)
                 return decision
 
-            def choose(action: AnyAction, extras: Extras, bot: Bot) -> str | None:
+            def choose(action: AnyAction, extras: Extras, bot: Bot) -> Decision:
                 if action.actor and not world.shared.scenes:
                     observer.ends_in_scene = False
-                refusal = rule_on(action, extras).refusal
-                return Refusal.of(refusal).told if refusal else None
+                return rule_on(action, extras)
 
-            driver = Driver(stack, world, self.bots, f"{self.seed}\0{number}", choose)
+            driver = Driver(stack, world, self.bots, f"{self.seed}\0{number}", choose, unrecorded=True)
             refused = (*((each.line, each.message) for each in findings if each.refusal), *self._play(driver, rule_on))
             observer.finish()
             home, scenes = driver.home.at(None), tuple(observer.results)

@@ -6,10 +6,12 @@ from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
 
-from turnlog.bots.choices import Bot, Legal, View, default_bot, random_bot
-from turnlog.bots.driver import EVERYONE, Driver
+from turnlog.bots.choices import Bot, Legal, View, random_bot
+from turnlog.bots.driver import EVERYONE, Driver, RefusedChoice
+from turnlog.bots.planner import default_bot
 from turnlog.dice.sources import ROLLED, Address, Faces
 from turnlog.errors import InputError, PluginError, TurnlogError
+from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look
 from turnlog.kernel.questions import answer
 from turnlog.kernel.reducer import decide
@@ -114,7 +116,7 @@ class _Walk:
                 with suppress(InputError):
                     self._try(self._next_spec())
             before = driver.actions
-            with suppress(InputError):
+            with suppress(InputError, RefusedChoice):
                 driver.play(views.current(self.world).scene, before + 1)
             if driver.actions == before and self._look.ended:
                 break
@@ -148,10 +150,10 @@ class _Walk:
         if isinstance(step.what, AnyAction):
             self._decide(line, step.what, step.extras, keeps=self.random.random() < _SHARE_KEPT)
 
-    def _declare(self, action: AnyAction, extras: Extras, bot: Bot) -> None:
-        self._decide(" ".join([line_of(self.game, action), *extras.words()]), action, extras, keeps=True)
+    def _declare(self, action: AnyAction, extras: Extras, bot: Bot) -> Decision:
+        return self._decide(" ".join([line_of(self.game, action), *extras.words()]), action, extras, keeps=True)
 
-    def _decide(self, line: str, action: AnyAction, extras: Extras, keeps: bool) -> None:
+    def _decide(self, line: str, action: AnyAction, extras: Extras, keeps: bool) -> Decision:
         dice, world = LoadedDice(self.random), self.world if keeps else self.world.fork()
         try:
             decision = decide(self.stack, world, action, extras, dice, self._number, self._number)
@@ -159,7 +161,7 @@ class _Walk:
             self.lines.append(" ".join([line, *dice.words()]))
             raise
         if decision.refusal:
-            return
+            return decision
         self.reach.note("verbs", decision.spec.name, decision.spec.owner)
         self.inventor.remember(plain(action))
         for event, _, _ in decision.events:
@@ -168,3 +170,4 @@ class _Walk:
         if keeps:
             self.lines.append(" ".join([line, *dice.words()]))
             self._number += 1
+        return decision

@@ -2,9 +2,11 @@
 
 from random import Random
 
-from turnlog.bots.choices import Bot, default_bot
+from turnlog.bots.choices import Bot
 from turnlog.bots.driver import EVERYONE, Driver
+from turnlog.bots.planner import default_bot
 from turnlog.errors import InputError, PluginError
+from turnlog.kernel.decision import Decision
 from turnlog.kernel.play import who_is_next
 from turnlog.rules.scenes import EndScene
 from turnlog.schema.data import AnyAction
@@ -87,10 +89,9 @@ def play_with_bots(setup: Trial, stream: str, reach: Reach) -> tuple[Trial, Foun
     try:
         game = setup.play()
 
-        def declare(action: AnyAction, extras: Extras, bot: Bot) -> str | None:
+        def declare(action: AnyAction, extras: Extras, bot: Bot) -> Decision:
             lines.append(" ".join([line_of(game, action), *extras.words()]))
-            refused = game.declare(action, extras).refused
-            return refused.told if refused else None
+            return game.rule_on(action, extras)[1]
 
         driver = Driver(game.stack, game.world, {EVERYONE: default_bot}, stream, declare)
         scene = views.current(game.world).scene

@@ -41,10 +41,13 @@ class Expression:
 
     def __init__(self, written: object, names: Names, where: str) -> None:
         self.written, self._where = written, where
+        self.reads = frozenset[str]()
+        """The names in it."""
         if isinstance(written, bool | int):
             self._evaluate: Evaluate = lambda look, values: written
         elif isinstance(written, str):
             self._evaluate = _Compiler(names).compile(_parsed(written))
+            self.reads = frozenset(re.findall(r"[a-z_]+", _QUOTED.sub("", written)))
         else:
             raise InputError("it should be a whole number, true or false, or an expression in quotes")
 

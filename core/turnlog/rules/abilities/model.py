@@ -134,9 +134,22 @@ class Ability:
         return "yes" if not basics.left else "partly" if does_something else "no"
 
     @cached
+    def reads(self) -> frozenset[str]:
+        """The names that its own expressions mention. Those of the effects that it gives are not among them."""
+        return frozenset(_names_in((self.basics, self.modifiers, self.triggers)))
+
+    @cached
     def is_a_reaction(self) -> bool:
         """Whether it is used in answer to a moment."""
         return any(not trigger.do for trigger in self.triggers)
+
+
+def _names_in(part: Any) -> Iterator[str]:
+    if isinstance(part, Expression):
+        yield from part.reads
+    elif isinstance(part, Data | dict | tuple):
+        for each in part if isinstance(part, tuple) else (part if isinstance(part, dict) else vars(part)).values():
+            yield from _names_in(each)
 
 
 def roll_name(ability: str) -> str:

@@ -154,6 +154,14 @@ def responses(look: Look, moment: Moment, done: Container[str]) -> list[Response
     return found
 
 
+def set_off_by(look: Look, moment: str, /, **facts: Any) -> list[Response]:
+    """The triggers that would apply themselves at a moment or an event with these facts. Any other fact is 0."""
+    topic = vocabulary(look.stack).moments[moment]
+    facts = {**dict.fromkeys(topic.facts, 0), **facts}
+    found = responses(look, Happened(moment, facts), ()) if bearing_on(look, topic, facts) else []
+    return [each for each in found if each.trigger.do and not each.asks]
+
+
 def standing_answer(look: Look, held: Held) -> bool | None:
     return look.world.get(StandingAnswers, held.bearer).answers.get(fold(held.ability.name))
 

@@ -1,0 +1,60 @@
+"""The default bot: the game's own tactics, with any abilities that those know nothing of."""
+
+from random import Random
+
+import attrs
+
+from turnlog.bots.choices import Bot, Legal, Spending, View, random_bot
+from turnlog.bots.driver import Choices, choices_of, first_allowed
+from turnlog.bots.futures import Futures
+from turnlog.rules.abilities.holding import abilities_of
+from turnlog.rules.abilities.triggers import open_choice
+from turnlog.rules.abilities.using import ability_named, costs_of, is_usable
+from turnlog.rules.abilities.verbs import Use
+from turnlog.schema.data import Action
+
+NAMES: dict[Spending, str] = {"all": "default", "in-trouble": "hold-back", "nothing": "spend-nothing"}
+
+
+@attrs.frozen
+class Planner:
+    spending: Spending = "all"
+    tries_abilities: bool = True
+
+    @property
+    def __name__(self) -> str:
+        return NAMES[self.spending]
+
+    def __call__(self, view: View, legal: Legal, random: Random) -> Action | None:
+        return first_allowed(view, self.choices(view, legal, random))
+
+    def choices(self, view: View, legal: Legal, random: Random) -> Choices:
+        view.spending = self.spending
+        usual = choices_of(view.stack.bot or random_bot, view, legal, random)
+        if not (self.tries_abilities and (uses := _uses(view, legal))):
+            return usual
+        futures = Futures(view, without_trials(self), without_trials(default_bot))
+        best = futures.best(first_allowed(view, usual), [*uses], random, lambda gains: sum(gains) > 0)
+        return iter([(best, False)])
+
+
+default_bot = Planner()
+
+
+def without_trials(bot: Bot) -> Bot:
+    """For a future, within which there is no time to play others."""
+    return attrs.evolve(bot, tries_abilities=False) if isinstance(bot, Planner) else bot
+
+
+def _uses(view: View, legal: Legal) -> list[Use]:
+    """A game with verbs of its own for abilities weighs them itself."""
+    if view.stack.ability_rules.has_own_verbs or not view.has_abilities:
+        return []
+    if not (open_choice(view) or any(is_usable(each.ability) for each in abilities_of(view, view.actor))):
+        return []
+    return [each for each in legal.each(Use) if _is_affordable(view, each)]
+
+
+def _is_affordable(view: View, use: Use) -> bool:
+    held = ability_named(view, use.actor, use.name, use.on)
+    return all(map(view.may_spend, costs_of(view, held.ability, held.values(view))))
