@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from turnlog.bots.choices import Bot, Legal, View, random_bot
 from turnlog.bots.lookahead import Lookahead
 from turnlog.bots.planner import Planner, default_bot
+from turnlog.caching import cached
 from turnlog.dice.expressions import most_of, typical_roll, with_dice_doubled
 from turnlog.dice.matters import Matters
 from turnlog.encounter import Encounter, WhatIf
@@ -259,6 +260,7 @@ __all__ = [
     "World",
     "about_to_hit",
     "about_to_hurt",
+    "cached",
     "change_sheet",
     "decode",
     "default_bot",

@@ -6,7 +6,7 @@ from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.expressions import Dice, Expression
 from turnlog.rules.abilities.frames import Frame, actors_in, frame_for
 from turnlog.rules.abilities.game import AbilityRules, Choice, StockCreature, Usage
-from turnlog.rules.abilities.holding import Held, abilities_of, zones
+from turnlog.rules.abilities.holding import Held, abilities_of, may_bear_on, zones
 from turnlog.rules.abilities.library import Library
 from turnlog.rules.abilities.model import NO_STEPS, Ability, Block, roll_name
 from turnlog.rules.abilities.modifying import Modifiers, modifiers, roll_for
@@ -97,6 +97,7 @@ __all__ = [
     "form_of",
     "frame_for",
     "give_abilities",
+    "may_bear_on",
     "modifiers",
     "open_choice",
     "roll_for",

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Generic, TypeVar
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -18,6 +19,19 @@ class cached(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         value = instance.__dict__[self._name] = self._compute(instance)
+        return value
+
+
+class Memo(dict[K, T]):
+    """Works out each key's value when it is first read. It is cheaper to set up than `functools.cache`."""
+
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[K], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: K) -> T:
+        self[key] = value = self._compute(key)
         return value
 
 

@@ -42,14 +42,6 @@ def is_in_a_routine(look: Look, actor: str, name: str) -> bool:
     return any(_fits(((name, False),), routine) for routine in routines_of(look, actor))
 
 
-def attacks_with(look: Look, deed: Deed) -> int:
-    """How many attacks an action holds that begins with this one."""
-    if not deed.is_attack or deed.cost != "action" or "loading" in deed.details.properties:
-        return 1
-    routines = routines_of(look, deed.held.bearer)
-    return max([len(each) for each in routines if _fits(((deed.name, True),), each)], default=1)
-
-
 def attack_left(look: Look, actor: str, name: str, is_attack: bool = True) -> bool:
     """Whether the Attack action that is under way has room for this."""
     struck = used(look, actor).struck_with

@@ -19,12 +19,12 @@ from turnlog import (
     end_effect,
     start_effect,
 )
-from turnlog.abilities import modifiers, zones
+from turnlog.abilities import may_bear_on, modifiers, zones
 from turnlog.toolkit import Battlemap, squares
 from turnlog.toolkit.d20 import Size, Traits
 from turnlog.toolkit.grid import Leaving, Move, Moved, Threats
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, rules, squares_across, srd
+from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, Aloft, rules, squares_across, srd
 from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_charmed_by, sources_of
 from turnlog_srd5.deeds import Deed, attacks_of
 from turnlog_srd5.lasting_areas import steps_until_something_happens
@@ -102,6 +102,8 @@ def dragged_by(look: Look, actor: str) -> list[str]:
 
 
 def _moves(look: Look, actor: str, option: str) -> bool:
+    if not may_bear_on(look, MOVEMENT, actor):
+        return False
     return bool(modifiers(look, MOVEMENT, {"actor": actor, "mode": mode_of(look, actor)}).giving(option))
 
 
@@ -149,9 +151,11 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
 class Map(Battlemap):
     def shares(self, look: Look, actor: str, other: str) -> bool:
         bound_for = look.fields(Going).height if getattr(look, "actor", None) == actor else None
-        rise = 0 if bound_for is None else bound_for - height_of(look, actor)
-        is_clear = max(feet_above(look, actor, other) + rise, feet_above(look, other, actor) - rise) > 0
-        return is_clear or _moves(look, actor, "shares") or _moves(look, other, "shares")
+        if bound_for or Aloft in look.world.tables:
+            rise = 0 if bound_for is None else bound_for - height_of(look, actor)
+            if max(feet_above(look, actor, other) + rise, feet_above(look, other, actor) - rise) > 0:
+                return True
+        return _moves(look, actor, "shares") or _moves(look, other, "shares")
 
 
 MAP = Map(

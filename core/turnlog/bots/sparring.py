@@ -45,7 +45,8 @@ class Form:
     @cached
     def bare(self) -> "Form":
         """On their feet, and without effects."""
-        return _form(self.stack, self.name, tuple(each for each in self.rows if type(each) not in (Effects, Helpless)))
+        rows = tuple(each for each in self.rows if type(each) not in (Effects, Helpless))
+        return self if len(rows) == len(self.rows) else _form(self.stack, self.name, rows)
 
 
 _forms: dict[Hashable, Form] = {}
@@ -113,7 +114,7 @@ class Ring(Look):
         self._stated = stated
 
     def fields(self, cls: type[F]) -> F:
-        return next((each for each in self._stated if isinstance(each, cls)), None) or cls()
+        return next((each for each in self._stated if isinstance(each, cls)), None) or super().fields(cls)
 
 
 @lru_cache(maxsize=256)

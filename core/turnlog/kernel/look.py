@@ -41,7 +41,7 @@ from turnlog.state.rows import (
     whereabouts,
 )
 from turnlog.state.secrets import Concealed, LastSeen, concealment, has_unseen_changes, may_be_suggested
-from turnlog.state.world import NO_ROWS, Entity, World
+from turnlog.state.world import NO_ROWS, Entity, World, defaults_of
 
 if TYPE_CHECKING:
     from turnlog.kernel.trying import After
@@ -88,7 +88,7 @@ class Look:
         world = self.world
         if Inventory in world.tables and world.buckets(WITH_ABILITIES):
             return True
-        return Effects in world.tables and world.derived(Effects, _any_shift)
+        return Effects in world.tables and world.derived(Effects, _any_that_bear)
 
     @property
     def has_abilities(self) -> bool:
@@ -121,7 +121,7 @@ class Look:
 
     def fields(self, cls: type[F]) -> F:
         """The fields that `Ruleset.extend` added to the action being decided. Outside one, their defaults."""
-        return cls()
+        return defaults_of(cls)
 
     def actors(self) -> list[str]:
         """Those still in play, in order of adding."""
@@ -368,9 +368,16 @@ class Look:
                 if terms is not None:
                     terms.append((by, amended - value))
                 value = amended
-        bearer = next((each for each in about(arguments) if self.world.kind_of(each) == "actor"), "")
         if not calculation.adjustable:
             return value
+        if Effects in self.world.tables and self.world.derived(Effects, _any_shift):
+            value = self._shifted(calculation, value, arguments, terms)
+        return self.stack.book.procedure.modify(self, calculation, value, arguments, terms)
+
+    def _shifted(
+        self, calculation: Calculation[..., Any], value: Any, arguments: tuple[Any, ...], terms: list[Any] | None
+    ) -> Any:
+        bearer = next((each for each in about(arguments) if self.world.kind_of(each) == "actor"), "")
         for effect in in_force(self.effects(bearer)):
             if change := effect.shifts.get(calculation.name, 0) + effect.shifts.get(calculation.id, 0):
                 before, value = value, value + exact(change)
@@ -379,7 +386,7 @@ class Look:
                     self.note(shifted, core.EFFECT, calculation.secret)
                 else:
                     terms.append((effect.name, exact(change)))
-        return self.stack.book.procedure.modify(self, calculation, value, arguments, terms)
+        return value
 
     def note(self, event: Event, rule: Rule, secret: bool = False) -> None:
         """Puts a piece of working on the record or in the answer, once."""
@@ -426,6 +433,10 @@ def about(arguments: tuple[Any, ...]) -> tuple[str, ...]:
 
 
 def _any_shift(rows: dict[str, Effects]) -> bool:
+    return any(effect.shifts for row in rows.values() for effect in row.active)
+
+
+def _any_that_bear(rows: dict[str, Effects]) -> bool:
     return any(effect.shifts or effect.does for row in rows.values() for effect in row.active)
 
 

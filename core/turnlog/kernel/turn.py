@@ -25,7 +25,7 @@ from turnlog.schema.extras import Extras
 from turnlog.schema.shape import shape_of
 from turnlog.state.rows import stack_for
 from turnlog.state.secrets import Concealed, hidden_in, may_be_suggested
-from turnlog.state.world import World
+from turnlog.state.world import World, defaults_of
 
 T = TypeVar("T", bound=Task)
 
@@ -186,7 +186,9 @@ class Turn(Look):
         return True
 
     def fields(self, cls: type[F]) -> F:
-        fields: F = shape_of(cls).build(self.rolls.current.extras.added if self.rolls.current else {})
+        if self.rolls.current is None:
+            return defaults_of(cls)
+        fields: F = shape_of(cls).build(self.rolls.current.extras.added)
         return fields
 
     def roll(
@@ -406,7 +408,7 @@ class Turn(Look):
         self, calculation: Calculation[..., Any], value: Any, arguments: tuple[Any, ...], terms: list[Any] | None
     ) -> Any:
         value = super().revise(calculation, value, arguments, terms)
-        for reports in filter(None, dict.fromkeys((self.rolls.current, self.rolls.own))):
+        for reports in filter(None, dict.fromkeys((self.rolls.current, self.rolls.own))) if self._adjusting else ():
             for name in (calculation.name, calculation.id):
                 if name in reports.adjust:
                     reports.used.add(name)

@@ -5,10 +5,11 @@ from typing import Any, Generic, TypeVar
 
 import attrs
 
-from turnlog.schema.data import Component, per_class
+from turnlog.schema.data import Component, Data, per_class
 from turnlog.schema.names import fold
 
 C = TypeVar("C", bound=Component)
+D = TypeVar("D", bound=Data)
 T = TypeVar("T")
 
 Write = tuple["World", type[Component] | None, str, Any]
@@ -107,7 +108,7 @@ class World:
         """The row, or a row of defaults. A component that there is one of needs no key."""
         # This is the most called function of all, and `in` is quicker than dict.get.
         tables = self.tables
-        row: C = tables[component][key] if component in tables and key in tables[component] else _defaults(component)
+        row: C = tables[component][key] if component in tables and key in tables[component] else defaults_of(component)
         return row
 
     def find(self, component: type[C], key: str = "") -> C | None:
@@ -317,7 +318,7 @@ def _no_rows_of(component: type[Component]) -> Table:
 
 
 @per_class
-def _defaults(component: type[C]) -> C:
+def defaults_of(component: type[D]) -> D:
     try:
         return component()
     except TypeError:

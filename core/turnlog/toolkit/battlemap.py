@@ -1,6 +1,6 @@
 """A square grid with walls, for any game that is fought on one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from random import Random
 
@@ -21,6 +21,7 @@ from turnlog.toolkit.grid.building import Builder, Close, Open
 from turnlog.toolkit.grid.drawing import Spot
 from turnlog.toolkit.grid.moving import Move, Moved, MovementSpent, Mover, Threats
 from turnlog.toolkit.grid.routes import Bars, Routes, opponents_bar
+from turnlog.toolkit.grid.ways import Route
 from turnlog.toolkit.squares import Square
 from turnlog.toolkit.turns import TurnOrder
 
@@ -145,48 +146,54 @@ class Battlemap(Routes):
 
     def approach(self, look: Look, actor: str, target: str, within: int = 1) -> Action | None:
         """The move, or the opening of a door, that best gets the actor a sight of the target from so near."""
-        here, there, left = self.at(look, actor), self.at(look, target), self.movement_left(look, actor)
+        return self.way_to(look, actor, target, within, self.movement_left(look, actor))[0]
+
+    def way_to(
+        self, look: Look, actor: str, target: str, within: int, left: int, *, must_arrive: bool = False
+    ) -> tuple[Action | None, Route | None]:
+        """The same with so many squares `left`, and a move's route. With `must_arrive`, part of the way will not do."""
+        here, there = self.at(look, actor), self.at(look, target)
         if here is None or there is None or not left:
-            return None
+            return None, None
 
         def is_vantage(at: Square) -> bool:
             gap = self.distance(look, actor, target, first_at=at) or 0
             return gap <= within and self.sees(look, actor, target, viewer_at=at)
 
-        def can_stop(at: Square) -> bool:
-            return not self.in_the_way(look, actor, at) and self.route(look, actor, at, left) is not None
+        def stopping(spots: Iterable[Square]) -> Iterator[Route | None]:
+            return (ways.to(at) for at in spots if not self.in_the_way(look, actor, at))
 
         gap = self.distance(look, actor, target) or 0
         if gap <= within and is_vantage(here):
-            return None
+            return None, None
         way, door = self.way_toward(look, here, there, left)
         if door and not way:
-            return Open(actor, door)
+            return Open(actor, door), None
         if self.size(look, actor) > 1 and self.route_along(look, actor, way, bars=_never) is None:
             way = self._wide_way(look, actor, there)[:left]
-        stop = None
+        ways, route = self.ways(look, actor, here, left), None
         if gap <= left + within:
             near = (at for at, far in zip(way, self.distances(look, actor, target, way), strict=True) if far <= within)
-            stop = next((at for at in near if is_vantage(at) and can_stop(at)), None)
-            stop = stop or self._cheapest(look, actor, self._beside(look, actor, target), left, is_vantage)
-        stop = stop or next(filter(can_stop, reversed(way)), None)
-        if stop is None and way and gap > 2:
-            stop = min(self.reachable(look, actor, min(left, 4)), key=lambda at: squares.gap(at, way[-1]), default=here)
-        return Move(actor, stop) if stop and stop != here else None
+            route = next(filter(None, stopping(filter(is_vantage, near))), None)
+            if route is None:
+                spots = sorted(
+                    (far, at) for at in self._beside(look, actor, target) if (far := squares.gap(here, at)) <= left
+                )
+                route = next(
+                    filter(None, islice(stopping(at for _, at in spots if is_vantage(at)), _SPOTS_TRIED)), None
+                )
+        if route is None and not must_arrive:
+            route = next(filter(None, stopping(reversed(way))), None)
+            if route is None and way and gap > 2:
+                spots_at_hand = self.reachable(look, actor, min(left, 4))
+                route = ways.to(min(spots_at_hand, key=lambda at: squares.gap(at, way[-1]), default=here))
+        return (Move(actor, route.path[-1]), route) if route and route.path else (None, None)
 
     def _beside(self, look: Look, actor: str, target: str) -> list[Square]:
         """Where the actor would just touch the target."""
         filled, size = self.squares_of(look, target), self.size(look, actor)
         xs, ys = (range(filled[0][axis] - size, filled[-1][axis] + 2) for axis in (0, 1))
         return [(x, y) for x in xs for y in ys if x in (xs[0], xs[-1]) or y in (ys[0], ys[-1])]
-
-    def _cheapest(
-        self, look: Look, actor: str, spots: list[Square], left: int, suits: Callable[[Square], bool]
-    ) -> Square | None:
-        here = self.at(look, actor) or (0, 0)
-        near = sorted((gap, at) for at in spots if (gap := squares.gap(here, at)) <= left)
-        free = (at for _, at in near if not self.in_the_way(look, actor, at) and suits(at))
-        return next((at for at in islice(free, _SPOTS_TRIED) if self.route(look, actor, at, left)), None)
 
     def _wide_way(self, look: Look, actor: str, goal: Square) -> list[Square]:
         """For someone too big for the way that one square would take."""

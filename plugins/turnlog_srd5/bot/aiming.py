@@ -9,7 +9,7 @@ from turnlog import Action
 from turnlog.abilities import UseStep, Zone
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.attack_action import attacks_with, is_in_a_routine
+from turnlog_srd5.attack_action import is_in_a_routine
 from turnlog_srd5.book import FEET_A_SQUARE
 from turnlog_srd5.bot.field import Field
 from turnlog_srd5.bot.promises import deed_used
@@ -83,12 +83,14 @@ def _reach_of(field: Field, option: Option) -> int:
 
 
 def _rest_of_the_action(field: Field, deed: Deed) -> float:
-    return field.own.harm if not deed.is_spell and is_in_a_routine(field.view, field.actor, deed.name) else 0
+    """For something other than an attack that a Multiattack holds."""
+    is_a_part = not deed.is_spell and is_in_a_routine(field.view, field.actor, deed.name)
+    return field.own.with_attacks if is_a_part else 0
 
 
 def _on_creatures(field: Field, option: Option, feet: int, movement: int, is_a_whole_action: bool) -> Iterator[Use]:
     view, deed, gaps = field.view, option.deed, field.gaps
-    times = attacks_with(view, deed) if is_a_whole_action else 1
+    times = field.own.times.get(deed.name, 1) if is_a_whole_action else 1
     most = 1
     if deed.ability.basics.targets:
         times, most = times * shots(view, option), 1 if deed.details.repeats else most_targets(view, option)

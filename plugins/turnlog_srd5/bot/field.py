@@ -1,19 +1,22 @@
 """The fight as one creature sees it, and what an ability is worth against each who is in it."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from turnlog import Look, View, remembered
+import attrs
+
+from turnlog import Look, View, cached, remembered
 from turnlog.abilities import Ability, Form, Ring, abilities_of, form_of
 from turnlog_srd5.aim import Judged
 from turnlog_srd5.book import FEET_A_SQUARE, Vitals, creature
 from turnlog_srd5.bot.lasting import Outlook, outlook_of
-from turnlog_srd5.bot.promises import frame_of
+from turnlog_srd5.bot.promises import frame_of, promise_of
 from turnlog_srd5.bot.threats import Threat, threat
 from turnlog_srd5.bot.ways import Option, Way, mentions
-from turnlog_srd5.conditions import sources_of
+from turnlog_srd5.conditions import conditions, sources_of
 from turnlog_srd5.deeds import deeds_of, kinds_of_step
 from turnlog_srd5.dying import Dying, max_hp
 from turnlog_srd5.movement import MAP
+from turnlog_srd5.shapes import TrueShape
 from turnlog_srd5.space import feet_to_each
 
 MOST_IN_MIND = 10
@@ -21,8 +24,11 @@ MOST_IN_MIND = 10
 LONGEST_VIEW = 4
 """In rounds."""
 FRIENDLY_FIRE = 1.5
+LOST_TO_THE_FIGHT = 0.8
 WORTH_OF_STEADYING = (3, 8, 25)
 """By the death saves that have been failed."""
+_PASSING = frozenset({"attack", "save", "damage", "heal", "temp_hp", "if_", "let", "each"})
+_LASTING_IN_ITSELF = _PASSING | {"effect", "push", "move_area", "say"}
 _ALLY_NEAR = (Judged(ally_near=True),)
 
 
@@ -44,16 +50,17 @@ class Field:
         """Whom a foe, or else a friend, is taken to fight."""
         self._threats: dict[str, float] = {}
 
-    @cached_property
+    @cached
     def own(self) -> Threat:
-        return threat(self.form.bare, self._rivals[False])
+        is_transformed = self.view.world.find(TrueShape, self.actor)
+        return threat(self.form if is_transformed else self.form.bare, self._rivals[False])
 
-    @cached_property
+    @cached
     def movement(self) -> int:
         """In feet."""
         return MAP.movement_left(self.view, self.actor) * FEET_A_SQUARE if MAP.at(self.view, self.actor) else 0
 
-    @cached_property
+    @cached
     def beside(self) -> list[str]:
         """The foes who are within 5 feet on the map."""
         near = [each for each in self.foes if self.gaps[each] <= FEET_A_SQUARE]
@@ -69,16 +76,16 @@ class Field:
             self._threats[actor] = threat(form if is_foe else form.bare, self._rivals[is_foe]).harm
         return self._threats[actor]
 
-    @cached_property
+    @cached
     def _pace(self) -> float:
         """The harm that this side does in a round."""
         return max(sum(self.threat_of(each) for each in self.friends if self.hp[each]), 1)
 
-    @cached_property
+    @cached
     def _horizon(self) -> float:
         return min(max(sum(self.hp[each] for each in self.foes) / self._pace, 1), LONGEST_VIEW)
 
-    @cached_property
+    @cached
     def _usual_danger(self) -> float:
         return max(sum(map(self.threat_of, self.foes)), 1) / max(sum(self.hp[each] for each in self.foes), 1)
 
@@ -146,11 +153,16 @@ class Field:
         else:
             horizon, attackers, sign = self._horizon, self._exposure(bearer), 1
         total = 0.0
+        if not outlook.effects.isdisjoint(conditions(self.view, bearer)) and not is_the_users:
+            return total
         for each in outlook.lasting:
             if each.is_the_users is is_the_users:
                 # A foe who cannot be hurt for a while is no loss, so long as there are others to fight.
                 defence = min(each.defence, 0) if sign < 0 and len(self.foes) > 1 else each.defence
-                total += (each.offence + attackers * defence + each.upkeep) * each.rounds_within(horizon)
+                # To be safe only by leaving the fight wins nothing.
+                defence *= sign < 0 or each.offence > -LOST_TO_THE_FIGHT * self.threat_of(bearer)
+                offence = max(each.offence, -self.threat_of(bearer))
+                total += (offence + attackers * defence + each.upkeep) * each.rounds_within(horizon)
         return sign * total
 
 
@@ -162,8 +174,16 @@ def _sturdiest(look: Look, actors: list[str]) -> Form:
 def _outlook(way: Way, user: Form, target: Form, rival: Form | None, is_flanked: bool) -> Outlook:
     ring = Ring((user, target, rival) if rival else (user, target), _ALLY_NEAR if is_flanked else ())
     deed = next(each for each in deeds_of(ring, user.name) if each.ability is way.ability)
-    outlook = outlook_of(ring, frame_of(ring, deed, way, target.name), way.melee, (rival or user).name)
+    frame = frame_of(ring, deed, way, target.name)
+    is_general = not deed.held.effect and user.name != target.name and kinds_of_step(way.ability) <= _LASTING_IN_ITSELF
+    if rival and is_general and (user, target) != (user.bare, target.bare):
+        # Measuring is the costly part, and what the two are under seldom bears on it.
+        promise, usual = promise_of(ring, frame, way.melee), _outlook(way, user.bare, target.bare, rival, False)
+        lasting = usual.lasting if promise.others else []
+        return attrs.evolve(usual, promise=attrs.evolve(usual.promise, harm=promise.harm), lasting=lasting)
+    outlook = outlook_of(ring, frame, way.melee, (rival or user).name)
     outlook.look = None
+    outlook.promise.others.clear()
     return outlook
 
 
@@ -175,7 +195,7 @@ def _depends_on_wounds(ability: Ability) -> bool:
 
 @lru_cache(maxsize=4096)
 def _lasts(ability: Ability) -> bool:
-    return not kinds_of_step(ability) <= {"attack", "save", "damage", "heal", "temp_hp", "if_", "let", "each"}
+    return not kinds_of_step(ability) <= _PASSING
 
 
 @remembered

@@ -9,6 +9,7 @@ from turnlog.abilities import AbilityStep, EffectStep, Frame, abilities_of, afte
 from turnlog_srd5.book import hp_of
 from turnlog_srd5.bot.promises import Promise, promise_of
 from turnlog_srd5.bot.threats import threat
+from turnlog_srd5.conditions import conditions
 from turnlog_srd5.dying import is_dying
 from turnlog_srd5.harming import DamageStep, SaveStep
 from turnlog_srd5.shapes import ShapeStep
@@ -52,6 +53,8 @@ class Outlook:
     lasting: list[Lasting] = attrs.Factory(list)
     steps: set[type] = attrs.Factory(set)
     """The kinds of those that only the map or the turn can put a value on."""
+    effects: set[str] = attrs.Factory(set)
+    """Those that it puts on its target, in lower case."""
     steadies: bool = False
     """It ends someone's dying."""
 
@@ -86,6 +89,7 @@ class _Measurer:
         begun = [
             each for who in after.world.names("actor") for each in after.effects(who) if each not in before.effects(who)
         ]
+        outlook.effects |= conditions(after, self.target) - conditions(before, self.target)
         rounds, stays = _duration(after, begun, frame)
         stays *= UNDISTURBED if isinstance(step, ShapeStep) else 1
         for who, rival in self.rivals.items():

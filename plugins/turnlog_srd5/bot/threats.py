@@ -1,11 +1,13 @@
 """What one creature can be expected to do to another in a round."""
 
+from collections.abc import Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
-from turnlog import Look
+from turnlog import Look, fold
 from turnlog.abilities import EffectStep, Form, Ring, after_step, can_use, modifiers
-from turnlog_srd5.attack_action import attacks_with
+from turnlog_srd5.attack_action import routines_of
 from turnlog_srd5.book import FEET_A_SQUARE
 from turnlog_srd5.bot.promises import frame_of, promise_of
 from turnlog_srd5.bot.ways import Option, options_of
@@ -23,8 +25,12 @@ USUAL_SPEED = 30
 
 class Threat(NamedTuple):
     harm: float = 0
+    with_attacks: float = 0
+    """With what does not run out."""
     feet: int = FEET_A_SQUARE
-    """From how far they do best, with what does not run out."""
+    """From how far they do best with that."""
+    times: Mapping[str, float] = MappingProxyType({})
+    """By attack: how many times its own harm an action does that begins with it."""
 
 
 @lru_cache(maxsize=16384)
@@ -35,20 +41,40 @@ def threat(attacker: Form, target: Form) -> Threat:
     usable = [each for each in options_of(ring, actor) if not each.deed.ability.is_a_reaction]
     usable = [each for each in usable if can_use(ring, each.deed.held)]
     harms = {each: _harm(ring, each, target.name) for each in usable if each.deed.is_harmful}
+    times = _times(ring, actor, harms)
     lasting = (
         each for each in harms if each.deed.cost == "action" and not (each.counters or each.deed.details.recharge)
     )
-    best = max(lasting, key=lambda each: harms[each] * attacks_with(ring, each.deed), default=None)
+    best = max(lasting, key=lambda each: harms[each] * times.get(each.deed.name, 1), default=None)
     total = sum(
-        max((_a_round(ring, each, harm) for each, harm in harms.items() if each.deed.cost == cost), default=0)
+        max(
+            (
+                _a_round(each, harm * times.get(each.deed.name, 1))
+                for each, harm in harms.items()
+                if each.deed.cost == cost
+            ),
+            default=0,
+        )
         for cost in ("action", "bonus")
     )
     if best is None:
-        return Threat(total)
+        return Threat(total, times=times)
     total += harms[best] * _free_uses(ring, best, usable)
     speed = 0 if conditions(ring, actor) & HELD else speed_of(ring, actor)
     mobility = ROOTED + (1 - ROOTED) * min(speed / USUAL_SPEED, 1) if best.way.melee else 1
-    return Threat(total * mobility, best.feet or FEET_A_SQUARE)
+    return Threat(total * mobility, harms[best] * times.get(best.deed.name, 1), best.feet or FEET_A_SQUARE, times)
+
+
+def _times(look: Look, actor: str, harms: dict[Option, float]) -> dict[str, float]:
+    attacks = (each for each in harms if each.deed.is_attack and each.deed.cost == "action")
+    each_once = {each.deed.name: harms[each] for each in attacks if "loading" not in each.deed.details.properties}
+    by_fold, times = {fold(name): harm for name, harm in each_once.items()}, dict[str, float]()
+    for routine in routines_of(look, actor):
+        named = sum(max(by_fold.get(name, 0) for name in fold(place).split("|")) for place in routine)
+        for name, harm in each_once.items():
+            if harm and ("*" in routine or fold(name) in fold("|".join(routine)).split("|")):
+                times[name] = max(times.get(name, 1), routine.count("*") + named / harm)
+    return times
 
 
 def shots(look: Look, option: Option) -> int:
@@ -67,9 +93,9 @@ def _harm(look: Look, option: Option, target: str) -> float:
     return promise.harm * shots(look, option)
 
 
-def _a_round(look: Look, option: Option, harm: float) -> float:
+def _a_round(option: Option, harm: float) -> float:
     share = SHARE_OF_WHAT_RUNS_OUT if option.counters or option.deed.details.recharge else 1
-    return harm * attacks_with(look, option.deed) * share * (CAUGHT_IN_AN_AREA if option.deed.area else 1)
+    return harm * share * (CAUGHT_IN_AN_AREA if option.deed.area else 1)
 
 
 def _free_uses(look: Look, best: Option, usable: list[Option]) -> int:

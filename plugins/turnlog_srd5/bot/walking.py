@@ -14,40 +14,44 @@ from turnlog_srd5.lasting_areas import EnteredArea, MovedInArea
 from turnlog_srd5.movement import MAP, nears_its_fear
 from turnlog_srd5.space import is_in
 
+Way = tuple[Action | None, Sequence[Square] | None]
+"""A move with its steps, or the opening of a door."""
+
 
 class Walker:
     def __init__(self, field: Field) -> None:
         self._field = field
-        self._found: dict[tuple[str, int, bool], Action | None] = {}
+        self._found: dict[tuple[str, int, bool], Way] = {}
 
     def to_within(self, target: str, feet: int) -> Action | None:
         """A move that ends so near the target, and in sight of them."""
-        view, actor, move = self._field.view, self._field.actor, self.toward(target, feet)
-        if not isinstance(move, Move):
-            return move
-        is_near = (MAP.distance(view, actor, target, first_at=move.to) or 0) * FEET_A_SQUARE <= feet
-        return move if is_near and MAP.sees(view, actor, target, viewer_at=move.to) else None
+        move, route = self._way(target, feet, must_arrive=True)
+        is_safe = route is None or _steps_clear_of_harm(self._field.view, self._field.actor, route) == len(route)
+        return move if is_safe else None
 
     def toward(self, target: str, feet: int, is_bold: bool = False) -> Action | None:
         """Someone bold goes on into an area that does harm."""
-        if (key := (target, feet, is_bold)) not in self._found:
-            self._found[key] = self._toward(*key) if self._field.movement else None
+        move, route = self._way(target, feet, must_arrive=False)
+        if route is None or is_bold:
+            return move
+        safe = route[: _steps_clear_of_harm(self._field.view, self._field.actor, route)]
+        return Move(self._field.actor, safe[-1]) if safe else None
+
+    def _way(self, target: str, feet: int, must_arrive: bool) -> Way:
+        if (key := (target, feet, must_arrive)) not in self._found:
+            self._found[key] = self._search(*key) if self._field.movement else (None, None)
         return self._found[key]
 
-    def _toward(self, target: str, feet: int, is_bold: bool) -> Action | None:
+    def _search(self, target: str, feet: int, must_arrive: bool) -> Way:
         view, actor, left = self._field.view, self._field.actor, self._field.movement // FEET_A_SQUARE
         there = MAP.at(view, target) if feet == OWN_SPACE and self._field.gaps.get(target) else None
-        if there and MAP.route(view, actor, there, left):
-            move: Action | None = Move(actor, there)
-        else:
-            move = MAP.approach(view, actor, target, max(feet // FEET_A_SQUARE, 1))
-        if not isinstance(move, Move):
-            return move
-        route = MAP.route(view, actor, move.to, left)
-        if route is None or nears_its_fear(view, actor, (move.to,)) or MAP.provokes(view, actor, route.path):
-            return None
-        safe = route.path if is_bold else route.path[: _steps_clear_of_harm(view, actor, route.path)]
-        return move if len(safe) == len(route.path) else Move(actor, safe[-1]) if safe else None
+        route = MAP.route(view, actor, there, left) if there else None
+        move: Action | None = Move(actor, there) if there and route else None
+        if route is None:
+            move, route = MAP.way_to(view, actor, target, max(feet // FEET_A_SQUARE, 1), left, must_arrive=must_arrive)
+        if route and (nears_its_fear(view, actor, route.path[-1:]) or MAP.provokes(view, actor, route.path)):
+            return None, None
+        return move, route and route.path
 
     def away(self) -> Iterator[Action]:
         spaces = min(self._field.movement // FEET_A_SQUARE, 4)

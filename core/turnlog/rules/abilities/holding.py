@@ -115,6 +115,11 @@ def bearing_on(look: Look, topic: Topic, facts: Values) -> list[tuple[Held, Any]
     return found
 
 
+def may_bear_on(look: Look, topic: Topic, actor: str) -> bool:
+    """A quick test, for a topic that is about one actor, which spares working out its facts."""
+    return topic in holdings(look, actor).filed or topic.name in _watched_by_anyone(look, ANY_ROWS)
+
+
 @remembered
 def _watched_by_anyone(look: Look, _: str) -> frozenset[Hashable]:
     return frozenset((*look.world.filed(_WATCHING), *look.world.filed(_WATCHING_FOR_A_WHILE)))

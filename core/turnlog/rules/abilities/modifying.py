@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, cast
 
 from turnlog.dice.expressions import most_of
@@ -12,6 +13,7 @@ from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import ABILITY
 from turnlog.registry.abilities import Topic
 from turnlog.registry.calculations import Calculation
+from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.expressions import Dice, Values
 from turnlog.rules.abilities.holding import Held, bearing_on, first_actor
 from turnlog.rules.abilities.model import Ability, Modifier
@@ -119,11 +121,15 @@ def roll_for(turn: Turn, ability: Ability, dice: Dice, roller: str, name: str = 
     return turn.roll_expression(name or ability.roll, dice.text, by=roller)
 
 
+@lru_cache(maxsize=1024)
+def _topic_of(stack: Stack, calculation: Calculation[..., Any]) -> Topic | None:
+    return vocabulary(stack.game_of(calculation.id.partition(".")[0]) or stack).calculations.get(calculation)
+
+
 def modified_calculation(
     look: Look, calculation: Calculation[..., Any], value: Any, arguments: tuple[Any, ...], terms: list[Any] | None
 ) -> Any:
-    game = look.stack.game_of(calculation.id.partition(".")[0]) or look.stack
-    if (topic := vocabulary(game).calculations.get(calculation)) is None:
+    if (topic := _topic_of(look.stack, calculation)) is None:
         return value
     facts = dict(zip(topic.facts, arguments, strict=True))
     found = modifiers(look, topic, facts)

@@ -62,6 +62,7 @@ def source_of(game: Stack, name: str, table: Table, others: Table | None = None)
     raise DefinitionError(("like",), "it goes round in a ring")
 
 
+@lru_cache(maxsize=4096)
 def ability_from(stack: Stack, source: str) -> Ability:
     """`stack` is any of the log's games. An ability is read by the one that it was written for."""
     return _read(stack.first, source)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, product
 from math import isqrt
 from typing import Annotated, Literal, NamedTuple
@@ -52,7 +52,12 @@ def measure(diagonal: Diagonal, across: int, down: int, up: int = 0) -> int:
 
 
 def footprint(at: Square, size: int) -> list[Square]:
-    return [at] if size == 1 else [(at[0] + across, at[1] + down) for down in range(size) for across in range(size)]
+    return [at] if size == 1 else _wide_footprint(at, size)
+
+
+@lru_cache(maxsize=4096)
+def _wide_footprint(at: Square, size: int) -> list[Square]:
+    return [(at[0] + across, at[1] + down) for down in range(size) for across in range(size)]
 
 
 def _squares_by_actor(rows: Mapping[str, Placed]) -> dict[str, Square]:
@@ -95,8 +100,8 @@ class Board:
 
     def squares_of(self, look: Look, actor: str, at: Square | None = None) -> list[Square]:
         """Those that the actor fills, or would if they stood `at`. There are none off the map."""
-        at = at or self.at(look, actor)
-        return footprint(at, self.size(look, actor)) if at else []
+        at = at or look.world.get(self._position, actor).at
+        return [] if at is None else footprint(at, self.size(look, actor)) if self._size else [at]
 
     def occupants(self, look: Look, square: Square) -> list[str]:
         """Everyone who fills a square, in play or not."""
@@ -152,9 +157,15 @@ class Board:
 
     def distance(self, look: Look, first: str, second: str, *, first_at: Square | None = None) -> int | None:
         """In squares, between the nearest that each fills, so that neighbours are 1 apart. None off the map."""
-        here = first_at or self.at(look, first)
-        gaps = self.distances(look, first, second, (here,)) if here else None
-        return gaps[0] if gaps else None
+        world = look.world
+        here, there = first_at or world.get(self._position, first).at, world.get(self._position, second).at
+        if here is None or there is None:
+            return None
+        across, down = there[0] - here[0], there[1] - here[1]
+        if size := self._size:
+            ours, theirs = size(look, first) - 1, size(look, second) - 1
+            across, down = max(across - ours, -across - theirs, 0), max(down - ours, -down - theirs, 0)
+        return measure(self.diagonal(look), across, down)
 
     def distances(self, look: Look, first: str, second: str, spots: Sequence[Square]) -> list[int]:
         """The same, for each of several places that the first might stand in. Empty if the second is off the map."""

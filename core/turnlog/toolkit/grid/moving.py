@@ -13,7 +13,8 @@ from turnlog.schema.data import Action, Component, Event, GmAction, Task, Window
 from turnlog.schema.markers import Count, Name, Sparse
 from turnlog.state.world import World
 from turnlog.toolkit.grid.board import Placed
-from turnlog.toolkit.grid.routes import Ground, Route, Routes
+from turnlog.toolkit.grid.routes import Ground, Routes
+from turnlog.toolkit.grid.ways import Route
 from turnlog.toolkit.squares import Square
 from turnlog.toolkit.turns import TurnOrder
 

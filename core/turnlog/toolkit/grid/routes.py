@@ -1,11 +1,9 @@
 """Ways across the map: round walls and opponents, and over difficult ground."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, pairwise, repeat
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import count
 
-from turnlog.errors import InputError
+from turnlog.caching import Memo
 from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.registry.specs import Rule
@@ -13,16 +11,12 @@ from turnlog.schema.data import Component
 from turnlog.state.world import World
 from turnlog.toolkit import squares
 from turnlog.toolkit.grid.board import Board, Diagonal, Placed, footprint, measure
-from turnlog.toolkit.grid.walls import LINES_REMEMBERED, Barrier, barriers_between, has_walls, obstruction
-from turnlog.toolkit.squares import CanStep, Square
+from turnlog.toolkit.grid.walls import Barrier, barriers_between, has_walls, obstruction
+from turnlog.toolkit.grid.ways import Route, Ways
+from turnlog.toolkit.squares import Square
 
-# A straight step and a diagonal one. 665,857 / 470,832 is the square root of 2 to eleven places.
-STEP_COSTS: dict[Diagonal, tuple[int, int]] = {"one": (1, 1), "alternating": (2, 3), "true": (470_832, 665_857)}
-LONGEST_MOVE = 10_000
 DETOUR = 20
 """How much farther than a mover can go a route is still looked for, so that a refusal can give its length."""
-SHORT_SEARCH = 40
-"""Within this many spaces, trying every space is quick enough without also asking whether the goal is shut in."""
 LOOK_AHEAD = 200
 """The spaces of a bot's long journey that are planned at once."""
 STEPS_TRIED = 30_000
@@ -43,26 +37,6 @@ class Ground(Component):
             if low[0] <= square[0] <= high[0] and low[1] <= square[1] <= high[1]:
                 return difficult
         return False
-
-
-class Route(NamedTuple):
-    spaces: int
-    """What it costs, with slow squares counted more than once."""
-    via: tuple[Square, ...] = ()
-    """Where it bends."""
-    path: tuple[Square, ...] = ()
-    """Every square stepped on, the last included."""
-
-
-class _Remembered(dict[Square, int]):
-    """Cheaper to set up than functools.cache, which matters as one is made for each search."""
-
-    def __init__(self, compute: Callable[[Square], int]) -> None:
-        self._compute = compute
-
-    def __missing__(self, square: Square) -> int:
-        self[square] = value = self._compute(square)
-        return value
 
 
 def opponents_bar(look: Look, mover: str, other: str) -> bool:
@@ -93,18 +67,10 @@ class Routes(Board):
         self, look: Look, actor: str, goal: Square, limit: int, *, start: Square | None = None, bars: Bars | None = None
     ) -> Route | None:
         """The cheapest way from where the actor stands, or from `start`, if one costs no more than `limit`."""
-        start, diagonal = start or self.at(look, actor), self.diagonal(look)
-        if start is None or (direct := measure(diagonal, goal[0] - start[0], goal[1] - start[1])) > limit:
+        start = start or self.at(look, actor)
+        if start is None or measure(self.diagonal(look), goal[0] - start[0], goal[1] - start[1]) > limit:
             return None
-        if squares.gap(start, goal) > LONGEST_MOVE:
-            raise InputError(f"one move is limited to {LONGEST_MOVE:,} spaces; move in shorter legs")
-        can_step, slows = self._steps(look, actor, start, limit, bars or self._bars, goal)
-        straight = squares.straight_path(start, goal)
-        if all(map(can_step, [start, *straight], straight)) and not (slows and any(map(slows, straight))):
-            return Route(direct, (), tuple(straight))
-        may_step = _unless_shut_in(start, goal, can_step) if limit > SHORT_SEARCH else can_step
-        path = squares.shortest_path(start, goal, may_step, _in_steps(diagonal, limit), STEP_COSTS[diagonal], slows)
-        return None if path is None else _costed(diagonal, start, path, slows)
+        return self.ways(look, actor, start, limit, bars).to(goal)
 
     def require_way(
         self,
@@ -148,57 +114,38 @@ class Routes(Board):
         start = self.at(look, actor)
         if start is None or not path:
             return Route(0) if start else None
-        can_step, slows = self._steps(look, actor, start, len(path), bars or self._bars, None)
-        return _costed(self.diagonal(look), start, path, slows) if all(map(can_step, [start, *path], path)) else None
+        return self.ways(look, actor, start, len(path), bars).along(path)
 
     def reachable(self, look: Look, actor: str, limit: int) -> dict[Square, int]:
         """Each square that the actor could stop in, with what it costs to get there."""
-        start, diagonal = self.at(look, actor), self.diagonal(look)
-        if start is None:
-            return {}
-        can_step, slows = self._steps(look, actor, start, limit, self._bars, None)
-        costs = squares.reachable(start, can_step, _in_steps(diagonal, limit), STEP_COSTS[diagonal], slows)
-        return {at: _in_spaces(diagonal, cost) for at, cost in costs.items() if not self.in_the_way(look, actor, at)}
+        start = self.at(look, actor)
+        costs = self.ways(look, actor, start, limit).everywhere() if start else {}
+        return {at: cost for at, cost in costs.items() if not self.in_the_way(look, actor, at)}
 
-    def _steps(
-        self, look: Look, actor: str, start: Square, limit: int, bars: Bars, goal: Square | None
-    ) -> tuple[CanStep, Callable[[Square], int] | None]:
-        """Whether a step can be taken, and how many more times a square costs. The unseen are no bar."""
-        world, size = look.world, self.size(look, actor)
+    def ways(self, look: Look, actor: str, start: Square, limit: int, bars: Bars | None = None) -> Ways:
+        """For several searches from one square, while nothing changes. The unseen are no bar."""
+        size, bars, crowds_slow = self.size(look, actor), bars or self._bars, self._crowds_slow
         ground = self._ground(look, actor) if self._ground else self.marked_ground(look)
         crawling = bool(self._crawls and self._crawls(look, actor))
-        own, occupants = footprint(start, size) if size > 1 else [goal], self._occupancy(look, start, limit + size)
-        walled = world.derived(Barrier, _steps_tested) if has_walls(world) else None
+        own, occupants = footprint(start, size) if size > 1 else (), self._occupancy(look, start, limit + size)
+        is_there = Memo(lambda other: other != actor and look.in_play(other) and not look.is_secret_from(actor, other))
+        is_a_bar = Memo(lambda other: is_there[other] and bars(look, actor, other))
 
-        def others(square: Square) -> list[str]:
-            return [
-                each
-                for each in occupants(square) or ()
-                if each != actor and look.in_play(each) and not look.is_secret_from(actor, each)
-            ]
-
-        def is_barred(square: Square) -> bool:
-            return square not in own and any(bars(look, actor, each) for each in others(square))
-
-        def can_step(here: Square, there: Square) -> bool:
+        def is_barred(there: Square) -> bool:
             for square in footprint(there, size):
-                if occupants(square) and is_barred(square):
-                    return False
-            if walled is None:
-                return True
-            if (lines := walled.get((here, there, size))) is None:
-                if len(walled) > LINES_REMEMBERED:
-                    walled.clear()
-                lines = walled[here, there, size] = _lines_at_barriers(world, here, there, size)
-            return not (lines and any(obstruction(world, *line) for line in lines))
+                if (others := occupants(square)) and square not in own and any(map(is_a_bar.__getitem__, others)):
+                    return True
+            return False
 
         def slows(there: Square) -> int:
             for square in footprint(there, size):
-                if (self._crowds_slow and occupants(square) and others(square)) or (ground and ground(square)):
+                others = crowds_slow and occupants(square)
+                if (others and any(map(is_there.__getitem__, others))) or (ground and ground(square)):
                     return crawling + 1
             return crawling
 
-        return can_step, _Remembered(slows).__getitem__ if ground or self._crowds_slow or crawling else None
+        slowing = Memo(slows).__getitem__ if ground or crowds_slow or crawling else None
+        return Ways(look.world, start, size, limit, self.diagonal(look), Memo(is_barred), slowing)
 
     def _occupancy(self, look: Look, centre: Square, far: int) -> Callable[[Square], list[str] | None]:
         """Who fills each square nearby. Where sizes differ, it is quicker to work that out once for a whole search."""
@@ -218,56 +165,6 @@ class Routes(Board):
             if door := obstruction(world, square, onward):
                 return way[:taken], door
         return way, None
-
-
-def _lines_at_barriers(world: World, here: Square, there: Square, size: int) -> list[tuple[Square, Square]]:
-    """Of the lines that a step needs clear, from each square to its next and across the mover, those at a barrier."""
-    filled = footprint(there, size)
-    lines = (*zip(footprint(here, size), filled, strict=True), *((there, square) for square in filled[1:]))
-    return [line for line in lines if barriers_between(world, *line)]
-
-
-def _steps_tested(barriers: dict[str, Barrier]) -> dict[tuple[Square, Square, int], list[tuple[Square, Square]]]:
-    return {}
-
-
-def _in_steps(diagonal: Diagonal, spaces: int) -> int:
-    return spaces * STEP_COSTS[diagonal][0] + (diagonal == "alternating")
-
-
-def _in_spaces(diagonal: Diagonal, length: int) -> int:
-    across = STEP_COSTS[diagonal][0]
-    return -(-length // across) if diagonal == "true" else length // across
-
-
-def _costed(diagonal: Diagonal, start: Square, path: Sequence[Square], slows: Callable[[Square], int] | None) -> Route:
-    steps = [(there[0] - here[0], there[1] - here[1]) for here, there in pairwise([start, *path])]
-    lengths = (
-        STEP_COSTS[diagonal][all(step)] * (1 + slows(at) if slows else 1) for step, at in zip(steps, path, strict=True)
-    )
-    bends = tuple(square for square, (step, onward) in zip(path, pairwise(steps), strict=False) if step != onward)
-    return Route(_in_spaces(diagonal, sum(lengths)), bends, tuple(path))
-
-
-def _unless_shut_in(start: Square, goal: Square, can_step: CanStep) -> CanStep:
-    """Stops a search once the goal proves to be in a closed room, where it would go on to try all the space outside."""
-    hope = _flood(start, goal, can_step)
-    return lambda here, there: next(hope, False) and can_step(here, there)
-
-
-def _flood(start: Square, goal: Square, can_step: CanStep) -> Iterator[bool]:
-    """Works back from the goal, a step for each of the search's. It runs dry only if it never comes to the start."""
-    edge, reached = deque([goal]), {goal}
-    while edge and start not in reached:
-        square = edge.popleft()
-        for beside in squares.around(square):
-            if beside not in reached:
-                yield True
-                if can_step(beside, square):
-                    reached.add(beside)
-                    edge.append(beside)
-    if start in reached:
-        yield from repeat(True)
 
 
 def _way(world: World, start: Square, goal: Square) -> list[Square]:
