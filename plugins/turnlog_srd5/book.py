@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-from turnlog import Between, Component, Count, Derived, Look, Reads, Ruleset, Sparse, remembered
+from turnlog import Between, Component, Count, Derived, Look, Reads, Ruleset, Sparse
 from turnlog.toolkit import Caveats
 from turnlog.toolkit.d20 import Ability, Fatigue, Scores, Traits
 
@@ -208,7 +208,6 @@ def creature(look: Look, actor: str) -> Creature:
     return look.world.get(Creature, actor)
 
 
-@remembered
 def squares_across(look: Look, actor: str) -> int:
     return SQUARES_ACROSS.get(look.world.get(Traits, actor).size, 1)
 

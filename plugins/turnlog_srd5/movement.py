@@ -24,12 +24,12 @@ from turnlog.toolkit import Battlemap, squares
 from turnlog.toolkit.d20 import Size, Traits
 from turnlog.toolkit.grid import Leaving, Move, Moved, Threats
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, Aloft, rules, squares_across, srd
+from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, rules, squares_across, srd
 from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_charmed_by, sources_of
 from turnlog_srd5.deeds import Deed, attacks_of
 from turnlog_srd5.lasting_areas import steps_until_something_happens
 from turnlog_srd5.sight import can_see
-from turnlog_srd5.space import feet_above, feet_between, height_of, squares_in
+from turnlog_srd5.space import anyone_is_aloft, feet_above, feet_between, height_of, squares_in
 from turnlog_srd5.speed import MOVE, Going, mode_of, speed_now, speed_of
 from turnlog_srd5.topics import ACTION, AREA, MOVEMENT, Acting
 from turnlog_srd5.turns import BUDGET, ORDER, Cost, has, is_surprised, pay_for, require_alert, used
@@ -151,7 +151,7 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
 class Map(Battlemap):
     def shares(self, look: Look, actor: str, other: str) -> bool:
         bound_for = look.fields(Going).height if getattr(look, "actor", None) == actor else None
-        if bound_for or Aloft in look.world.tables:
+        if bound_for or anyone_is_aloft(look):
             rise = 0 if bound_for is None else bound_for - height_of(look, actor)
             if max(feet_above(look, actor, other) + rise, feet_above(look, other, actor) - rise) > 0:
                 return True

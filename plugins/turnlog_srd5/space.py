@@ -29,16 +29,26 @@ def height_of(look: Look, actor: str) -> int:
     return look.world.get(Aloft, actor).height
 
 
+def anyone_is_aloft(look: Look) -> bool:
+    return look.world.derived(Aloft, _any_height)
+
+
+def _any_height(rows: dict[str, Aloft]) -> bool:
+    return any(row.height for row in rows.values())
+
+
 def feet_between(look: Look, first: str, second: str) -> int | None:
     spaces = BOARD.distance(look, first, second)
-    if spaces is None or Aloft not in look.world.tables:
+    if spaces is None or not anyone_is_aloft(look):
         return spaces and spaces * FEET_A_SQUARE
     return max(spaces * FEET_A_SQUARE, feet_above(look, first, second), feet_above(look, second, first))
 
 
 def feet_to_each(look: Look, actor: str) -> dict[str, int]:
     """To all who are in play. Off the map, that is 0."""
-    return {other: feet_between(look, actor, other) or 0 for other in look.actors()}
+    if anyone_is_aloft(look):
+        return {other: feet_between(look, actor, other) or 0 for other in look.actors()}
+    return {other: (BOARD.distance(look, actor, other) or 0) * FEET_A_SQUARE for other in look.actors()}
 
 
 def feet_above(look: Look, upper: str, lower: str) -> int:

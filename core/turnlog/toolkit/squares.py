@@ -164,13 +164,9 @@ def shortest_path(
 
     `costs` are (straight, diagonal), and are paid `slows(square)` more times for a step into a square.
     """
-    straight, diagonal = costs
-
-    def at_least(square: Square) -> int:
-        wide, tall = abs(goal[0] - square[0]), abs(goal[1] - square[1])
-        return abs(wide - tall) * straight + min(wide, tall) * diagonal
-
-    frontier = [(at_least(start), 0, 0, start)]
+    (straight, diagonal), (goal_x, goal_y) = costs, goal
+    steps = [(across, down, diagonal if across and down else straight) for across, down in STEPS]
+    frontier = [(0, 0, 0, start)]
     best, came_from = {start: 0}, dict[Square, Square]()
     while frontier:
         _, _, cost, square = heappop(frontier)
@@ -186,16 +182,21 @@ def shortest_path(
             raise InputError(
                 f"the search for a path is past the limit of {SEARCH_LIMIT:,} squares; move in shorter legs"
             )
-        for across, down in STEPS:
-            beyond, step = (square[0] + across, square[1] + down), diagonal if across and down else straight
-            further, known = cost + step, best.get(beyond, limit + 1)
-            if further >= known or further + (rest := at_least(beyond)) > limit:
+        x, y = square
+        for across, down, step in steps:
+            wide, tall, further = abs(goal_x - x - across), abs(goal_y - y - down), cost + step
+            rest = (
+                (wide - tall) * straight + tall * diagonal
+                if wide > tall
+                else (tall - wide) * straight + wide * diagonal
+            )
+            if further + rest > limit or further >= (known := best.get(beyond := (x + across, y + down), limit + 1)):
                 continue
             if slows:
                 further += step * slows(beyond)
-            if further < known and (bound := further + rest) <= limit and can_step(square, beyond):
+            if further < known and further + rest <= limit and can_step(square, beyond):
                 best[beyond], came_from[beyond] = further, square
-                heappush(frontier, (bound, (goal[0] - beyond[0]) ** 2 + (goal[1] - beyond[1]) ** 2, further, beyond))
+                heappush(frontier, (further + rest, wide * wide + tall * tall, further, beyond))
     return None
 
 
