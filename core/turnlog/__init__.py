@@ -7,6 +7,7 @@ Everything deeper may change.
 from typing import TYPE_CHECKING, Any
 
 from turnlog.bots.choices import Bot, Legal, View, random_bot
+from turnlog.bots.driver import wishes_of
 from turnlog.bots.lookahead import Lookahead
 from turnlog.bots.planner import Planner, default_bot
 from turnlog.caching import cached
@@ -110,7 +111,7 @@ from turnlog.script.reader import Script
 from turnlog.session.seats import Seat
 from turnlog.state.characters import Arm, Effect
 from turnlog.state.memos import remembered
-from turnlog.state.world import Index, World
+from turnlog.state.world import ANY_ROWS, Index, World
 from turnlog.text.narration import Remark
 
 if TYPE_CHECKING:
@@ -118,6 +119,7 @@ if TYPE_CHECKING:
     from turnlog.simulation import Run, Scenario, Study, simulate
 
 __all__ = [
+    "ANY_ROWS",
     "API_VERSION",
     "MOST_DICE",
     "AboutToHit",
@@ -286,6 +288,7 @@ __all__ = [
     "typical_roll",
     "unknown",
     "was_hurt",
+    "wishes_of",
     "with_dice_doubled",
 ]
 

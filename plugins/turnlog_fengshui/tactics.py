@@ -97,19 +97,15 @@ def _on_their_shot(look: Look, actor: str, fortunes: tuple[bool, ...]) -> Iterat
     yield End(actor)
 
 
-@rules.bot
-def bot(view: View, legal: Legal, random: Random) -> Action | None:
+@rules.wishes
+def wishes(view: View, legal: Legal, random: Random) -> Iterator[Action]:
     """Interrupts, attempts what it has a fair chance at, and otherwise fights. Once its side has won, it leaves."""
-    return next((action for action in _wishes(view, random) if action in legal), None)
-
-
-def _wishes(view: View, random: Random) -> Iterator[Action]:
     actor = view.actor
     if incoming := view.window(Incoming):
         if _worth_dodging(view, incoming.attacker):
             yield Dodge(actor)
     elif rolled := view.window(Rolled):
-        if -LONG_SHOT <= rolled.check.outcome < 0:
+        if -LONG_SHOT <= rolled.check.outcome < 0 and view.may_spend():
             yield SpendFortune(actor)
     elif view.window(Fleeing):
         yield Chase(actor)
@@ -129,7 +125,7 @@ def _worth_dodging(view: View, attacker: str) -> bool:
 
 
 def _spends_beforehand(view: View) -> bool:
-    return traits(view, view.actor).fortune > 0 and view.options(Choices).fortune == "before"
+    return traits(view, view.actor).fortune > 0 and view.options(Choices).fortune == "before" and view.may_spend()
 
 
 def _for_the_mission(view: View) -> Iterator[Action]:
@@ -142,7 +138,7 @@ def _for_the_mission(view: View) -> Iterator[Action]:
     margins = {name: _margin(view, goals[name]) for name in open_to(view, actor) if not attempters(view, name)}
     for name in sorted(margins, key=lambda name: (not goals[name].critical, -margins[name])):
         if margins[name] >= -LONG_SHOT:
-            if goals[name].one_chance and margins[name] < LONG_SHOT:
+            if goals[name].one_chance and margins[name] < LONG_SHOT and view.may_spend():
                 yield Boost(actor, actor, "3")
             yield Attempt(actor, name, fortune=margins[name] < 2 and _spends_beforehand(view))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from turnlog import Action, Event, Legal, Look, View
+from turnlog import Action, Event, Legal, Look, View, wishes_of
 from turnlog_objectives.events import Attempted, Interrupted
 from turnlog_objectives.goals import Goal, attempters, open_to, rivals_attempting
 from turnlog_objectives.mission import tally
@@ -34,17 +34,16 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
     yield from (Attempt(actor, objective) for objective in open_to(look, actor))
 
 
-@rules.bot
-def bot(view: View, legal: Legal, random: Random) -> Action | None:
+@rules.wishes
+def wishes(view: View, legal: Legal, random: Random) -> Iterator[Action]:
     """Stops a rival's attempt, or takes on an objective that needs a hand. Otherwise it plays the base game."""
-    wanted = None if view.open_window_row() else next(filter(view.allows, _wishes(view)), None)
-    if wanted and _is_keen(view, wanted, random):
-        return wanted
-    fallback: Action | None = view.base_bot(rules)(view, legal, random)
-    return fallback
+    if not view.open_window_row():
+        mood = random.random()
+        yield from (each for each in _for_the_mission(view) if _is_keen(view, each, mood, random))
+    yield from wishes_of(view.base_bot(rules), view, legal, random)
 
 
-def _wishes(view: View) -> Iterator[Action]:
+def _for_the_mission(view: View) -> Iterator[Action]:
     actor = view.actor
     yield from (Interrupt(actor, rival) for rival in rivals_attempting(view, actor))
     hands = {name: attempters(view, name) for name in open_to(view, actor)}
@@ -54,9 +53,8 @@ def _wishes(view: View) -> Iterator[Action]:
     yield from (Attempt(actor, name) for name in critical if len(hands[name]) == 1 and actor not in hands[name])
 
 
-def _is_keen(view: View, action: Action, random: Random) -> bool:
+def _is_keen(view: View, action: Action, mood: float, random: Random) -> bool:
     """Only the base game knows the odds, so a bot in doubt tries the action with dice of its own."""
-    mood = random.random()
     if mood < ZEAL_WITHOUT_HOPE:
         return True
     trials = (view.after(action, seed=random.getrandbits(32)).events for _ in range(TRIALS))

@@ -161,7 +161,7 @@ def _effect(name: str, does: Armament) -> list[Table]:
 
 def require_whole(look: Look, actor: str, name: str) -> None:
     """Refuses to guess what a half-written arm means."""
-    does = armament(look.stack.game_of("srd5") or look.stack, look.arm(actor, name))
+    does = look.arm(actor, name).read_by(look.stack.game_of("srd5") or look.stack, armament)
     if (does.save is None) != (does.dc is None):
         raise InputError(f"{name} needs both save= and dc=; give the arm again")
     if does.long_range is not None and does.range is None:

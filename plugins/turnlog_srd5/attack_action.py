@@ -47,9 +47,12 @@ def attack_left(look: Look, actor: str, name: str, is_attack: bool = True) -> bo
     struck = used(look, actor).struck_with
     if not (struck and ORDER.in_turn(look, actor)):
         return False
-    most = None if not creature(look, actor).multiattack else creature(look, actor).attacks
+    routines, sheet = routines_of(look, actor), creature(look, actor)
+    if len(struck) >= max(map(len, routines)):
+        return False
+    most = sheet.attacks if sheet.multiattack else None
     wanted = (*[(each, True) for each in struck], (name, is_attack))
-    return len(wanted) <= (most or len(wanted)) and any(_fits(wanted, each) for each in routines_of(look, actor))
+    return len(wanted) <= (most or len(wanted)) and any(_fits(wanted, each) for each in routines)
 
 
 def can_take(look: Look, deed: Deed) -> bool:
@@ -68,10 +71,12 @@ def pay_for_attack(
         pay(turn, actor, takes)
     elif attack_left(turn, actor, name, is_attack):
         pay(turn, actor, "nothing", struck_with=(*struck, name))
+    elif not struck:
+        pay(turn, actor, "action", struck_with=(name,))
     else:
         routine = max(routines_of(turn, actor), key=len)
         template = "{actor}'s attacks in one action are {routine:list}, and they have used {struck:list}"
-        unfinished = 0 < len(struck) < len(routine) and "*" not in routine and ORDER.in_turn(turn, actor)
+        unfinished = len(struck) < len(routine) and "*" not in routine and ORDER.in_turn(turn, actor)
         names = tuple(each.replace("|", " or ") for each in routine)
         turn.require(
             not unfinished or has(turn, actor, "action"), TURN, template, actor=actor, routine=names, struck=struck

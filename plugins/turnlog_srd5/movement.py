@@ -17,6 +17,7 @@ from turnlog import (
     TurnEnded,
     World,
     end_effect,
+    remembered,
     start_effect,
 )
 from turnlog.abilities import may_bear_on, modifiers, zones
@@ -26,7 +27,7 @@ from turnlog.toolkit.grid import Leaving, Move, Moved, Threats
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.book import FEET_A_SQUARE, SQUARES_ACROSS, rules, squares_across, srd
 from turnlog_srd5.conditions import CONDITION, HELD, conditions, first_of, is_charmed_by, sources_of
-from turnlog_srd5.deeds import Deed, attacks_of
+from turnlog_srd5.deeds import Deed, attacks_of, deeds_of
 from turnlog_srd5.lasting_areas import steps_until_something_happens
 from turnlog_srd5.sight import can_see
 from turnlog_srd5.space import anyone_is_aloft, feet_above, feet_between, height_of, squares_in
@@ -91,7 +92,7 @@ def squares_a_turn(look: Look, actor: str) -> int:
     if is_surprised(look, actor) or not conditions(look, actor).isdisjoint(HELD):
         return 0
     speed = speed_now(look, actor) * (1 + used(look, actor).dashes)
-    is_laden = any(sizes_above(look, actor, other) < 2 for other in dragged_by(look, actor))
+    is_laden = look.fields(Going).drag and any(sizes_above(look, actor, other) < 2 for other in dragged_by(look, actor))
     return speed // (2 if is_laden else 1) // FEET_A_SQUARE
 
 
@@ -148,6 +149,11 @@ def threatens(look: Look, other: str, mover: str) -> int | set[int]:
     return {each.reach // FEET_A_SQUARE for each in attacks_of(look, other) if each.reach >= rise}
 
 
+@remembered
+def _longest_reach(look: Look, actor: str) -> int:
+    return max((each.reach for each in deeds_of(look, actor) if each.is_attack), default=0) // FEET_A_SQUARE
+
+
 class Map(Battlemap):
     def shares(self, look: Look, actor: str, other: str) -> bool:
         bound_for = look.fields(Going).height if getattr(look, "actor", None) == actor else None
@@ -167,7 +173,7 @@ MAP = Map(
     bars=_bars,
     crowds_slow=True,
     crawls=lambda look, actor: "prone" in conditions(look, actor),
-    threats=Threats("opportunity", ["attack"], threatens, OPPORTUNITY),
+    threats=Threats("opportunity", ["attack"], threatens, OPPORTUNITY, _longest_reach),
     ground=_difficult_for,
     halts=steps_until_something_happens,
 )

@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 from turnlog import Component, Event, GmAction, Look, Turn, World
-from turnlog.abilities import modifiers
+from turnlog.abilities import may_bear_on, modifiers
 from turnlog.toolkit import squares
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.book import FEET_A_SQUARE, Senses, rules, srd
@@ -66,7 +66,8 @@ def can_see(look: Look, viewer: str, other: str) -> bool:
 def would_see(look: Look, viewer: str, other: str) -> bool:
     """If the other were not hidden."""
     ours, theirs = conditions(look, viewer), conditions(look, other)
-    obscured = [option for option in ("fog", "darkness") if _lies_between(look, option, viewer, other)]
+    obscuring = ("fog", "darkness") if may_bear_on(look, AREA, viewer) else ()
+    obscured = [option for option in obscuring if _lies_between(look, option, viewer, other)]
     is_dark = look.world.get(Lighting).level == "dark" and light(look, other) == "dark"
     senses = look.world.get(Senses, viewer)
     if not (ours or theirs or obscured or is_dark or senses.blindsight):

@@ -48,7 +48,8 @@ def feet_to_each(look: Look, actor: str) -> dict[str, int]:
     """To all who are in play. Off the map, that is 0."""
     if anyone_is_aloft(look):
         return {other: feet_between(look, actor, other) or 0 for other in look.actors()}
-    return {other: (BOARD.distance(look, actor, other) or 0) * FEET_A_SQUARE for other in look.actors()}
+    spaces = BOARD.distances_to(look, actor, everyone := look.actors())
+    return {other: spaces.get(other, 0) * FEET_A_SQUARE for other in everyone}
 
 
 def feet_above(look: Look, upper: str, lower: str) -> int:

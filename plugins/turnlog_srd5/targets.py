@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from turnlog import Event, InputError, Look, Name, Turn, Unlisted
-from turnlog.abilities import Frame, Usage, Zone, modifiers
+from turnlog.abilities import Frame, Usage, Zone, may_bear_on, modifiers
 from turnlog.toolkit import require_target, squares
 from turnlog.toolkit.squares import Square
-from turnlog_srd5.aim import COVER, cover_of
+from turnlog_srd5.aim import COVER
 from turnlog_srd5.book import FEET_A_SQUARE, rules, srd
 from turnlog_srd5.conditions import CONDITION, require_uncharmed
 from turnlog_srd5.deeds import OWN_SPACE, Deed, deed_of, kinds_of_step
@@ -204,7 +204,10 @@ def _require_path(turn: Turn, deed: Deed, target: str, line: Mapping[str, Any]) 
         require_target(turn, ATTACK, actor, target, even_if_down=True)
     if deed.is_harmful:
         require_uncharmed(turn, actor, target)
-    limit, sight = line.get("limit") or deed.limit, MAP.sight(turn, actor, target)
+    limit, barrier = (
+        line.get("limit") or deed.limit,
+        None if MAP.sees(turn, actor, target) else MAP.sight(turn, actor, target).blocked_by,
+    )
     turn.require(
         limit is None or (feet or 0) <= limit,
         REACH,
@@ -213,13 +216,13 @@ def _require_path(turn: Turn, deed: Deed, target: str, line: Mapping[str, Any]) 
         limit=0 if limit == OWN_SPACE else limit,
         **details,
     )
-    is_covered = (line.get("cover") or cover_of(sight)) == "total" and not deed.details.through_walls
-    turn.require(not is_covered, COVER, by=sight.blocked_by, **details)
+    is_covered = (line.get("cover") or ("total" if barrier else "none")) == "total" and not deed.details.through_walls
+    turn.require(not is_covered, COVER, by=barrier, **details)
     is_barred = deed.rolls_to_hit and deed.is_melee(feet) and MAP.window_between(turn, actor, target)
     turn.require(not is_barred, COVER, "there is a window between {actor} and {target}", **details)
     if deed.details.sight:
         turn.require(can_see(turn, actor, target), CAST, "{actor} has to see {target} for that", **details)
-    if deed.rolls_to_hit:
+    if deed.rolls_to_hit and (may_bear_on(turn, ATTACK_ROLL, actor) or may_bear_on(turn, ATTACK_ROLL, target)):
         barred = next(iter(modifiers(turn, ATTACK_ROLL, _swing(deed, target, feet)).giving("forbid")), None)
         turn.require(
             barred is None, CONDITION, "under {cause}, {actor} cannot attack {target}", cause=barred, **details

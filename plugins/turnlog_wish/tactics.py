@@ -78,12 +78,6 @@ def legal(look: Look, actor: str) -> Iterator[Action]:
                 yield verb(actor, away=landmark)
 
 
-@rules.bot
-def bot(view: View, legal: Legal, random: Random) -> Action | None:
-    """Attacks whoever will fall soonest, or else closes in. After an attack, it gives ground if that is free."""
-    return next((action for action in _wanted(view, random) if action in legal), None)
-
-
 @rules.figures
 def figures(look: Look, events: Sequence[Event]) -> dict[str, int | Fraction]:
     return {
@@ -104,7 +98,9 @@ def _in_reach(look: Look, actor: str, target: str) -> bool:
     return gap is not None and gap <= reach(look, actor)
 
 
-def _wanted(view: View, random: Random) -> Iterator[Action]:
+@rules.wishes
+def wishes(view: View, legal: Legal, random: Random) -> Iterator[Action]:
+    """Attacks whoever will fall soonest, or else closes in. After an attack, it gives ground if that is free."""
     actor, so_far = view.actor, view.world.get(Exertion, view.actor)
     may_act, is_free = so_far.action == "unspent", _is_free(view, actor)
     if not may_act and not is_free:

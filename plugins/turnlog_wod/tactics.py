@@ -96,19 +96,16 @@ def _coordinated(look: Look, actor: str, targets: list[str]) -> Iterator[Action]
             yield from (Attack(actor, target, "melee", flank=True, with_=ally) for target in shared)
 
 
-@rules.bot
-def bot(view: View, legal: Legal, random: Random) -> Action | None:
+@rules.wishes
+def wishes(view: View, legal: Legal, random: Random) -> Iterator[Action]:
     """Fights with its best ability, against the most dangerous and least sturdy of those it can soonest get at."""
-    return next((action for action in _wanted(view, random) if action in legal), None)
-
-
-def _wanted(view: View, random: Random) -> Iterator[Action]:
     actor, plan, traits = view.actor, view.world.get(Plan, view.actor), view.world.get(Traits, view.actor)
     strikes, here = plan.strikes, position(view, actor)
     spent = [strike.extra for strike in strikes]
-    allowed: dict[Extra, int] = {None: 1, "rage": traits.rage, "celerity": traits.celerity}
-    attacks = [extra for extra, most in allowed.items() if spent.count(extra) < most]
-    if not attacks or is_helpless(view, actor):
+    allowed: dict[Extra, int] = {"rage": traits.rage, "celerity": traits.celerity} if view.may_spend() else {}
+    attacks: list[Extra] = [] if plan.actions or plan.busy else [None]
+    attacks += [extra for extra, most in allowed.items() if spent.count(extra) < most]
+    if not attacks or plan.done or view.world.get(Clock).locked or is_helpless(view, actor):
         return
     gaps = {
         other: plane.distance(here, position(view, other)) for other in view.opponents(actor) if is_present(view, other)

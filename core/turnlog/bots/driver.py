@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from fractions import Fraction
-from itertools import takewhile
+from itertools import repeat, takewhile
 from random import Random
+from typing import cast
 
 import attrs
 
@@ -163,10 +164,12 @@ class Driver:
         if actor not in self._randoms:
             self._randoms[actor] = Random(f"{self.stream}\0{actor}")
         world, writes = look.world, list[Write]()
-        choices = choices_of(bot, View(look.stack, world, actor), Legal(look, actor), self._randoms[actor])
+        choices: Choices | None = None
         while True:
             world.shared.journal = writes
             try:
+                if choices is None:
+                    choices = choices_of(bot, View(look.stack, world, actor), Legal(look, actor), self._randoms[actor])
                 action, is_a_wish = next(choices, (None, False))
             except (Exception, SystemExit) as error:
                 raise look.stack.book.blame(error, f"choosing for {actor}", f"the bot {bot_name(bot)}") from error
@@ -180,13 +183,16 @@ class Driver:
 
 
 def choices_of(bot: Bot, view: View, legal: Legal, random: Random) -> Choices:
-    if planned := getattr(bot, "choices", None):
-        yield from planned(view, legal, random)
-    elif isinstance(bot, Wishing):
-        for wish in bot.wishes(view, random):
-            yield wish, True
-    else:
-        yield bot(view, legal, random), False
+    if hasattr(bot, "choices"):
+        return cast(Choices, bot.choices(view, legal, random))
+    if isinstance(bot, Wishing):
+        return zip(bot.wishes(view, legal, random), repeat(True))
+    return iter([(bot(view, legal, random), False)])
+
+
+def wishes_of(bot: Bot, view: View, legal: Legal, random: Random) -> Iterator[Action]:
+    """For a bot that falls back on another."""
+    return (action for action, _ in choices_of(bot, view, legal, random) if action)
 
 
 def first_allowed(look: Look, choices: Choices) -> Action | None:

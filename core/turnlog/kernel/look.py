@@ -85,10 +85,10 @@ class Look:
         """Whether anything could change a calculation's result."""
         if self._adjusting or self.stack.book.amendments:
             return True
-        world = self.world
-        if Inventory in world.tables and world.buckets(WITH_ABILITIES):
+        tables = self.world.tables
+        if Inventory in tables and self.world.filed(WITH_ABILITIES):
             return True
-        return Effects in world.tables and world.derived(Effects, _any_that_bear)
+        return Effects in tables and self.world.derived(Effects, _any_that_bear)
 
     @property
     def has_abilities(self) -> bool:

@@ -90,9 +90,10 @@ class Turn(Look):
             world.shared.meter()
         if world.scene != decision.scene:
             decision.enter(world.scene)
-        writes = len(decision.journal)
-        apply(stack, world, event)
-        decision.evolved += len(decision.journal) - writes
+        if cls in stack.evolvers:
+            writes = len(decision.journal)
+            apply(stack, world, event)
+            decision.evolved += len(decision.journal) - writes
         decision.events.append((event, rule, origin))
         if cls in stack.listeners:
             self.nested(stack.listeners[cls], event)

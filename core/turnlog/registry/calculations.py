@@ -37,8 +37,9 @@ class Calculation(Generic[P, R]):
         value = self.compute(look, *args, **kwargs) if kwargs else self.compute(look, *args)
         if self._summed:
             value = sum([number for _, number in value])
-        result: R = look.revise(self, value, self._arguments(look, args, kwargs), None) if look.revises else value
-        return result
+        if look.revises:
+            value = look.revise(self, value, self._arguments(look, args, kwargs), None)
+        return value  # type: ignore[no-any-return]
 
     def worked(self, look: Any, /, *args: P.args, **kwargs: P.kwargs) -> Sum:
         """The result with its terms, and a term by name for each house rule, adjustment and effect that bore on it."""

@@ -28,7 +28,7 @@ PARAMETERS = {
     "legal": ("look", "actor"),
     "routine": ("look",),
     "bot": ("view", "legal", "random"),
-    "wishes": ("view", "random"),
+    "wishes": ("view", "legal", "random"),
     "makes_save": ("turn", "actor", "skill", "difficulty", "roll"),
     "spreads": ("look", "at", "actor"),
     "in_sight": ("look", "actor"),

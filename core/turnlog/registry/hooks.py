@@ -180,7 +180,7 @@ class Registrar:
         return handler
 
     def wishes(self, handler: H) -> H:
-        """In place of `bot`: `handler(view, random)` yields actions, best first. The first that is allowed is taken."""
+        """In place of `bot`: a handler that yields actions, best first. The first that is allowed is taken."""
         self.hooks.bot = Wishing(self._checked(handler, "wishes"))
         return handler
 
@@ -230,7 +230,7 @@ class Wishing:
         self.wishes, self.__name__ = wishes, wishes.__module__.partition(".")[0].removeprefix("turnlog_")
 
     def __call__(self, view: Any, legal: Any, random: Any) -> Any:
-        return next(filter(view.allows, self.wishes(view, random)), None)
+        return next(filter(view.allows, self.wishes(view, legal, random)), None)
 
 
 def evolves_sheet(ruleset: Registrar) -> Callable[[H], H]:

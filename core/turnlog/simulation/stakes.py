@@ -10,6 +10,7 @@ from turnlog.schema.data import Event
 from turnlog.state.characters import Inventory
 
 DROPS, IS_OUT, ALL_FALL = RISKS = ("someone drops", "someone dies or is out for good", "all of them fall")
+_FALLS = (ActorDown, ActorOut)
 _HEALTH = "health lost"
 
 
@@ -39,16 +40,15 @@ class Stakes:
     def toll(self, home: Look, events: Iterable[Event]) -> Toll:
         dropped, used = set[str](), set[tuple[str, str]]()
         for event in events:
-            fields = vars(event)
-            if type(event) in (ActorDown, ActorOut):
-                dropped.add(fields["actor"])
-            elif "targets" in fields or "arm" in fields:
+            if isinstance(event, _FALLS):
+                dropped.add(event.actor)
+            elif self.abilities and ("targets" in (fields := vars(event)) or "arm" in fields):
                 used.add(
                     (fields.get("actor") or fields.get("attacker", ""), fields.get("name") or fields.get("arm", ""))
                 )
         risks, costs, standing = set[tuple[str, str]](), dict[tuple[str, str], int](), set[str]()
         for actor, side in self._sides.items():
-            look = home.at(home.scene_of(actor))
+            look = home.at(home.scene_of(actor)) if home.world.shared.scenes else home
             is_here = look.world.kind_of(actor) == "actor"
             is_down, stands = is_here and look.is_down(actor), is_here and look.in_play(actor)
             risks |= {(side, DROPS)} if actor in dropped else set()

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import attrs
 
-from turnlog import Look, View, cached, remembered
+from turnlog import ANY_ROWS, Look, View, cached, remembered
 from turnlog.abilities import Ability, Form, Ring, abilities_of, form_of
 from turnlog_srd5.aim import Judged
 from turnlog_srd5.book import FEET_A_SQUARE, Vitals, creature
@@ -46,7 +46,10 @@ class Field:
         self.foes = [each for each in foes if each not in charmers][:MOST_IN_MIND]
         self.friends = [each for each in nearest_first if each not in self.opponents][:MOST_IN_MIND]
         self.form = form_of(view, actor)
-        self._rivals = {True: _sturdiest(view, self.friends), False: _sturdiest(view, self.foes or [actor])}
+        sturdiest = _by_sturdiness(view, ANY_ROWS)
+        ours = next(each for each in sturdiest if each not in self.opponents)
+        theirs = next((each for each in sturdiest if each in self.foes), actor)
+        self._rivals = {True: form_of(view, ours).bare, False: form_of(view, theirs).bare}
         """Whom a foe, or else a friend, is taken to fight."""
         self._threats: dict[str, float] = {}
 
@@ -166,8 +169,9 @@ class Field:
         return sign * total
 
 
-def _sturdiest(look: Look, actors: list[str]) -> Form:
-    return form_of(look, max(sorted(actors), key=lambda each: creature(look, each).max_hp or 0)).bare
+@remembered
+def _by_sturdiness(look: Look, _: str) -> list[str]:
+    return sorted(look.actors(), key=lambda each: -(creature(look, each).max_hp or 0))
 
 
 @lru_cache(maxsize=65536)

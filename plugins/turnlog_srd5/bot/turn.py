@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from operator import itemgetter
 from random import Random
 
-from turnlog import Action, View
+from turnlog import Action, Legal, View
 from turnlog.abilities import Use as UseAbility
-from turnlog.abilities import abilities_of, can_use, modifiers
+from turnlog.abilities import abilities_of, can_use, may_bear_on, modifiers
 from turnlog_srd5.actions import Dodge
 from turnlog_srd5.attack import Attack
-from turnlog_srd5.attack_action import attack_left, is_second_weapon
+from turnlog_srd5.attack_action import attack_left, is_second_weapon, routines_of
 from turnlog_srd5.book import FEET_A_SQUARE, rules
 from turnlog_srd5.bot.aiming import Use, uses_of
 from turnlog_srd5.bot.field import Field
@@ -37,7 +37,7 @@ Step = tuple[Use, Action | None]
 
 
 @rules.wishes
-def wishes(view: View, random: Random) -> Iterator[Action]:
+def wishes(view: View, legal: Legal, random: Random) -> Iterator[Action]:
     """Does what is worth most, sparing friends and provoking no one. It plans again after each thing that it does."""
     actor = view.actor
     if view.open_window_row():
@@ -67,7 +67,14 @@ class _Plan:
         ]
 
     def wishes(self) -> Iterator[Action]:
-        mains, bonuses = self._ranked(self._for_the_action(), self.has_action), self._ranked(self._for_the_bonus())
+        actions, quick = self._for_the_action(), self._for_the_bonus()
+        if actions or quick or self.has_action:
+            yield from self._using(self._ranked(actions, self.has_action), self._ranked(quick))
+        else:
+            yield from self._once_the_action_is_spent()
+        yield from self._closing_in()
+
+    def _using(self, mains: list[Use], bonuses: list[Use]) -> Iterator[Action]:
         main, bonus = self._best_pair(mains, bonuses)
         yield from self._first_aid(main)
         if bonus and not bonus[1] and self._comes_first(bonus[0], main):
@@ -83,14 +90,15 @@ class _Plan:
         for use, move in self._feasible(bonuses):
             if self._is_timely(use, None):
                 yield move or use.line
-        yield from self._closing_in()
 
     def _for_the_action(self) -> list[Option]:
         actions = [each for each in self.options if each.deed.cost == "action"]
         if self.has_action:
             return actions
         view, actor, struck = self.view, self.actor, self.spent.struck_with
-        is_hastened = any(effect.until == "turn" for effect in view.effects(actor))
+        is_hastened = may_bear_on(view, ACTION, actor)
+        if not (is_hastened or (struck and len(struck) < max(map(len, routines_of(view, actor))))):
+            return []
         return [
             each
             for each in actions
@@ -169,9 +177,12 @@ class _Plan:
                 yield surges[0].line()
         if self.has_bonus and self.spent.struck_with:
             attacks = [each for each in self.options if each.deed.is_attack and each.deed.cost == "action"]
+            is_open = may_bear_on(view, ACTION, actor) or any(
+                "light" in each.deed.details.properties for each in attacks
+            )
             quick = [
                 each
-                for each in attacks
+                for each in (attacks if is_open else ())
                 if is_second_weapon(view, each.deed) or may_be_a_bonus(view, acting_of(each.deed, "action"))
             ]
             bonus = next(self._feasible(self._ranked(self._for_the_bonus())), None) if quick else None
@@ -216,8 +227,8 @@ class _Plan:
         has_an_aura = any(each.zone and not each.is_placed and each.does for each in view.effects(actor))
         feet = FEET_A_SQUARE if has_an_aura else field.own.feet
         nearest = next((each for each in field.foes if field.hp[each]), field.foes[0])
-        is_there = field.gaps[nearest] <= feet and MAP.sees(view, actor, nearest)
-        if not is_there and (self.has_action or self.spent.dashes or feet <= HAND_TO_HAND):
+        is_keen = self.has_action or self.spent.dashes or feet <= HAND_TO_HAND
+        if is_keen and not (field.gaps[nearest] <= feet and MAP.sees(view, actor, nearest)):
             yield from filter(None, [walker.toward(nearest, feet)])
             if self.has_action and not self.spent.struck_with:
                 yield from filter(None, [walker.toward(nearest, feet, is_bold=True)])

@@ -1,6 +1,6 @@
 """Who stands where, how far apart they are, and what each can see."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import chain, product
@@ -166,6 +166,18 @@ class Board:
             ours, theirs = size(look, first) - 1, size(look, second) - 1
             across, down = max(across - ours, -across - theirs, 0), max(down - ours, -down - theirs, 0)
         return measure(self.diagonal(look), across, down)
+
+    def distances_to(self, look: Look, actor: str, others: Iterable[str]) -> dict[str, int]:
+        """The same, to each of several. Those who are off the map are left out."""
+        placed, diagonal, found = look.world.derived(self._position, _squares_by_actor), self.diagonal(look), {}
+        if actor in placed:
+            (x, y), ours, size = placed[actor], self.size(look, actor) - 1, self._size
+            for other in filter(placed.__contains__, others):
+                across, down, theirs = placed[other][0] - x, placed[other][1] - y, size(look, other) - 1 if size else 0
+                found[other] = measure(
+                    diagonal, max(across - ours, -across - theirs, 0), max(down - ours, -down - theirs, 0)
+                )
+        return found
 
     def distances(self, look: Look, first: str, second: str, spots: Sequence[Square]) -> list[int]:
         """The same, for each of several places that the first might stand in. Empty if the second is off the map."""

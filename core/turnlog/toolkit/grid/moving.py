@@ -29,6 +29,8 @@ class Threats(NamedTuple):
     reach: Callable[[Look, str, str], int | set[int]]
     """In squares, of one actor against a mover; 0 if they cannot react. Leaving any one of several provokes."""
     rule: Rule
+    longest: Callable[[Look, str], int] | None = None
+    """A quick bound on an actor's reach, which spares asking about those who are far off."""
 
 
 class Move(Action):
@@ -191,10 +193,13 @@ class Mover:
         reactors: list[str] = []
         if threats is None or start is None:
             return first, reactors
-        for other in look.opponents(actor):
+        for other, gap in routes.distances_to(look, actor, look.opponents(actor)).items():
+            farthest = threats.longest(look, other) if threats.longest else gap + 2 * len(path)
+            if gap > farthest + 2 * len(path):
+                continue
             gaps = routes.distances(look, actor, other, (start, *path))
             # Most moves only close in, and need no thought about reach.
-            recedes = any(before < after for before, after in pairwise(gaps))
+            recedes = any(farthest >= before < after for before, after in pairwise(gaps))
             if not (recedes and (reach := threats.reach(look, other, actor))):
                 continue
             reaches = {reach} if isinstance(reach, int) else reach
