@@ -23,7 +23,7 @@ def spec_in(stack: Stack, what: AnyAction | Question) -> Spec | None:
 
 def spec_of(stack: Stack, what: AnyAction | Question, ruleset: str = "") -> Any:
     """Its spec in this game, or else in the first that has it. `ruleset` chooses among several that do."""
-    for game in (stack.game_of(ruleset) or stack, *stack.games.values()):
+    for game in ((ruleset and stack.game_of(ruleset)) or stack, *stack.games.values()):
         if spec := spec_in(game, what):
             return spec
     kind = "a question" if isinstance(what, Question) else "an action"

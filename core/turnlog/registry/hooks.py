@@ -185,7 +185,7 @@ class Registrar:
         return handler
 
     def in_sight(self, handler: H) -> H:
-        """`handler(look, actor)` gives those who have the actor in sight, or None if nothing can block sight."""
+        """`handler(look, actor)` gives those who have the actor in sight, or None if nothing here blocks anyone's."""
         self.hooks.in_sight = self._checked(handler, "in_sight")
         return handler
 

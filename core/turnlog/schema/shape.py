@@ -13,6 +13,7 @@ from turnlog.schema import compound, kinds, markers
 from turnlog.schema.data import Answer, Data, Event, Window, per_class, plain
 from turnlog.schema.kinds import Kind, Rename
 from turnlog.schema.literals import write
+from turnlog.schema.markers import Loaded
 from turnlog.schema.names import script_name
 
 M = TypeVar("M")
@@ -72,6 +73,7 @@ class Shape:
         self.names = tuple(self.by_name)
         self.referring = tuple(field for field in self.fields if field.kind.refers)
         self.secrets = tuple(field for field in self.fields if field.secret)
+        self.reads_a_file = any(field.marker(Loaded) for field in self.fields)
         self._checks = tuple((field.attribute, field.kind.always_valid, field.kind.valid) for field in self.fields)
         self._nests = any(field.kind.nests for field in self.fields)
         self._restorers = [(n, field.kind.restore) for n, field in enumerate(self.fields) if field.kind.restores]

@@ -1,13 +1,13 @@
 """The secrets that are facts of the game, and that rules may read: who is hidden, and what was changed unseen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from turnlog.schema.data import Component, Data, marked_fields
 from turnlog.schema.markers import FREE_TEXT
 from turnlog.schema.names import fold, row_key
 from turnlog.state.characters import class_key
-from turnlog.state.world import Entity, Index, World
+from turnlog.state.world import NO_ROWS, Entity, Index, World
 
 
 class Concealed(Component):
@@ -30,6 +30,7 @@ class LastSeen(Component):
     changed: tuple[str, ...]
 
 
+_HOLDS_NO_TEXT = frozenset({int, bool, type(None)})
 LAST_SEEN_OF = Index(LastSeen, lambda row: ((row.scene, row.key),))
 
 
@@ -58,21 +59,30 @@ def hidden_in(world: World, value: Any) -> list[Concealed]:
 
 
 def entities_in(world: World, value: Any) -> list[str]:
-    return [name for name in dict.fromkeys(names_in_fields(value)) if world.kind_of(name)]
+    entities = world.tables.get(Entity, NO_ROWS)
+    return [name for name in dict.fromkeys(names_in_fields(value)) if name in entities]
 
 
-def names_in_fields(value: Any) -> Iterator[str]:
+def names_in_fields(value: Any) -> list[str]:
     """Each text that is the whole of a field or of an item, and so may be a name. Free text names no one."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Data):
-        free = marked_fields(type(value), FREE_TEXT)
-        yield from names_in_fields(tuple(item for name, item in vars(value).items() if name not in free))
-    elif isinstance(value, dict):
-        yield from names_in_fields(tuple(value.items()))
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from names_in_fields(item)
+    found: list[str] = []
+    _gather((value,), found)
+    return found
+
+
+def _gather(items: Iterable[Any], found: list[str]) -> None:
+    for item in items:
+        if (kind := type(item)) in _HOLDS_NO_TEXT:
+            continue
+        if kind is str or isinstance(item, str):
+            found.append(item)
+        elif isinstance(item, tuple):
+            _gather(item, found)
+        elif isinstance(item, Data):
+            free, fields = marked_fields(kind, FREE_TEXT), vars(item)
+            _gather([each for name, each in fields.items() if name not in free] if free else fields.values(), found)
+        elif isinstance(item, dict):
+            _gather(item.items(), found)
 
 
 def last_seen_key(scene: str, component: type[Component], key: str) -> str:

@@ -90,6 +90,11 @@ def parts_for(audience: Audience) -> Parts:
     return _EVERYONE if kind == DECOY else Parts(**{_ONE_PART[kind]: details})
 
 
+def is_a_secret(audience: Audience) -> bool:
+    """Whether it is one actor's or the GM's. It is quicker than reading all its parts."""
+    return audience is not None and (audience[3][0] if audience[2:3] == (_PARTS,) else audience[0]) is not None
+
+
 _ONE_PART = {"among": "viewers", "outline": "arithmetic", "private": "numbers"}
 
 

@@ -3,7 +3,10 @@
 Each answer is a set of sides. An expedition is on no side, and stands in such a set under its own name.
 """
 
+from functools import lru_cache
+
 from turnlog.kernel.look import Look
+from turnlog.registry.stack import Stack
 from turnlog.state.characters import OpenSheet
 from turnlog.state.rows import Standing, whereabouts
 from turnlog.state.secrets import concealment
@@ -42,7 +45,10 @@ def reading_sheet(look: Look, actor: str) -> Sides:
     world = whereabouts(look.world, actor)
     if world.kind_of(actor) != "actor" or world.find(OpenSheet, actor):
         return None
-    sides, home = {world.get(Standing, actor).side}, look.at(None)
+    sides = {world.get(Standing, actor).side}
+    if not party_kinds(look.stack):
+        return frozenset(sides)
+    home = look.at(None)
     for party in parties(home):
         if actor in (members := home.members_of(party)):
             sides |= {party, *(whereabouts(world, each).get(Standing, each).side for each in members)}
@@ -51,8 +57,12 @@ def reading_sheet(look: Look, actor: str) -> Sides:
 
 def parties(home: Look) -> list[str]:
     """Whatever acts that is not an actor, such as expeditions."""
-    kinds = {kind for game in home.stack.games.values() for kind in game.acting_kinds} - {"actor"}
-    return [name for kind in sorted(kinds) for name in home.world.names(kind)]
+    return [name for kind in party_kinds(home.stack) for name in home.world.names(kind)]
+
+
+@lru_cache(maxsize=32)
+def party_kinds(stack: Stack) -> list[str]:
+    return sorted({kind for game in stack.games.values() for kind in game.acting_kinds} - {"actor"})
 
 
 def scenes_of(home: Look, viewer: str) -> set[str]:

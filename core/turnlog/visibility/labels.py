@@ -24,7 +24,7 @@ from turnlog.rules.templates import MakeTemplate
 from turnlog.rules.windows import Passed, WindowOpened
 from turnlog.schema import sentences
 from turnlog.schema.data import Component, Event, marked_fields
-from turnlog.schema.markers import FREE_TEXT, GM_REMARK, UNLISTED, Loaded
+from turnlog.schema.markers import FREE_TEXT, GM_REMARK, UNLISTED
 from turnlog.schema.names import fold
 from turnlog.state.secrets import Concealed, LastSeen, entities_in, has_unseen_changes, names_in_fields
 from turnlog.visibility.audience import DECOY, GM_ONLY, Audience, Names, Parts
@@ -50,7 +50,7 @@ _PUTS_NUMBERS_ON_A_SHEET = (Add, Set, SetCounter, GiveArm, StartEffect, Heal, Gi
 
 def label(stack: Stack, decision: Decision) -> Labelled:
     """Also brings up to date how things were last seen. `decision.undo()` takes that back too."""
-    return _Labeller(stack, decision).run()
+    return Labeller(stack, decision).run()
 
 
 def keep_last_seen(stack: Stack, decision: Decision) -> None:
@@ -77,11 +77,11 @@ def _listed(sides: Sides) -> Names:
     return None if sides is None else tuple(sorted(sides))
 
 
-def _only(sides: Sides, secret_of: str | None = None) -> Audience:
+def only(sides: Sides, secret_of: str | None = None) -> Audience:
     return Parts(secret_of, told=_listed(sides)).stored()
 
 
-class _Labeller:
+class Labeller:
     """It applies the events again one by one, because who is hidden or in sight can change within a record."""
 
     def __init__(self, stack: Stack, decision: Decision) -> None:
@@ -111,7 +111,7 @@ class _Labeller:
         # What the GM writes may be about anyone, so it is only for sides that know of everyone.
         remarks = both(remarks, self._knowing_everyone(self.look)) if self._has_remarks() else None
         line = self._of_line(named, knew)
-        return Labelled(decision, self.events, self.rolls, line, self._of_refusal(), _only(remarks))
+        return Labelled(decision, self.events, self.rolls, line, self._of_refusal(), only(remarks))
 
     def _label_event(self, event: Event, rule: Rule, origin: Origin) -> None:
         if isinstance(event, core.InScene):
@@ -126,7 +126,7 @@ class _Labeller:
         # Whoever shuts a door is seen to do it, although they are then out of sight.
         stayed = {name: knew for name, knew in before.items() if writes and fold(name) not in changed}
         self._known |= {name: either(knew, self._knowing(name)) for name, knew in stayed.items() if world.kind_of(name)}
-        audience = GM_ONLY if spec.gm_only else self._of_event(spec, event, origin, before).stored()
+        audience = GM_ONLY if spec.gm_only else self.of_event(spec, event, origin, before).stored()
         for name in stayed:
             self._known.pop(name, None)
         remember(stack, world, event, audience, writes)
@@ -141,10 +141,10 @@ class _Labeller:
         for roll in self.decision.rolls[len(self.rolls) :]:
             if roll.events_before > place:
                 return
-            audience = _only(both(self._knowing(roll.roller), reading_sheet(self.look, roll.roller)), roll.secret_of)
+            audience = only(both(self._knowing(roll.roller), reading_sheet(self.look, roll.roller)), roll.secret_of)
             self.rolls.append((*roll._replace(events_before=len(self.events))[:-1], audience))
 
-    def _of_event(self, spec: EventSpec, event: Event, origin: Origin, before: Mapping[str, Sides]) -> Parts:
+    def of_event(self, spec: EventSpec, event: Event, origin: Origin, before: Mapping[str, Sides]) -> Parts:
         if isinstance(event, core.Adjusted | core.AdjustUnused) or self._tells_of_a_secret_rule(event):
             return Parts("")
         world = self.look.world
@@ -230,7 +230,7 @@ class _Labeller:
         if decision.line_is_for_gm or (decision.refusal and isinstance(action, Add | MakeTemplate) and action.hidden):
             return GM_ONLY
         # A file's name may be a spoiler, and its folder is no player's business.
-        if any(field.marker(Loaded) for field in decision.spec.shape.fields):
+        if decision.spec.shape.reads_a_file:
             return GM_ONLY
         actor = world.named(action.actor or "") or action.actor or ""
         told: Sides = None
@@ -255,14 +255,14 @@ class _Labeller:
         world, actor, details = self.look.world, self.decision.action.actor, self.decision.refusal.details
         told = self._knowing_all(self._not_echoed(details))
         if not any(type(value) in (int, Fraction, tuple) for value in details.values()):
-            return _only(told)
+            return only(told)
         # Its figures may rest on a secret action. If the secret is its own actor's, they may read it.
         named = entities_in(world, details)
         if any(has_unseen_changes(world, name, actor) for name in named):
             return GM_ONLY
         is_secret = any(has_unseen_changes(world, name, None) for name in named)
         sheet = reading_sheet(self.look, actor or next(iter(named), ""))
-        return _only(both(told, sheet), (actor or "") if is_secret else None)
+        return only(both(told, sheet), (actor or "") if is_secret else None)
 
     def _not_echoed(self, fields: Mapping[str, Any]) -> tuple[Any, ...]:
         """A field that only repeats what a player typed in it tells them nothing, so its being withheld would."""

@@ -13,12 +13,12 @@ from turnlog.schema.data import Component, Event
 from turnlog.state.rows import Away
 from turnlog.state.secrets import LastSeen, entities_in, last_seen_key, last_seen_row
 from turnlog.state.world import World, Write
-from turnlog.visibility.audience import Audience, parts_for
+from turnlog.visibility.audience import Audience, is_a_secret, parts_for
 
 
 def apply_and_remember(stack: Stack, world: World, event: Event, audience: Audience) -> None:
     """`apply`, for an event whose audience is known."""
-    is_open = audience is None or stack.event_of[type(event)].gm_only or parts_for(audience).secret_of is None
+    is_open = not is_a_secret(audience) or stack.event_of[type(event)].gm_only
     if is_open and not world.home.tables.get(LastSeen):
         apply(stack, world, event)
     else:

@@ -16,6 +16,7 @@ from turnlog.state.rows import stack_for
 from turnlog.state.secrets import concealment, names_in_fields
 from turnlog.state.world import World
 from turnlog.visibility.audience import Viewer
+from turnlog.visibility.in_the_open import is_in_the_open, labelled_in_the_open
 from turnlog.visibility.knowing import knowing
 from turnlog.visibility.labels import Labelled, label
 from turnlog.visibility.redaction import redact_for_player
@@ -33,7 +34,10 @@ def decide_for_the_record(
             decision = Decision(place, spec, action, addressed, number, action_id)
             decision.refuse(refused)
             return label(stack, decision)
+    was_open = is_in_the_open(stack, world, action)
     decision = decide(stack, world, action, extras, dice, number, action_id)
+    if was_open and (labelled := labelled_in_the_open(stack, decision)):
+        return labelled
     if decision.refusal and action.actor and not decision.rolls:
         decision.refusal = _as_its_actor_would_find(stack, decision) or decision.refusal
     return label(stack, decision)
