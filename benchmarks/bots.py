@@ -1,29 +1,48 @@
-"""How far to trust a win rate: one side's wins with its default bot, at random, and looking ahead."""
+"""How far to trust a win rate: whether looking ahead finds better play than the default bots', as it does a worse's."""
+
+from random import Random
 
 from measuring import REPLAYS, heading
 
-from turnlog import Lookahead, random_bot, simulate
+from turnlog import Action, Legal, Lookahead, View, default_bot, random_bot, simulate
 
-# Each setup, with the side whose bot is changed.
+# Each setup, with the side whose bot is changed, and the runs that there is time for.
 SIDES = {
-    "wod/ambush.turns": "hunters",
-    "fengshui/launch-pad.turns": "villains",
-    "d616/skirmish.turns": "heroes",
-    "srd5/street.turns": "foes",
-    "wish/ambush.turns": "watch",
-    "woa/skirmish.turns": "blue",
-    "objectives/ritual.turns": "cult",
-    "hexcrawl/crossing.turns": "Party",
+    "wod/ambush.turns": ("hunters", 100),
+    "fengshui/launch-pad.turns": ("heroes", 100),
+    "d616/skirmish.turns": ("heroes", 100),
+    "wish/ambush.turns": ("watch", 60),
+    "woa/skirmish.turns": ("blue", 100),
+    "objectives/ritual.turns": ("hunters", 100),
+    "srd5/deadly.turns": ("heroes", 40),
 }
 
 
+def careless_bot(view: View, legal: Legal, random: Random) -> Action | None:
+    """The default bot, with one choice in three made at random."""
+    return (random_bot if random.randrange(3) == 0 else default_bot)(view, legal, random)
+
+
 def compare(quick: bool) -> None:
-    heading("How well the bots play", "Setup", "Side", "Default wins", "Random", "Look-ahead")
-    runs, lookahead = (1, Lookahead(12)) if quick else (60, Lookahead())
-    for setup, side in SIDES.items():
-        study = simulate(REPLAYS / setup, runs, vary={f"{side}.bot": ["default", random_bot, lookahead]}, cap=300)
-        assert not any(tally.errors for tally in study.tallies)
-        usual, changes = study.win_rate(side), (study.difference(side, variant) for variant in (1, 2))
-        cells = [f"{usual.value:.0%} ({usual.low:.0%} to {usual.high:.0%})"]
-        cells += [f"{each.value * 100:+.0f} ({each.low * 100:+.0f} to {each.high * 100:+.0f})" for each in changes]
-        print(f"| `{setup}` | {side} | {' | '.join(cells)} |", flush=True)
+    heading(
+        "How well the bots play",
+        "Setup",
+        "Side",
+        "Runs",
+        "Default wins",
+        "Look-ahead",
+        "Careless",
+        "Look-ahead on that",
+    )
+    budget = 12 if quick else Lookahead().budget
+    for setup, (side, most) in SIDES.items():
+        runs, cells = 1 if quick else most, []
+        for base in (default_bot, careless_bot):
+            study = simulate(REPLAYS / setup, runs, vary={f"{side}.bot": [base, Lookahead(budget, base)]}, cap=300)
+            assert not any(tally.errors for tally in study.tallies), [each.first_errors for each in study.tallies]
+            usual, gain = study.win_rate(side), study.difference(side)
+            cells += [
+                f"{usual.value:.0%}",
+                f"{gain.value * 100:+.0f} ({gain.low * 100:+.0f} to {gain.high * 100:+.0f})",
+            ]
+        print(f"| `{setup}` | {side} | {runs} | {' | '.join(cells)} |", flush=True)

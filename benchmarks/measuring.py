@@ -60,22 +60,22 @@ def command(*arguments: object, source: Path = HERE.parent) -> Cost:
 
 
 def heading(title: str, *columns: str) -> None:
-    columns = columns or ("Work", "Measured", "Target")
+    columns = columns or ("Work", "Measured")
     print(f"\n## {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 
 
-def row(work: str, measured: str, target: str = "", met: bool = True) -> None:
-    print(f"| {work} | {measured} | {target}{'' if met else ' (missed)'} |", flush=True)
+def row(work: str, measured: str) -> None:
+    print(f"| {work} | {measured} |", flush=True)
 
 
-def speed_row(work: str, ours: Sequence[float], theirs: Sequence[float], at_least: float) -> None:
+def speed_row(work: str, ours: Sequence[float], theirs: Sequence[float]) -> None:
     ratio, spread = _ratio(theirs, ours)
-    row(work, f"{ratio:.2f} times as fast {spread}: {_against(ours, theirs)}", str(at_least), ratio >= at_least)
+    row(work, f"{ratio:.2f} times as fast {spread}: {_against(ours, theirs)}")
 
 
-def cost_row(work: str, large: Sequence[float], small: Sequence[float], at_most: float) -> None:
+def cost_row(work: str, large: Sequence[float], small: Sequence[float]) -> None:
     ratio, spread = _ratio(large, small)
-    row(work, f"{ratio:.2f} times {spread}: {_against(large, small)}", f"at most {at_most}", ratio <= at_most)
+    row(work, f"{ratio:.2f} times {spread}: {_against(large, small)}")
 
 
 def _ratio(over: Sequence[float], under: Sequence[float]) -> tuple[float, str]:

@@ -17,6 +17,7 @@ SETUPS = (
     "d616/skirmish.turns",
     "srd5/street.turns",
     "srd5/skirmish.turns",
+    "srd5/deadly.turns",
     "wish/ambush.turns",
     "woa/skirmish.turns",
     "objectives/ritual.turns",
@@ -56,19 +57,6 @@ def action_among_effects_seconds(effects: int) -> Callable[[], float]:
     one_round = [Attack("Archer", "Brute"), End("Archer"), End("Brute")]
     assert not any(encounter.declare(action).refused for action in one_round)
     return lambda: timed(lambda: [encounter.declare(action) for action in one_round * 700]) / 2100
-
-
-def seconds_an_action(setup: str, runs: int) -> Callable[[], float]:
-    """As its default bots play it, on one core."""
-
-    def measure() -> float:
-        actions: list[int] = []
-        seconds = timed(
-            lambda: simulate(REPLAYS / setup, runs, workers=1, each_run=lambda _, run: actions.append(run.actions))
-        )
-        return seconds / sum(actions)
-
-    return measure
 
 
 def hexcrawl_watch_seconds(columns: int, rows: int) -> Callable[[], float]:

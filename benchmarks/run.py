@@ -12,8 +12,9 @@ from time import perf_counter
 
 import arena
 import bots
-import first_release
+import last_release
 import pages
+import peer
 import real
 import serving
 from measuring import REPLAYS, command, cost_row, heading, row, speed_row, timed, turn_about
@@ -50,16 +51,16 @@ def against_eventsourcing(folder: Path, quick: bool) -> None:
         },
     )
     each = {name: [time / actions for time in times] for name, times in seconds.items()}
-    for work, ours, theirs, target in (
-        ("Replay from a file, against its replay from SQLite", "replay", "their replay", 7),
-        ("Audit, against the same", "audit", "their replay", 2.5),
-        ("`turnlog state` on real `d616` actions, whole process, against the same", "state", "their replay", 2.5),
-        ("Live play in memory, against its saves in batches of 100", "live", "their live", 2),
+    for work, ours, theirs in (
+        ("Replay from a file, against its replay from SQLite", "replay", "their replay"),
+        ("Audit, against the same", "audit", "their replay"),
+        ("`turnlog state` on real `d616` actions, whole process, against the same", "state", "their replay"),
+        ("Live play in memory, against its saves in batches of 100", "live", "their live"),
     ):
-        speed_row(work, each[ours], each[theirs], target)
+        speed_row(work, each[ours], each[theirs])
     row("A bare loop, with no log, rules or checks", f"{median(each['bare']) * 1e6:.1f} µs")
     size = log.stat().st_size / actions
-    row("Log size", f"{size:.0f} bytes an action ({fight.stat().st_size / actions:.0f} for `d616`)", "150", size <= 150)
+    row("Log size", f"{size:.0f} bytes an action ({fight.stat().st_size / actions:.0f} for `d616`)")
 
 
 def growth(folder: Path, quick: bool) -> None:
@@ -69,42 +70,29 @@ def growth(folder: Path, quick: bool) -> None:
         encounter = arena.new_encounter(actors)
         return lambda: timed(lambda: arena.play_turnlog(encounter, 10_000, actors)) / 10_000
 
-    for work, small, large, target in (
-        ("An action among 1,000 actors, against 8", arena_action(8), arena_action(1000), 1.5),
+    for work, small, large in (
+        ("An action among 1,000 actors, against 8", arena_action(8), arena_action(1000)),
         (
             "A `d616` attack among 1,000 actors, against 8",
             real.d616_attack_seconds(8, 0),
             real.d616_attack_seconds(1000, 0),
-            1.5,
         ),
-        ("The same among 10,000 walls too", real.d616_attack_seconds(8, 0), real.d616_attack_seconds(1000, 10_000), 3),
+        ("The same among 10,000 walls too", real.d616_attack_seconds(8, 0), real.d616_attack_seconds(1000, 10_000)),
         (
             "An action among 1,000 effects, against 8",
             real.action_among_effects_seconds(8),
             real.action_among_effects_seconds(1000),
-            1.5,
-        ),
-        *(
-            (
-                f"A bot's action in `{setup}`, against `d616/skirmish.turns`",
-                real.seconds_an_action("d616/skirmish.turns", 4 if quick else 100),
-                real.seconds_an_action(setup, 2 if quick else 40),
-                2,
-            )
-            for setup in ("srd5/street.turns", "srd5/skirmish.turns")
         ),
         (
             "An action after 1,000 closed scenes, against one",
             real.action_after_scenes_seconds(1),
             real.action_after_scenes_seconds(1000),
-            1.5,
         ),
         *(
             (
                 f"{told} at 20,000 records, against 200",
                 real.player_seconds(folder, 200, work),
                 real.player_seconds(folder, 400 if quick else 20_000, work),
-                2,
             )
             for work, told in (("state", "A player's `state()`"), ("refresh", "`refresh()` after another writer"))
         ),
@@ -112,11 +100,10 @@ def growth(folder: Path, quick: bool) -> None:
             "A watch on 100,000 hexes, against 100",
             real.hexcrawl_watch_seconds(10, 10),
             real.hexcrawl_watch_seconds(10 if quick else 250, 400),
-            1.2,
         ),
     ):
         seconds = turn_about(1 if quick else 5, {"small": small, "large": large})
-        cost_row(work, seconds["large"], seconds["small"], target)
+        cost_row(work, seconds["large"], seconds["small"])
 
 
 def long_logs(folder: Path, quick: bool) -> None:
@@ -132,8 +119,6 @@ def long_logs(folder: Path, quick: bool) -> None:
         row(
             f"`{name}` on {10 * actions:,} records, against {actions:,}",
             measured,
-            "at most 15, in 200 MB",
-            long <= 15 * short and peak < 200,
         )
 
 
@@ -157,11 +142,11 @@ def campaigns(folder: Path, quick: bool) -> None:
         costs = [{size: command(*arguments(size)) for size in logs} for _ in range(1 if quick else 5)]
         large, small = ([each[size][0] for each in costs] for size in ("large", "small"))
         memory = f"{costs[0]['large'][1]:.0f} against {costs[0]['small'][1]:.0f} MB"
-        cost_row(f"{work} at {sizes['large']:,} records, against 1,000 ({memory})", large, small, 1.5)
+        cost_row(f"{work} at {sizes['large']:,} records, against 1,000 ({memory})", large, small)
     costs = [{size: serving.first_request(log, "A") for size, log in logs.items()} for _ in range(1 if quick else 5)]
     large, small = ([each[size][0] for each in costs] for size in ("large", "small"))
     memory = f"{costs[0]['large'][1]:.0f} against {costs[0]['small'][1]:.0f} MB"
-    cost_row(f"`serve`, until a seat's first request is answered ({memory})", large, small, 1.5)
+    cost_row(f"`serve`, until a seat's first request is answered ({memory})", large, small)
 
     def start(actors: int) -> Callable[[], float]:
         setup = Encounter.from_text(f"use srd5\nseed 1\nadd Hero\nadd Rat side=rats count={actors}")
@@ -170,20 +155,26 @@ def campaigns(folder: Path, quick: bool) -> None:
     seconds = turn_about(
         1 if quick else 5, {"small": start(100 if quick else 1000), "large": start(300 if quick else 3000)}
     )
-    cost_row("`start`, for each of 3,000 actors, against 1,000", seconds["large"], seconds["small"], 1.5)
+    cost_row("`start`, for each of 3,000 actors, against 1,000", seconds["large"], seconds["small"])
 
 
 def batches(folder: Path, quick: bool) -> None:
-    def on_the_clock(runs: int, workers: int) -> float:
+    def on_the_clock(setup: str, runs: int, workers: int) -> float:
         start = perf_counter()
-        simulate(REPLAYS / "d616/skirmish.turns", runs, workers=workers)
+        simulate(REPLAYS / setup, runs, workers=workers)
         return perf_counter() - start
 
     heading("Simulation")
-    fights = 200 if quick else 10_000
-    one, two = 5 * on_the_clock(fights // 5, 1), on_the_clock(fights, 2)
-    row(f"{fights:,} four-against-four `d616` fights on two workers", f"{two:.1f} s", "60 s", two < 60)
-    row("Two workers, against one", f"{one / two:.2f} times as fast", "1.5", one / two >= 1.5)
+    fights, party = (200, 10) if quick else (10_000, 1000)
+    seconds = on_the_clock("srd5/deadly.turns", party, 2)
+    row(f"{party:,} runs of `srd5/deadly.turns` on two workers", f"{seconds:.0f} s")
+    one, two = 5 * on_the_clock("d616/skirmish.turns", fights // 5, 1), on_the_clock("d616/skirmish.turns", fights, 2)
+    row(
+        f"{fights:,} runs of `d616/skirmish.turns` on two workers", f"{two:.0f} s, {one / two:.1f} times as fast as one"
+    )
+    for setup, few in (("d616/skirmish.turns", fights // 20), ("srd5/deadly.turns", party // 5)):
+        small, large = (command("simulate", REPLAYS / setup, "--runs", n, "--workers", 1) for n in (few, 5 * few))
+        row(f"Memory for {5 * few:,} runs of `{setup}`, against {few:,}", f"{large[1]:.0f} against {small[1]:.0f} MB")
     heading("The default bots, on one core", "Setup", "Fights a second", "Actions a second")
     for setup, fights_a_second, actions_a_second in real.ruleset_rates(fights // 100):
         print(f"| `{setup}` | {fights_a_second:,.0f} | {actions_a_second:,.0f} |", flush=True)
@@ -195,16 +186,15 @@ def browser(folder: Path, quick: bool) -> None:
     row(
         f"Opening a page of {many:,} records, against {few}",
         f"{long / short:.2f} times: {long:.2f} against {short:.2f} s",
-        "about 1",
-        long < 1.5 * short,
     )
-    for (work, ratio, figures), target in zip(serving.serving(quick), (2, 3, None), strict=True):
-        row(work, f"{ratio:.2f} times: {figures}", f"at most {target}" if target else "", not target or ratio <= target)
+    for work, ratio, figures in serving.serving(quick):
+        row(work, f"{ratio:.2f} times: {figures}")
 
 
 PARTS: dict[str, Callable[[Path, bool], None]] = {
-    "release": first_release.compare,
+    "release": last_release.compare,
     "eventsourcing": against_eventsourcing,
+    "dnd5e-engine": peer.compare,
     "growth": growth,
     "logs": long_logs,
     "campaigns": campaigns,

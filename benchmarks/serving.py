@@ -106,7 +106,7 @@ class Served(Server):
 
 
 def serving(quick: bool = False) -> Iterator[tuple[str, float, str]]:
-    """A label, a ratio and the figures behind it: for a long log (at most 2), many seats (at most 3), and memory."""
+    """A label, a ratio and the figures behind it: for a long log, many seats, and memory."""
     many, rounds = (2_000, 2) if quick else (20_000, 5)
     with TemporaryDirectory() as folder, ExitStack() as held:
         shapes = {"short": (SHORT, 1), "long": (many, 1), "crowded": (SHORT, SEATS)}

@@ -6,7 +6,7 @@ from typing import Any
 import turnlog
 from turnlog.toolkit import End, RollInitiative, Start
 from turnlog.toolkit.grid import Move
-from turnlog_srd5 import abilities, building, cards, flight, steps, tactics, words  # noqa: F401 (importing registers their handlers)
+from turnlog_srd5 import abilities, building, cards, experience, flight, steps, tactics, words  # noqa: F401 (importing registers their handlers)
 from turnlog_srd5.actions import Check, Dodge, Help, Ready
 from turnlog_srd5.attack import Attack
 from turnlog_srd5.bestiary.offering import OpenBestiary

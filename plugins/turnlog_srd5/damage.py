@@ -290,7 +290,7 @@ def _hurt(turn: Turn, target: str, amount: int, type_: str | None) -> None:
     take_damage(turn, Wound(None, target, magical=True), [Harm(type_, amount)])
 
 
-rules.health("hp", max_hp, hurts=_hurt, types=DAMAGE_TYPES, mortal=True, exact=True)
+rules.health("hp", max_hp, hurts=_hurt, types=DAMAGE_TYPES, mortal=True, exact=True, told_by=Damaged)
 
 
 @rules.upgrade("damaged", since=3)

@@ -1,6 +1,7 @@
 """Taking another creature's shape, and calling up creatures."""
 
 from collections.abc import Mapping
+from itertools import product
 from string import ascii_uppercase
 from typing import Any
 
@@ -23,14 +24,16 @@ from turnlog import (
     unknown,
 )
 from turnlog.abilities import AbilityStep, Expression, Frame, source_of
-from turnlog_srd5.book import rules, srd
+from turnlog.toolkit.squares import Square
+from turnlog_srd5.book import SQUARES_ACROSS, rules, srd
 from turnlog_srd5.monsters import MONSTERS, abilities_in
 from turnlog_srd5.space import BOARD
 
 SHAPE = rules.rule(
     "shape",
     """Someone who takes another shape has its hit points, body, speeds, senses and attacks, and cannot cast or use
-    their own weapons. At 0 hit points they change back, and take what damage is left over. A summoned creature is
+    their own weapons. At 0 hit points they change back, and take what damage is left over. A body that grows
+    moves to the nearest place with room for it (reading). A summoned creature is
     played by its summoner, has an initiative of its own, and vanishes when the spell ends.""",
     source=srd("Wild Shape", "Polymorph", "Conjure Animals"),
     waivable=False,
@@ -118,7 +121,25 @@ def change_shape(turn: Turn, step: ShapeStep, frame: Frame) -> None:
             own = {field: _stored(turn, target, line) for field, line in lines.items() if line}
             stats = {field: usual[field].coerce(_plain(table.get(field, usual[field].default))) for field in fields}
             turn.emit(ShapeChanged(target, name, TrueShape(ability.name, own)), SHAPE)
-            change_sheet(turn, target, SHAPE, **stats | {"max-hp": table["hp"]})
+            change_sheet(
+                turn, target, SHAPE, **stats | {"max-hp": table["hp"]}, **_room_for(turn, target, stats["size"])
+            )
+
+
+def _room_for(look: Look, actor: str, size: str) -> dict[str, Any]:
+    """The nearest place that a larger body fits in, if that is not where they are."""
+    here, across = BOARD.at(look, actor), SQUARES_ACROSS.get(size, 1)
+    if here is None or across <= BOARD.size(look, actor):
+        return {}
+
+    def fits(at: Square) -> bool:
+        filled = [(at[0] + x, at[1] + y) for x in range(across) for y in range(across)]
+        is_free = all(each == actor or not look.in_play(each) for each in BOARD.within(look, set(filled)))
+        return is_free and not any(BOARD.obstruction(look, here, square) for square in filled)
+
+    near = sorted(product(range(-2 * across, across + 1), repeat=2), key=lambda step: step[0] ** 2 + step[1] ** 2)
+    at = next(filter(fits, ((here[0] + x, here[1] + y) for x, y in near)), here)
+    return {} if at == here else {"at": at}
 
 
 def _stored(look: Look, actor: str, line: Any) -> Any:
@@ -170,7 +191,7 @@ def spell_is_over(turn: Turn, event: EffectEnded) -> None:
     own = turn.world.find(TrueShape, event.on)
     if own and own.effect == event.name:
         turn.emit(ShapeChanged(event.on, "", None), SHAPE)
-        change_sheet(turn, event.on, SHAPE, **own.stats)
+        change_sheet(turn, event.on, SHAPE, **own.stats, **_room_for(turn, event.on, own.stats["size"]))
     elif event.name == SUMMONED and turn.in_play(event.on):
         turn.emit(ActorOut(event.on, "vanishes"), SHAPE)
 

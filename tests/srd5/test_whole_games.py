@@ -98,7 +98,7 @@ def test_what_is_not_automated_is_named(monsters, played, turnlog):
     played(f"{LAIR}expect not-automated actor=S\nS: attack Hero")
     last = len(Encounter.load("game.turnlog"))
     assert "Eerie Hum" in turnlog("explain", "game.turnlog", last).out
-    assert "Eerie Hum" in "".join(turnlog("simulate", "game.turns", "--runs", 2).out.splitlines()[:5])
+    assert "Eerie Hum" in turnlog("simulate", "game.turns", "--runs", 2).out
     assert turnlog("simulate", "game.turns", "--runs", 2, "--json").json[0]["not_automated"] == {"Snarl": ["Eerie Hum"]}
 
 

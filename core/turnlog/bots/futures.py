@@ -56,7 +56,8 @@ class Futures:
             number = FIRST_TRIAL_ID + driver.actions
             return decide(view.stack, world, action, extras, dice, number, number)
 
-        bots = {EVERYONE: self._others, view.side(view.actor): self._own, view.actor: _Opening(first, self._own)}
+        bots = {EVERYONE: self._others, view.side(view.actor): self._own}
+        bots[view.actor] = _Opening(first, self._own)
         driver = Driver(view.stack, world, bots, dice.stream, declare, unrecorded=True)
         driver.play(world.scene, self._ahead, first=view.actor)
         return _standing(Look(view.stack, world), view)

@@ -20,7 +20,8 @@ class Lookahead:
 
     def __call__(self, view: View, legal: Legal, random: Random) -> Action | None:
         usual = self.base(view, legal, random)
-        if not legal:
+        # On a journey, what is kept from the party is just what the rules would have to go by.
+        if not (legal and view.stack.contest):
             return usual
         futures = Futures(view, without_trials(self.base), without_trials(default_bot), self.budget)
         return futures.best(usual, [*legal, None], random, is_clearly_positive)

@@ -30,8 +30,12 @@ class Planner:
 
     def choices(self, view: View, legal: Legal, random: Random) -> Choices:
         view.spending = self.spending
-        usual = choices_of(view.stack.bot or random_bot, view, legal, random)
-        if not (self.tries_abilities and (uses := _uses(view, legal))):
+        own_bot = view.stack.bot or random_bot
+        # A game with verbs of its own for abilities weighs them itself.
+        if view.stack.ability_rules.has_own_verbs or not view.has_abilities:
+            return choices_of(own_bot, view, legal, random)
+        usual = iter(()) if open_choice(view) else choices_of(own_bot, view, legal, random)
+        if not (self.tries_abilities and view.stack.contest and (uses := _uses(view, legal))):
             return usual
         futures = Futures(view, without_trials(self), without_trials(default_bot))
         best = futures.best(first_allowed(view, usual), [*uses], random, lambda gains: sum(gains) > 0)
@@ -47,9 +51,6 @@ def without_trials(bot: Bot) -> Bot:
 
 
 def _uses(view: View, legal: Legal) -> list[Use]:
-    """A game with verbs of its own for abilities weighs them itself."""
-    if view.stack.ability_rules.has_own_verbs or not view.has_abilities:
-        return []
     if not (open_choice(view) or any(is_usable(each.ability) for each in abilities_of(view, view.actor))):
         return []
     return [each for each in legal.each(Use) if _is_affordable(view, each)]

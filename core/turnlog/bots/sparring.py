@@ -57,7 +57,7 @@ _keys: dict[int, tuple[Component, Hashable]] = {}
 def form_of(look: Look, actor: str) -> Form:
     world = look.world
     rows = [row for component in _on_the_sheet(look.stack) if (row := world.find(component, actor))]
-    rows.append(world.get(Inventory, actor))
+    rows += [world.get(Standing, actor), world.get(Inventory, actor)]
     if effects := look.effects(actor):
         rows.append(Effects(tuple(map(_untimed, effects))))
     return _form(look.stack, actor, tuple(rows))
@@ -66,7 +66,7 @@ def form_of(look: Look, actor: str) -> Form:
 @lru_cache(maxsize=32)
 def _on_the_sheet(stack: Stack) -> list[type[Component]]:
     lasting = (line.component for line in stack.sheet("actor").values() if line.lasts and line.component)
-    return [each for each in dict.fromkeys((Standing, *lasting)) if not each.fleeting]
+    return [each for each in dict.fromkeys(lasting) if not each.fleeting]
 
 
 def _untimed(effect: Effect) -> Effect:

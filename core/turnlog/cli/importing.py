@@ -2,11 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from turnlog.chat.drafting import Draft, draft_of
-from turnlog.chat.reading import hooks_for, read_chat
 from turnlog.cli.app import FILE, Plugins, app, force_option, plugin_option
 from turnlog.cli.output import check_output, say
 from turnlog.encounter import Encounter
@@ -16,6 +15,9 @@ from turnlog.log.log import is_log
 from turnlog.schema.literals import quote, write
 from turnlog.script.reader import Script
 from turnlog.text.prose import Line
+
+if TYPE_CHECKING:
+    from turnlog.chat.drafting import Draft
 
 SEED = "seed 1"
 """Whatever the posts leave to be rolled falls the same way each time that the draft is played."""
@@ -36,6 +38,9 @@ def import_chat(
     FILE is Avrae's posts as copied from Discord or saved by DiscordChatExporter, a Roll20 archive, Foundry's exported
     log, or forum posts in plain text.
     """
+    from turnlog.chat.drafting import draft_of
+    from turnlog.chat.reading import hooks_for, read_chat
+
     if bool(ruleset) == bool(game):
         raise InputError("give either --use RULESET, or --game with a log or a script")
     check_output(output, force, file)
@@ -62,7 +67,7 @@ def _head_for(game: Path, output: Path, plugins: Plugins) -> list[str]:
     return [*([] if script.seed is not None else [SEED]), f"include {quote(place)}"]
 
 
-def _summary(draft: Draft, opening: str) -> list[Line]:
+def _summary(draft: "Draft", opening: str) -> list[Line]:
     counts = draft.counts
     placed = ", ".join(f"{n} in {verb}" for verb, n in counts.most_common() if n and verb not in ("roll", "unread"))
     rolls = f"Rolls placed: {placed or 'none'}. Kept as plain rolls: {counts['roll']}."

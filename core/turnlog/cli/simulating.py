@@ -40,7 +40,7 @@ from turnlog.schema.literals import split
     "--bot",
     multiple=True,
     metavar="SIDE=BOT",
-    help="default, random, lookahead[:BUDGET] or file.py:function. Repeatable.",
+    help="default, hold-back, spend-nothing, random, lookahead[:BUDGET] or file.py:function. Repeatable.",
 )
 @click.option(
     "--vary",

@@ -200,7 +200,8 @@ def _is_package(folder: Path) -> bool:
 def _fingerprint(ruleset: Ruleset) -> str:
     codes = [getattr(handler, "__code__", None) for handler in ruleset.code]
     files = {Path(code.co_filename) for code in codes if code}
-    packages = {folder for file in files for folder in takewhile(_is_package, file.parents)}
+    nests = ([*takewhile(_is_package, (folder, *folder.parents))] for folder in {file.parent for file in files})
+    packages = {nest[-1] for nest in nests if nest}
     sources = {file for file in files if file.is_file()} | {
         file for package in packages for file in package.rglob("*.py")
     }

@@ -33,6 +33,7 @@ PARAMETERS = {
     "spreads": ("look", "at", "actor"),
     "in_sight": ("look", "actor"),
     "deploys": ("look", "meeting"),
+    "rates": ("look",),
     "figures": ("look", "events"),
     "chapter": ("look", "event"),
     "scene": ("look", "events"),

@@ -54,6 +54,7 @@ class Hooks:
     spreads: Callable[[Look, Any, str], Iterator[Any]] | None = None
     deploys: Callable[[Look, Meeting], Deployment] | None = None
     bot: Bot | None = None
+    rates: Callable[[Look], Mapping[str, int | str]] | None = None
     in_sight: Callable[[Look, str], Iterable[str] | None] | None = None
 
 
@@ -197,6 +198,11 @@ class Registrar:
     def figures(self, handler: H) -> H:
         """`handler(look, events)` returns named numbers about one finished run."""
         self.hooks.figures.append(self._checked(handler, "figures"))
+        return handler
+
+    def rates(self, handler: H) -> H:
+        """`handler(look)` returns what the game's own books make of a fight, which a simulation's report shows."""
+        self.hooks.rates = self._checked(handler, "rates")
         return handler
 
     def scene(self, handler: H) -> H:

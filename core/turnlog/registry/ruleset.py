@@ -378,16 +378,18 @@ class Ruleset(AbilityRegistrar):
         types: Sequence[str] = (),
         mortal: bool = False,
         exact: bool = False,
+        told_by: type[data.Event] | None = None,
     ) -> None:
         """Names the sheet's field that `hurt` and `heal` change, and that a private actor shows as a word.
 
         It counts down from `full(look, actor)`, or from what the actor began with if that is more. With `wounds` it
         counts up to that, and may be a Literal of levels. `hurts(turn, actor, amount, type)` deals the damage, if there
         is more to that than changing the field. With `mortal`, no healing helps someone who is out and not down.
-        With `exact`, `full` is the whole truth, whatever the actor began with.
+        With `exact`, `full` is the whole truth, whatever the actor began with. `told_by` is the event whose `damage`
+        says what was dealt, by which a simulation credits it to whoever did it.
         """
         self.health_spec = specs.HealthSpec(
-            self.name, script_name(field), full, wounds, hurts, tuple(types), mortal, exact
+            self.name, script_name(field), full, wounds, hurts, tuple(types), mortal, exact, told_by
         )
 
     def sum(self, name: str, rule: Rule) -> Callable[[Callable[Concatenate[Any, P], Terms]], Calculation[P, int]]:

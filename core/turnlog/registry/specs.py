@@ -149,6 +149,7 @@ class HealthSpec:
     types: tuple[str, ...]
     mortal: bool
     exact: bool
+    told_by: type | None
 
 
 Stored = Literal["event", "verb", "window", "stat", "option"]

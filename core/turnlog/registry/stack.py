@@ -72,6 +72,7 @@ class Stack:
         self.deploys = _latest(each.deploys for each in hooks)
         self.in_sight = _latest(each.in_sight for each in hooks)
         self.bot = _latest(each.bot for each in hooks)
+        self.rates = _latest(each.rates for each in hooks)
         self.standing = {stat: handler for each in self.rulesets for stat, handler in each.standing.items()}
         self.ability_rules = [each.for_abilities.rules for each in self.rulesets if each.for_abilities.rules][-1]
         self.acting_kinds = tuple(dict.fromkeys(spec.by for spec in self.action_of.values() if spec.by))

@@ -33,6 +33,7 @@ def study_page(study: Study, command: Sequence[str] = ()) -> str:
         solution=study.solved and report.solution(study.solved),
         idle=report.ranked_stats(study.ranking, study)[1] if study.ranking else [],
         left_out=_left_out(study),
+        unused=report.left_out(study),
         plots=_ranking_plots(study) if study.ranking else _comparison_plots(study),
         variants=[_details(study, place, command) for place in range(1 if study.ranking else len(study.tallies))],
     )
@@ -124,13 +125,21 @@ def _details(study: Study, place: int, command: Sequence[str]) -> dict[str, Any]
     return {
         "label": study.labels[place],
         "tally": tally,
+        "at_stake": report.at_stake(study, place),
+        "uses": report.who_used_what(study, place),
         "spread": report.spread(tally),
         "bins": [(report.bin_label(low, high), count) for low, high, count in tally.histogram()],
         "means": [(name, " ".join(report.mean(moments.mean))) for name, moments in tally.figures.items()],
         "kinds": report.means_by_kind(tally),
         "scenes": [(report.scene_heading(*each), report.scene_rows(each[1])) for each in tally.scenes.items()],
         "notable": [
-            (why, run, f"{played}{variant} --keep {run} -o run{run}.turnlog" if command or not place else "")
+            (
+                why,
+                run,
+                f"{played}{variant} --keep {run} -o {f'variant{place + 1}-' * (place > 0)}run{run}.turnlog"
+                if command or not place
+                else "",
+            )
             for why, run in notable_runs(tally).items()
         ],
         "place": place,

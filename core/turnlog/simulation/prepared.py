@@ -99,7 +99,7 @@ class Prepared:
             home, scenes = driver.home.at(None), tuple(observer.results)
             only_scenes = scenes and home.stack.contest and observer.ends_in_scene
             figures = scenes[-1].figures if only_scenes else own_figures(home, observer.events)
-            actors, kinds = actor_figures(home, driver.actions_by)
+            actors, kinds = actor_figures(home, driver.actions_by, observer.dealt)
             came_up = tuple(each.text for each in self.chances if each.came_up(observer.everything))
             toll = self.stakes.toll(home, (event for event, _ in observer.everything)) if self.stakes else Toll()
             measured = (figures, actors, scenes, refused, came_up, kinds, toll)

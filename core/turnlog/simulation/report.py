@@ -1,6 +1,6 @@
 """A study for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import isnan
 from typing import NamedTuple
 
@@ -21,26 +21,18 @@ COUNTING = (
 _BAR = 30
 _ACTORS_SHOWN = 40
 _SIDES_AT_STAKE = 4
+_BY_THE_BOOK = "By the book"
 
 
 def study_lines(study: Results) -> Iterator[Line]:
     if study.interrupted:
         yield from (Line(f"Interrupted: these are the {study.runs:,} runs that finished.", "refusal"), BLANK)
-    if study.not_automated:
-        yield Line("Not automated, in whole or in part; that part is left out of these results", "refusal")
-        yield from (Line(f"{name}: {', '.join(what)}", depth=1) for name, what in study.not_automated.items())
-        yield BLANK
-    if never_used := study.never_used:
-        yield Line("Never used by the bots, so players may do better than this", "refusal")
-        yield from (
-            Line(f"{actor}: {', '.join(names)}", depth=1) for actor, names in [*never_used.items()][:_ACTORS_SHOWN]
-        )
-        yield BLANK
     if len(study.tallies) == 1:
         yield Line(f"{study.labels[0]}: {study.runs:,} runs, seed {study.seed}", "heading")
         yield from _one_variant(study, study.tallies[0])
     else:
         yield from _ranking(study.ranking, study) if study.ranking else _variants(study)
+        yield from _left_out(study)
         for label, tally in zip(study.short_labels, study.tallies, strict=True):
             if troubles := list(_troubles(tally)):
                 yield from (BLANK, Line(label, "heading"), *troubles)
@@ -51,6 +43,21 @@ def study_lines(study: Results) -> Iterator[Line]:
             *(Line(note, "refusal") for note in study.solved.notes),
         )
     yield from (BLANK, Line(f"{COUNTING} To watch run K: --keep K -o run.turnlog", "detail"))
+
+
+def _left_out(study: Results) -> Iterator[Line]:
+    for heading, by_name in left_out(study).items():
+        yield from (BLANK, Line(heading, "refusal"))
+        yield from (Line(f"{name}: {', '.join(what)}", depth=1) for name, what in [*by_name.items()][:_ACTORS_SHOWN])
+
+
+def left_out(study: Results) -> dict[str, Mapping[str, Sequence[str]]]:
+    """By heading and by creature, the abilities that have no part in the results."""
+    found: dict[str, Mapping[str, Sequence[str]]] = {
+        "Never used by the bots, so players may do better than this": study.never_used,
+        "Not automated, in whole or in part; that part is left out of these results": study.not_automated,
+    }
+    return {heading: by_name for heading, by_name in found.items() if by_name}
 
 
 def _variants(study: Results) -> Iterator[Line]:
@@ -65,6 +72,9 @@ def _variants(study: Results) -> Iterator[Line]:
             against = (*measure.told(change, "+"), verdict(change)) if change else ("", "", "")
             rows.append((f"{variant + 1}", labels[variant], *measure.told(value), *against))
         yield from (BLANK, Line(measure.name.capitalize()[:1] + measure.name[1:]), *_table(rows, texts=2))
+    ratings = [(labels[place], *map(_written, study.rating(place).values())) for place in order]
+    if len({tuple(study.rating(place)) for place in order}) == 1 and study.rating():
+        yield from (BLANK, Line(_BY_THE_BOOK), *_table([("", *study.rating()), *ratings]))
     for label, tally in zip(labels, study.tallies, strict=True):
         for name, scene in tally.scenes.items():
             yield from (BLANK, Line(f"{label}: {scene_heading(name, scene)}"), *_table(scene_rows(scene)))
@@ -119,6 +129,11 @@ def comparisons(study: Results) -> Iterator[Comparison]:
     for side in sides[:1] if len(sides) == 2 and contrasts else sides:
         changes = [None, *(each.win_rate(side) for each in contrasts)]
         yield Comparison(outcome(side), True, [each.win_rate(side) for each in tallies], changes)
+    is_a_fight = all(study.leading_side in study.sides_at_stake(place) for place in range(len(tallies)))
+    for what in RISKS[:2] if is_a_fight and study.leading_side and not study.solved else ():
+        side = study.leading_side or ""
+        changes = [None, *(each.chance((side, what)) for each in contrasts)]
+        yield Comparison(f"for {side}, {what}", True, [each.risk(side, what) for each in tallies], changes)
     for text in study.asked:
         changes = [None, *(each.chance(text) for each in contrasts)]
         yield Comparison(f"runs with {text}", True, [each.chance(text) for each in tallies], changes)
@@ -146,38 +161,54 @@ def _one_variant(study: Results, tally: Tally) -> Iterator[Line]:
     yield from (BLANK, *troubles) if (troubles := list(_troubles(tally))) else ()
     for name, scene in tally.scenes.items():
         yield from (BLANK, Line(scene_heading(name, scene)), *_table(scene_rows(scene)))
+    for heading, rows in at_stake(study).items():
+        yield from (BLANK, Line(heading), *_table(rows))
+    for kind, rows in means_by_kind(tally).items():
+        yield from (BLANK, Line(f"Means by {kind}, at the end"), *_table(rows[: _ACTORS_SHOWN + 1]))
+        yield from [Line("and more, which --json lists", depth=1)] if rows[_ACTORS_SHOWN + 1 :] else []
+    if uses := [Line(f"{actor}: {told}", depth=1) for actor, told in who_used_what(study).items()]:
+        yield from (BLANK, Line("Abilities, with the share of runs in which each was used"), *uses[:_ACTORS_SHOWN])
+    yield from _left_out(study)
     if not tally.lengths:
         return
-    for side in study.sides_at_stake()[:_SIDES_AT_STAKE]:
-        yield from (BLANK, Line(f"For {side}"), *_table(stake_rows(tally, side)))
     yield from (BLANK, Line(spread(tally)))
     bins = tally.histogram()
     tallest = max(count for _, _, count in bins)
     bars = [(bin_label(low, high), f"{count:,}", "█" * -(-count * _BAR // tallest)) for low, high, count in bins]
     yield from _table(bars, last_is_text=True)
     yield from (BLANK, Line("Means"), *_table([(name, *mean(each.mean)) for name, each in tally.figures.items()]))
-    for kind, rows in means_by_kind(tally).items():
-        yield from (BLANK, Line(f"Means by {kind}, at the end"), *_table(rows[: _ACTORS_SHOWN + 1]))
-        yield from [Line("and more, which --json lists", depth=1)] if rows[_ACTORS_SHOWN + 1 :] else []
-    if uses := list(_uses(study, tally))[:_ACTORS_SHOWN]:
-        yield from (BLANK, Line("Abilities, with the share of runs in which each was used"), *uses)
     yield from (
         BLANK,
         Line("Runs to look at: " + ", ".join(f"{run} ({why})" for why, run in notable_runs(tally).items())),
     )
 
 
-def _uses(study: Results, tally: Tally) -> Iterator[Line]:
-    for actor, own in study.uses().items():
-        if told := [f"{name} {runs / tally.lengths.total():.0%}" for name, runs in own.items() if runs]:
-            yield Line(f"{actor}: {', '.join(told)}", depth=1)
+def who_used_what(study: Results, variant: int = 0) -> dict[str, str]:
+    played = study.tallies[variant].lengths.total()
+    told = {
+        actor: ", ".join(f"{name} {runs / played:.0%}" for name, runs in own.items() if runs)
+        for actor, own in study.uses(variant).items()
+    }
+    return {actor: words for actor, words in told.items() if words}
 
 
-def stake_rows(tally: Tally, side: str) -> list[tuple[str, ...]]:
-    return [
-        *((what, *percent(tally.risk(side, what))) for what in RISKS),
-        *((name, *mean(each)) for name, each in costs_of(tally, side).items()),
-    ]
+def at_stake(study: Results, variant: int = 0) -> dict[str, list[tuple[str, ...]]]:
+    """By heading, what a GM asks of a single fight. The first side comes first."""
+    tally, tables = study.tallies[variant], dict[str, list[tuple[str, ...]]]()
+    for side in study.sides_at_stake(variant)[:_SIDES_AT_STAKE]:
+        rounds = [("rounds", *mean(tally.rounds.mean))] if tally.rounds.total and not tables else []
+        tables[f"For {side}"] = [
+            *((what, *percent(tally.risk(side, what))) for what in RISKS),
+            *rounds,
+            *((name, *mean(each)) for name, each in costs_of(tally, side).items()),
+        ]
+        if rating := study.rating(variant):
+            tables.setdefault(_BY_THE_BOOK, [(name, _written(value)) for name, value in rating.items()])
+    return tables
+
+
+def _written(value: int | str) -> str:
+    return value if isinstance(value, str) else f"{value:,}"
 
 
 def outcome_rows(study: Results, tally: Tally) -> list[tuple[str, ...]]:

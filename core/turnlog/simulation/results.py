@@ -42,6 +42,10 @@ class Results:
         """There are none unless it is a single fight."""
         return self._variants[variant].sides if self._variants[variant].stakes and self.tallies[variant].lengths else []
 
+    def rating(self, variant: int = 0) -> dict[str, int | str]:
+        """What the game's own books make of the fight."""
+        return stakes.rating if (stakes := self._variants[variant].stakes) else {}
+
     def uses(self, variant: int = 0) -> dict[str, dict[str, int]]:
         """By actor and ability, in how many runs it was used. A spare weapon is left out."""
         stakes, found = self._variants[variant].stakes, dict[str, dict[str, int]]()

@@ -1,5 +1,6 @@
 """One run of a scenario, and what is measured of it and of its scenes."""
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -17,6 +18,7 @@ from turnlog.schema.data import Event
 from turnlog.schema.kinds import Choice
 from turnlog.session.game import Game
 from turnlog.simulation.stakes import Toll
+from turnlog.state.characters import Inventory
 from turnlog.state.rows import Away
 from turnlog.state.world import Entity, World
 from turnlog.visibility.audience import is_decoy
@@ -78,6 +80,9 @@ class Observer:
         """Those outside scenes."""
         self.everything: list[tuple[Event, Rule]] = []
         self.results: list[SceneResult] = []
+        self.dealt: Counter[str] = Counter()
+        """The damage that each actor has done, in a game that says which event tells of it."""
+        self._blows = {game.health.told_by for game in stack.games.values() if game.health} - {None}
         self.ends_in_scene = False
         """Whether the last thing that bots played was a scene."""
         self._open = {name: _Watched(self.home.at(name), so_far.get(name, [])) for name in world.shared.scenes}
@@ -91,6 +96,9 @@ class Observer:
     def after(self, decision: Decision) -> None:
         events = self.events
         self.everything += [(event, rule) for event, rule, _ in decision.events]
+        for event, _, origin in decision.events if self._blows else ():
+            if type(event) in self._blows and origin.actor:
+                self.dealt[origin.actor] += vars(event)["damage"]
         if not self._open and not decision.world.shared.scenes:
             events += [event for event, _, _ in decision.events]
             return
@@ -153,7 +161,7 @@ class _Watched:
                 levels[f"{line.name} steps"] = line.field.kind.choices.index(value)
             elif value is not None:
                 levels[line.name] = value
-        return levels
+        return levels | {each.name: each.left for each in self.look.world.get(Inventory, actor).counters}
 
 
 def _wears(stack: Stack, line: SheetField) -> bool:
@@ -163,7 +171,7 @@ def _wears(stack: Stack, line: SheetField) -> bool:
 
 
 def actor_figures(
-    home: Look, actions_by: Mapping[str | None, int]
+    home: Look, actions_by: Mapping[str | None, int], dealt: Mapping[str, int]
 ) -> tuple[dict[tuple[str, str], Number], tuple[tuple[str, str], ...]]:
     """The numbers that play has changed, for each entity that outlasts its scene; and the kinds of all but actors."""
     figures: dict[tuple[str, str], Number] = {}
@@ -176,6 +184,8 @@ def actor_figures(
         if kind == "actor":
             figures[name, "out"] = int(not look.in_play(name))
             figures[name, "actions"] = actions_by.get(name, 0)
+            if look.stack.health and look.stack.health.told_by:
+                figures[name, "damage dealt"] = dealt.get(name, 0)
         else:
             kinds.append((name, kind))
         for field, component, attribute, readout in _measured(home.stack, kind):

@@ -8,8 +8,9 @@ from turnlog.kernel.vocabulary import ActorDown, ActorOut
 from turnlog.rules.abilities.holding import abilities_of
 from turnlog.schema.data import Event
 from turnlog.state.characters import Inventory
+from turnlog.state.rows import Clock
 
-DROPS, IS_OUT, ALL_FALL = RISKS = ("someone drops", "someone dies or is out for good", "all of them fall")
+DROPS, IS_OUT, ALL_FALL = RISKS = ("someone drops", "someone is dead or out by the end", "all of them fall")
 _FALLS = (ActorDown, ActorOut)
 _HEALTH = "health lost"
 
@@ -23,6 +24,7 @@ class Toll(NamedTuple):
     """By side and by health or counter, how much less it has than it began with."""
     used: tuple[tuple[str, str], ...] = ()
     """Each actor, with the abilities that they used."""
+    rounds: int = 0
 
 
 class Stakes:
@@ -33,9 +35,11 @@ class Stakes:
             (actor, held.ability.name): held.ability.basics.kind
             for actor in self._sides
             for held in abilities_of(opening, actor)
-            if held.ability.basics.do or held.ability.is_a_reaction
+            if (held.ability.basics.do or held.ability.is_a_reaction) and held.ability.basics.takes != "minutes"
         }
         """Those that someone would have to choose to use, each with its kind."""
+        self.rating = dict(opening.stack.rates(opening)) if opening.stack.rates else {}
+        self._scene = opening.scene
 
     def toll(self, home: Look, events: Iterable[Event]) -> Toll:
         dropped, used = set[str](), set[tuple[str, str]]()
@@ -57,7 +61,10 @@ class Stakes:
             for name, left in _levels(look, actor).items() if is_here else ():
                 costs[side, name] = costs.get((side, name), 0) + self._before[actor].get(name, left) - left
         risks |= {(side, ALL_FALL) for side in self._sides.values() if side not in standing}
-        return Toll(tuple(sorted(risks)), tuple(costs.items()), tuple(each for each in self.abilities if each in used))
+        rounds = home.world.at(self._scene or "").get(Clock).round if self._scene in (None, *home.scenes()) else 0
+        return Toll(
+            tuple(sorted(risks)), tuple(costs.items()), tuple(filter(used.__contains__, self.abilities)), rounds
+        )
 
 
 def _levels(look: Look, actor: str) -> dict[str, int]:

@@ -135,6 +135,8 @@ class Study(Results):
         return {
             "risks": {side: {what: _json(tally.risk(side, what)) for what in RISKS} for side in sides},
             "costs": {side: {name: _json(each) for name, each in costs_of(tally, side).items()} for side in sides},
+            "rounds": _json(tally.rounds.mean) if tally.rounds.total else None,
+            "rating": self.rating(variant),
             "uses": self.uses(variant),
         }
 

@@ -102,6 +102,7 @@ class Tally:
     costs: defaultdict[tuple[str, str], Moments] = attrs.Factory(lambda: defaultdict(Moments))
     used: Counter[tuple[str, str]] = attrs.Factory(Counter)
     """In how many runs each actor used each ability."""
+    rounds: Moments = attrs.Factory(Moments)
     first_reasons: dict[int, str] = attrs.Factory(dict)
     first_with: dict[str | int | None, int] = attrs.Factory(dict)
     """The first run with each winner (None for a stalemate) and with each length."""
@@ -121,6 +122,7 @@ class Tally:
         self.kinds.update(run.kinds)
         self.risks.update(run.toll.risks)
         self.used.update(run.toll.used)
+        self.rounds.add(run.toll.rounds)
         for key, cost in run.toll.costs:
             self.costs[key].add(cost)
         self.first_with.setdefault(run.winner, run.number)
@@ -146,6 +148,7 @@ class Tally:
         self.kinds.update(later.kinds)
         self.risks.update(later.risks)
         self.used.update(later.used)
+        self.rounds.merge(later.rounds)
         _merge(self.costs, later.costs)
         self.first_errors = [*self.first_errors, *later.first_errors][:ERRORS_KEPT]
         self.first_with = later.first_with | self.first_with
@@ -192,8 +195,9 @@ class Contrast:
     pairs: int = 0
     gained: Counter[str | None] = attrs.Factory(Counter)
     lost: Counter[str | None] = attrs.Factory(Counter)
-    came_up_only_here: Counter[str] = attrs.Factory(Counter)
-    came_up_only_there: Counter[str] = attrs.Factory(Counter)
+    came_up_only_here: Counter[str | tuple[str, str]] = attrs.Factory(Counter)
+    """Events that were asked about, and each side's risks."""
+    came_up_only_there: Counter[str | tuple[str, str]] = attrs.Factory(Counter)
     figures: defaultdict[str, Moments] = attrs.Factory(lambda: defaultdict(Moments))
 
     def add(self, base: Run, other: Run) -> None:
@@ -203,8 +207,9 @@ class Contrast:
         if base.winner != other.winner:
             self.gained[other.winner] += 1
             self.lost[base.winner] += 1
-        self.came_up_only_here.update({*other.came_up} - {*base.came_up})
-        self.came_up_only_there.update({*base.came_up} - {*other.came_up})
+        here, there = (set(run.came_up) | set(run.toll.risks) for run in (other, base))
+        self.came_up_only_here.update(here - there)
+        self.came_up_only_there.update(there - here)
         self.figures["actions"].add(other.actions - base.actions)
         for name, value in other.figures.items():
             if name in base.figures:
@@ -221,5 +226,5 @@ class Contrast:
     def win_rate(self, side: str | None) -> Estimate:
         return paired(self.gained[side], self.lost[side], self.pairs)
 
-    def chance(self, text: str) -> Estimate:
+    def chance(self, text: str | tuple[str, str]) -> Estimate:
         return paired(self.came_up_only_here[text], self.came_up_only_there[text], self.pairs)

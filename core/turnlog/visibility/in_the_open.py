@@ -10,9 +10,10 @@ from typing import Any
 from turnlog.kernel import vocabulary as core
 from turnlog.kernel.decision import Decision
 from turnlog.kernel.look import Look
+from turnlog.registry.specs import Rule
 from turnlog.registry.stack import Stack
 from turnlog.rules.windows import Passed, WindowOpened
-from turnlog.schema.data import AnyAction
+from turnlog.schema.data import AnyAction, Event
 from turnlog.state.characters import OpenSheet
 from turnlog.state.rows import Standing
 from turnlog.state.secrets import Concealed, LastSeen, entities_in
@@ -31,7 +32,7 @@ def is_in_the_open(stack: Stack, world: World, action: AnyAction) -> bool:
     tables = world.tables
     if world.shared.scenes or tables.get(Concealed) or tables.get(LastSeen) or party_kinds(stack):
         return False
-    if action.actor not in tables.get(Entity, NO_ROWS) or len(stack.games) > 1:
+    if action.actor is None or action.actor not in tables.get(Entity, NO_ROWS) or len(stack.games) > 1:
         return False
     return stack.in_sight is None or stack.in_sight(Look(stack, world), action.actor) is None
 
@@ -45,7 +46,7 @@ def labelled_in_the_open(stack: Stack, decision: Decision) -> Labelled | None:
         stack, world, decision.action
     ):
         return None
-    known, events = _audiences(world), []
+    known, events = _audiences(world), list[tuple[Event, Rule, Audience]]()
     for event, rule, origin in decision.events:
         told = stack.event_of[kind := type(event)]
         if kind is Passed:

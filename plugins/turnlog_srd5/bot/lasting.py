@@ -102,8 +102,10 @@ class _Measurer:
                 is_own = who != self.target
                 # What one side of a pair gains, the other is not also said to lose.
                 if (offence or defence or upkeep) and (who in frame.targets or upkeep):
-                    gains = (offence, defence, upkeep) if who in frame.targets else (0, 0, upkeep)
-                    outlook.lasting.append(Lasting(is_own, *(chance * each for each in gains), rounds, stays))
+                    share = chance * (who in frame.targets)
+                    outlook.lasting.append(
+                        Lasting(is_own, share * offence, share * defence, chance * upkeep, rounds, stays)
+                    )
         self._note_health(before, after, chance, isinstance(step, ShapeStep))
         for newcomer in (each for each in after.actors() if not before.world.kind_of(each)):
             outlook.promise.own += chance * SPARE_HIT_POINT * hp_of(after, newcomer)

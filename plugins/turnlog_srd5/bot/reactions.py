@@ -76,22 +76,20 @@ def _judged(field: Field, response: Response, option: Option, target: str) -> fl
     return field.worth(outlook, target) + field.own_gain(outlook) - option.price if target in field.hp else 0
 
 
-def _worth_of_changing(field: Field, response: Response, changes: dict[str, float]) -> float:
-    moment, facts = response.trigger.topic.name, response.facts
-    changes = {name: value for name, value in changes.items() if name in response.trigger.topic.options}
+def _worth_of_changing(field: Field, response: Response, wanted: dict[str, float]) -> float:
+    topic, facts = response.trigger.topic, response.facts
+    changes = {name: value for name, value in wanted.items() if name in topic.options}
     if "amount" in changes:
-        return abs(facts["amount"] - changes["amount"])
-    if moment == "about-to-hit" and "hits" not in changes:
-        is_worth_it = changes.get("total", facts["total"]) - NEAR_ENOUGH * ("total" in changes) < facts[
-            "ac"
-        ] + changes.get("parry", 0)
+        return float(abs(facts["amount"] - changes["amount"]))
+    if topic.name == "about-to-hit" and "hits" not in changes:
+        total = changes["total"] - NEAR_ENOUGH if "total" in changes else facts["total"]
+        is_worth_it = total < facts["ac"] + changes.get("parry", 0)
     elif "total" in changes:
-        is_worth_it = changes["total"] + NEAR_ENOUGH >= (
-            facts.get("ac") or facts.get("save_dc") or facts.get("check_dc") or 0
-        )
-    elif moment == "about-to-cast":
+        needed = facts.get("ac") or facts.get("save_dc") or facts.get("check_dc") or 0
+        is_worth_it = changes["total"] + NEAR_ENOUGH >= needed
+    elif topic.name == "about-to-cast":
         is_worth_it = facts["spell_level"] >= (1 if facts["harmful"] else 3)
-    elif moment == "about-to-fail":
+    elif topic.name == "about-to-fail":
         is_only_damage = facts["against"] and set(facts["against"]) <= set(DAMAGE_TYPES)
         is_worth_it = not is_only_damage or 2 * field.hp[field.actor] < max_hp(field.view, field.actor)
     else:

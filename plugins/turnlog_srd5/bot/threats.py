@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from turnlog import Look, fold
-from turnlog.abilities import EffectStep, Form, Ring, after_step, can_use, modifiers
+from turnlog.abilities import EffectStep, Form, Ring, after_step, modifiers
 from turnlog_srd5.attack_action import routines_of
 from turnlog_srd5.book import FEET_A_SQUARE
 from turnlog_srd5.bot.promises import frame_of, promise_of
@@ -39,7 +39,7 @@ def threat(attacker: Form, target: Form) -> Threat:
     if not conditions(ring, actor).isdisjoint(INCAPACITATING):
         return Threat()
     usable = [each for each in options_of(ring, actor) if not each.deed.ability.is_a_reaction]
-    usable = [each for each in usable if can_use(ring, each.deed.held)]
+    usable = [each for each in usable if each.is_at_hand(ring)]
     harms = {each: _harm(ring, each, target.name) for each in usable if each.deed.is_harmful}
     times = _times(ring, actor, harms)
     lasting = (

@@ -6,7 +6,7 @@ from random import Random
 
 from turnlog import Action, Legal, View
 from turnlog.abilities import Use as UseAbility
-from turnlog.abilities import abilities_of, can_use, may_bear_on, modifiers
+from turnlog.abilities import abilities_of, may_bear_on, modifiers
 from turnlog_srd5.actions import Dodge
 from turnlog_srd5.attack import Attack
 from turnlog_srd5.attack_action import attack_left, is_second_weapon, routines_of
@@ -20,7 +20,7 @@ from turnlog_srd5.casting import acting_of
 from turnlog_srd5.concentration import Focus
 from turnlog_srd5.conditions import conditions
 from turnlog_srd5.deeds import kinds_of_step
-from turnlog_srd5.dying import DeathSave, Stabilize, is_dying, owes_a_save
+from turnlog_srd5.dying import DeathSave, Stabilize, is_dying, max_hp, owes_a_save
 from turnlog_srd5.grappling import Escape, hold_on
 from turnlog_srd5.movement import MAP, Dash, Disengage, Stand, can_stand, squares_a_turn
 from turnlog_srd5.tactics import in_reach, may_be_a_bonus
@@ -111,7 +111,7 @@ class _Plan:
 
     def _ranked(self, options: list[Option], is_a_whole_action: bool = False) -> list[Use]:
         field, view = self.field, self.view
-        usable = (each for each in options if each.is_always_at_hand or can_use(view, each.deed.held, {"amount": 1}))
+        usable = (each for each in options if each.is_at_hand(view))
         uses = [use for each in usable for use in uses_of(field, each, field.movement, is_a_whole_action)]
         return sorted([each for each in uses if each.worth > 0], key=itemgetter(0), reverse=True)
 
@@ -171,7 +171,7 @@ class _Plan:
         if self.has_action:
             return
         surges = [each for each in self.options if "extra_action" in kinds_of_step(each.way.ability)]
-        if surges and can_use(view, surges[0].deed.held):
+        if surges and surges[0].is_at_hand(view):
             actions = [each for each in self.options if each.deed.cost == "action"]
             if any(use.worth > surges[0].price for use, _ in self._feasible(self._ranked(actions, True)[:3])):
                 yield surges[0].line()
@@ -225,7 +225,7 @@ class _Plan:
     def _closing_in(self) -> Iterator[Action]:
         field, view, actor, walker = self.field, self.view, self.actor, self.walker
         has_an_aura = any(each.zone and not each.is_placed and each.does for each in view.effects(actor))
-        feet = FEET_A_SQUARE if has_an_aura else field.own.feet
+        feet = FEET_A_SQUARE if has_an_aura and 3 * field.hp[actor] > max_hp(view, actor) else field.own.feet
         nearest = next((each for each in field.foes if field.hp[each]), field.foes[0])
         is_keen = self.has_action or self.spent.dashes or feet <= HAND_TO_HAND
         if is_keen and not (field.gaps[nearest] <= feet and MAP.sees(view, actor, nearest)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from turnlog import Action, Look, remembered
-from turnlog.abilities import Ability, Use, costs_of
+from turnlog.abilities import Ability, Use, can_use, costs_of
 from turnlog.toolkit.squares import Square
 from turnlog_srd5.attack import Attack
 from turnlog_srd5.casting import Cast, has_hands_for
@@ -37,6 +37,9 @@ class Option:
     """How far it reaches at no disadvantage."""
     is_always_at_hand: bool
     """Nothing but time and its counters limits it."""
+
+    def is_at_hand(self, look: Look) -> bool:
+        return self.is_always_at_hand or can_use(look, self.deed.held, {"amount": 1, "choice": self.way.choice})
 
     def line(self, on: tuple[str, ...] = (), at: Square | None = None, amount: int | None = None) -> Action:
         deed, actor = self.deed, self.deed.held.bearer

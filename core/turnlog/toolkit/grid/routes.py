@@ -128,8 +128,10 @@ class Routes(Board):
         ground = self._ground(look, actor) if self._ground else self.marked_ground(look)
         crawling = bool(self._crawls and self._crawls(look, actor))
         own, occupants = footprint(start, size) if size > 1 else (), self._occupancy(look, start, limit + size)
-        is_there = Memo(lambda other: other != actor and look.in_play(other) and not look.is_secret_from(actor, other))
-        is_a_bar = Memo(lambda other: is_there[other] and bars(look, actor, other))
+        is_there: Memo[str, bool] = Memo(
+            lambda other: other != actor and look.in_play(other) and not look.is_secret_from(actor, other)
+        )
+        is_a_bar: Memo[str, bool] = Memo(lambda other: is_there[other] and bars(look, actor, other))
 
         def is_barred(there: Square) -> bool:
             for square in footprint(there, size):
