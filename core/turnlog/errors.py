@@ -44,6 +44,14 @@ class RulesetError(TurnlogError):
     """A ruleset is missing, wrongly declared, or cannot be stacked with another."""
 
 
+class ForgottenStat(RulesetError):
+    """A log holds a stat that no ruleset has any longer. Whoever knows the log's versions can say more."""
+
+    def __init__(self, stat: str) -> None:
+        super().__init__(f'the log holds the stat "{stat}", which its rulesets no longer have')
+        self.stat = stat
+
+
 class PluginError(TurnlogError):
     """A ruleset's code raised an exception. The action was rolled back."""
 

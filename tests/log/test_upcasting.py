@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pytest
 
-from turnlog import Action, Component, Encounter, Event, Name, Options, Ruleset, Turn, Window, World
+from turnlog import Action, Component, Encounter, Event, Name, Options, Ruleset, RulesetError, Turn, Window, World
 
 
 def first_version():
@@ -45,7 +45,7 @@ def first_version():
     return rules
 
 
-def second_version():
+def second_version(without=()):
     rules = Ruleset("darts", 2)
     throwing = rules.rule("throw", "A dart scores its thrower's skill.")
 
@@ -94,6 +94,7 @@ def second_version():
     rules.upgrade("dodge", since=2, of="window")(lambda old: {"target": old["who"]})
     rules.upgrade("skill", since=2, of="stat")(lambda aim: 10 * aim)
     rules.upgrade("wind", since=2, of="option")(lambda missing: False)
+    rules.upgrades = [each for each in rules.upgrades if (each.of, bool(each.convert)) not in without]
     return rules
 
 
@@ -117,3 +118,49 @@ def test_an_open_window_closes_under_the_options_that_the_log_had(upgraded):
 def test_an_old_action_is_decided_again_as_the_new_verb(upgraded):
     assert upgraded.whatif().branch.record(5).line == "A: throw B"
     assert not upgraded.audit().tampered
+
+
+NEEDED = {
+    ("stat", False): 'rules.rename("aim", "NEW-NAME", since=2, of="stat")',
+    ("option", False): 'rules.rename("far", "NEW-NAME", since=2, of="option")',
+    ("window", False): 'rules.rename("duck", "NEW-NAME", since=2, of="window")',
+    ("window", True): 'rules.upgrade("dodge", since=2, of="window")(lambda old: {**old, "target": old["who"]})',
+    ("event", False): 'rules.rename("tossed", "NEW-NAME", since=2, of="event")',
+    ("event", True): 'rules.upgrade("thrown", since=2, of="event")(lambda old: {**old, "score": old["points"]})',
+}
+
+
+@pytest.mark.parametrize("forgotten", NEEDED)
+def test_without_an_upgrade_the_log_is_refused_with_the_line_to_write(forgotten, upgraded, tmp_path):
+    before = (tmp_path / "log").read_bytes()
+    with pytest.raises(RulesetError) as refused:
+        Encounter.load(tmp_path / "log", plugins=[second_version([forgotten])]).audit()
+    assert f"darts needs {NEEDED[forgotten]}" in str(refused.value) and (tmp_path / "log").read_bytes() == before
+
+
+def ruleset_with(of, field):
+    rules = Ruleset("darts")
+    rules.state(of)(type("Sheet", (Component,), {"__annotations__": {field: int}, field: 0}))
+    return rules
+
+
+@pytest.mark.parametrize("lines", ["add A aim=2", "add A", "template Pro aim=5"])
+def test_a_stat_that_is_renamed_with_no_new_version_refuses_play(lines, tmp_path):
+    Encounter.from_text(f"use darts\n{lines}", plugins=[ruleset_with("actor", "aim")]).save(tmp_path / "log")
+    with pytest.raises(RulesetError, match=r'darts needs version=2, and rules.rename."aim", "NEW-NAME", since=2'):
+        Encounter.load(tmp_path / "log", plugins=[ruleset_with("actor", "skill")]).declare("add B")
+
+
+def test_a_stat_can_be_left_out_on_purpose(tmp_path):
+    Encounter.from_text("use darts\nadd A aim=2\nset A aim=3", plugins=[ruleset_with("actor", "aim")]).save(
+        tmp_path / "l"
+    )
+    later = Ruleset("darts", 2)
+    later.rename("aim", None, since=2, of="stat")
+    assert "aim" not in Encounter.load(tmp_path / "l", plugins=[later]).state()["actors"]["A"]
+
+
+def test_the_open_window_is_found_by_its_base_class(upgraded):
+    assert upgraded.look().window(Window).target == "B"
+    upgraded.declare("B: pass")
+    assert upgraded.look().window(Window) is None

@@ -99,7 +99,7 @@ def test_an_upgraded_event_is_still_compared(turnlog, log):
 
 def test_a_missing_upgrade_is_named(turnlog, log):
     ran = turnlog("state", log, *plugin("two.py", version=2, field="points"))
-    assert ran.status == 2 and "darts needs a rules.upgrade" in ran.err
+    assert ran.status == 2 and "darts needs rules.upgrade(" in ran.err
 
 
 def test_without_its_plugin_a_log_shows_and_explains_and_says_what_the_rest_needs(turnlog, log):

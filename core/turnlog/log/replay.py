@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from turnlog.errors import DamagedLogError, TurnlogError
+from turnlog.errors import DamagedLogError, ForgottenStat, TurnlogError
 from turnlog.kernel.vocabulary import InScene
 from turnlog.log.checkpoint import Checkpoint
 from turnlog.log.log import Log
@@ -155,6 +155,8 @@ class Replayer:
                                 stack, here, reader.with_todays_stats(stack, event) if reader.stats else event, audience
                             )
                 n += 1
+        except ForgottenStat as error:
+            raise reader.without_stat(error.stat) from None
         except TurnlogError:
             raise
         except Exception as error:

@@ -16,7 +16,6 @@ from turnlog.registry.namespace import qualified
 from turnlog.registry.rulebook import Rulebook
 from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.specs import ActionSpec, EventSpec
-from turnlog.rules.sheets import is_secret
 from turnlog.schema.compound import Several
 from turnlog.schema.data import plain
 from turnlog.schema.markers import GM_REMARK, UNLISTED, Loaded, OtherFields
@@ -32,6 +31,9 @@ class RulesetEntry:
     package: str
     fingerprint: str
     """Of its source, so that an edit without a new version number still counts as a change of rules."""
+
+    def differs_from(self, ruleset: Ruleset) -> bool:
+        return (self.version, self.fingerprint) != (ruleset.version, _fingerprint(ruleset))
 
 
 @attrs.frozen
@@ -153,7 +155,7 @@ def _verb(spec: ActionSpec, book: Rulebook) -> VerbEntry:
     fields = (*shape.fields, *book.added_fields(spec).values())
     secrets = tuple(field.name for field in fields if field.secret)
     if any(field.marker(OtherFields) for field in shape.fields):
-        lines = [line for each in book.rulesets for line in each.sheet if is_secret(line)]
+        lines = [line for each in book.rulesets for line in each.sheet if line.secret]
         secrets += tuple(name for line in lines for name in (line.name, qualified(line)))
     return VerbEntry(spec.name, shape.names, styles, spec.positional, defaults, secrets, spec.main_roll, spec.owner)
 

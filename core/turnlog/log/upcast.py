@@ -3,20 +3,21 @@
 It is done in memory, after the hash chain has been checked.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
 from turnlog.errors import InputError, RulesetError
 from turnlog.kernel import vocabulary as core
+from turnlog.log.forgotten import fields_differ, name_is_gone
 from turnlog.log.history import CORE_UPGRADES
 from turnlog.log.record import Record
 from turnlog.log.schema import EventEntry, Schema
 from turnlog.registry.ruleset import Ruleset
-from turnlog.registry.specs import ActionSpec, EventSpec, Stored, Upgrade
+from turnlog.registry.specs import ActionSpec, EventSpec, Stored, Upgrade, WindowSpec
 from turnlog.registry.stack import Stack
-from turnlog.rules.windows import WindowMade
+from turnlog.rules.windows import WindowChanged, WindowMade
 from turnlog.schema.data import AnyAction, Data, Event, marked_fields
 from turnlog.schema.markers import STAT_NAMES, STAT_VALUES
 from turnlog.schema.names import script_name
@@ -39,7 +40,7 @@ def restore_action(stack: Stack, record: Record) -> tuple[AnyAction, ActionSpec]
 
 
 def options_of(schema: Schema, rulesets: Sequence[Ruleset]) -> dict[str, Any]:
-    """A log's options as the rulesets have them now. One that they no longer have is left out."""
+    """A log's options as the rulesets have them now."""
     options: dict[str, Any] = {}
     for ruleset in rulesets:
         prefix = f"{ruleset.name}."
@@ -48,9 +49,13 @@ def options_of(schema: Schema, rulesets: Sequence[Ruleset]) -> dict[str, Any]:
             if upgrade.convert:
                 values[upgrade.name] = upgrade.convert(values.get(upgrade.name))
             elif upgrade.name in values:
-                values[upgrade.new_name or ""] = values.pop(upgrade.name)
+                value = values.pop(upgrade.name)
+                values |= {upgrade.new_name: value} if upgrade.new_name else {}
         offered = ruleset.option_shape.names if ruleset.option_shape else ()
-        options |= {prefix + name: value for name, value in values.items() if name in offered}
+        for name, value in values.items():
+            if name not in offered:
+                raise name_is_gone(schema, [ruleset], "option", name)
+            options[prefix + name] = value
     return options
 
 
@@ -60,6 +65,7 @@ class Upcaster:
     def __init__(self, stack: Stack, schema: Schema) -> None:
         self.stack, self.schema = stack, schema
         self.stats = _due(schema, stack.book.rulesets, "stat")
+        self._games = (stack, *stack.games.values())
         self._windows = _due(schema, stack.book.rulesets, "window")
         self.events: list[tuple[EventSpec | None, Builder | None]] = [self._event(entry) for entry in schema.events]
         """For each of the schema's events, what it is now and how it is built. One that is left out has no builder."""
@@ -122,24 +128,46 @@ class Upcaster:
             return None, None
         spec = self.stack.book.event(name, entry.ruleset)
         if spec is None:
-            return None, partial(_missing, entry)
-        opens_a_window = spec.shape.cls is WindowMade and bool(self._windows)
-        if not steps and not opens_a_window and entry.fields == spec.shape.names:
+            return None, partial(self._missing, entry)
+        holds_a_window = spec.shape.cls in (WindowMade, WindowChanged)
+        if not steps and not holds_a_window and entry.fields == spec.shape.names:
             return spec, spec.shape.restore
 
         def build(*values: Any) -> Event:
             fields = self._converted(dict(zip(entry.fields, values, strict=True)), steps)
-            try:
-                event: Event = spec.shape.build(self._with_todays_window(fields) if opens_a_window else fields)
-            except InputError as error:
-                raise self._needs_an_upgrade(entry, error) from None
+            self._require_fields(spec, "event", fields, bool(steps))
+            event: Event = spec.shape.build(self._with_todays_window(fields) if holds_a_window else fields)
             return event
 
         return spec, build
 
     def _with_todays_window(self, made: dict[str, Any]) -> dict[str, Any]:
         kind, steps = _followed(made["kind"], self._windows)
-        return {**made, "kind": kind or made["kind"], "values": self._converted(made["values"], steps)}
+        spec = next((game.windows[kind] for game in self._games if kind in game.windows), None)
+        if spec is None:
+            raise name_is_gone(self.schema, self.stack.book.rulesets, "window", made["kind"])
+        values = self._converted(made["values"], steps)
+        self._require_fields(spec, "window", values, bool(steps))
+        return {**made, "kind": kind, "values": values}
+
+    def _require_fields(
+        self, spec: EventSpec | WindowSpec, of: Stored, stored: Collection[str], upgraded: bool
+    ) -> None:
+        """Where one field has gone and another has come, a default must not pass for the value that was stored."""
+        absent = [field for field in spec.shape.fields if field.name not in stored]
+        seems_renamed = not upgraded and absent and any(name not in spec.shape.names for name in stored)
+        if seems_renamed or any(field.required for field in absent):
+            raise fields_differ(self.schema, self._named(spec.owner), of, spec.name, [*stored], spec.shape.names)
+
+    def _missing(self, entry: EventEntry, *values: object) -> Event:
+        raise name_is_gone(self.schema, self._named(entry.ruleset), "event", entry.name)
+
+    def _named(self, owner: str) -> list[Ruleset]:
+        return [each for each in self.stack.book.rulesets if each.name == owner]
+
+    def without_stat(self, stored: str) -> RulesetError:
+        owner, _, stat = stored.rpartition(".")
+        return name_is_gone(self.schema, self._named(owner) or self.stack.book.rulesets, "stat", stat)
 
     def _upgrades_for(self, owner: str, of: Stored) -> list[OwnedUpgrade]:
         return _due(self.schema, (self.stack.game_of(owner) or self.stack).rulesets, of)
@@ -155,13 +183,6 @@ class Upcaster:
             return upgrade.convert(stored)
         except Exception as error:
             raise self.stack.book.blame(error, f"upgrading {upgrade.name}") from error
-
-    def _needs_an_upgrade(self, entry: EventEntry, error: InputError) -> RulesetError:
-        then = next(each.version for each in self.schema.rulesets if each.name == entry.ruleset)
-        now = next(each.version for each in self.stack.book.rulesets if each.name == entry.ruleset)
-        needed = "a higher version and a rules.upgrade" if now == then else "a rules.upgrade"
-        problem = f"the event {entry.name} was stored by version {then}, and {error}"
-        return RulesetError(f"{problem}; the ruleset {entry.ruleset} needs {needed}")
 
 
 def _due(schema: Schema, rulesets: Sequence[Ruleset], of: Stored) -> list[OwnedUpgrade]:
@@ -186,7 +207,3 @@ def _followed(stored: str, upgrades: Sequence[OwnedUpgrade]) -> tuple[str | None
             if upgrade.convert:
                 steps.append(upgrade)
     return name, steps
-
-
-def _missing(entry: EventEntry, *values: object) -> Event:
-    raise RulesetError(f"the log has the event {entry.name}, which the ruleset {entry.ruleset} no longer has")
