@@ -71,6 +71,7 @@ from turnlog.rules.roster import ActorAdded, ActorRemoved, Add, PartyRemoved, Re
 from turnlog.rules.rulings import DiceExpression, Do, Rewind, RollDice
 from turnlog.rules.scenes import EndScene, JoinScene, OpenScene, SceneClosed, SceneOpened
 from turnlog.rules.templates import MakeTemplate
+from turnlog.rules.windows import change_window
 from turnlog.schema.data import (
     Action,
     Answer,
@@ -264,6 +265,7 @@ __all__ = [
     "about_to_hurt",
     "cached",
     "change_sheet",
+    "change_window",
     "decode",
     "default_bot",
     "end_effect",

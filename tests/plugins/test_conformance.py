@@ -14,6 +14,44 @@ from turnlog.testing.scaffold import scaffold
 EMIT = "    turn.emit(Struck("
 SPEND = "    turn.spend_action(action.actor)\n"
 
+OMEN = """
+@rules.action("omen")
+class Omen(turnlog.GmAction):
+    force: turnlog.Secret[int] = 0
+
+@rules.event("foretold", "An omen of force {force}.")
+class Foretold(Event):
+    force: int
+
+@rules.decide
+def omen(turn: Turn, action: Omen) -> None:
+    turn.emit(Foretold(action.force), TURNS)
+
+rules.setup("use sample\\nadd A\\nadd B\\nomen force=1")
+
+@rules.bot"""
+OWN_STATUS = """
+@rules.routine
+def routine(look: Look):
+    from turnlog.toolkit.rounds import Round
+    return order.next(look) if look.world.get(Round).current != "" else turnlog.Next(status="Not started.")
+
+@rules.bot"""
+FATED = """@rules.evolve
+def fated(world: World, event: turnlog.ActorAdded) -> None:
+    world.put(Fate(), event.actor)
+
+"""
+LIBRARY = """LIBRARY = __import__("pathlib").Path(__file__).with_name("library.toml")
+LIBRARY.exists() or LIBRARY.write_text({})
+rules.library(LIBRARY)
+order = """
+ZERO = """@rules.word
+def zero(look: Look) -> int:
+    return [][0]
+
+"""
+
 FAULTS = {
     "a handler changes the world itself": (
         "replay",
@@ -80,6 +118,58 @@ FAULTS = {
     "a secret is copied into the open": (
         "secrets",
         [("    roll: int\n", "    roll: turnlog.Secret[int]\n"), ("total - skill, skill", "total, skill")],
+    ),
+    "a Secret stat is copied into a public event": (
+        "secrets",
+        [("    skill: int = 1", "    skill: turnlog.Secret[int] = 1")],
+    ),
+    "a Secret stat shows in a total": (
+        "secrets",
+        [
+            ("    skill: int = 1\n", "    skill: int = 1\n    curse: turnlog.Secret[int] = 0\n"),
+            ("2, 6, skill)\n", "2, 6, skill) + turn.world.get(Fighter, action.actor).curse\n"),
+        ],
+    ),
+    "the event of a secret roll forgets Secret": (
+        "secrets",
+        [
+            ("order = ", "rules.roll('omen', 20, secret=True)\norder = "),
+            ("    hit: bool\n", "    hit: bool\n    omen: int = 0\n"),
+            ("total >= needed), STRIKE)", "total >= needed, turn.roll('omen', 1, 20)[0]), STRIKE)"),
+            ("order = ", "rules.in_plain_sight('omen')\norder = "),
+        ],
+    ),
+    "the event of a secret verb forgets Secret": ("secrets", [("@rules.bot", OMEN)]),
+    "a public event counts the hidden": (
+        "secrets",
+        [
+            ("    hit: bool\n", "    hit: bool\n    crowd: str = ''\n"),
+            ("a miss}.", "a miss}, in a crowd of {crowd}."),
+            ("total >= needed), STRIKE)", "total >= needed, str(len(turn.actors()))), STRIKE)"),
+        ],
+    ),
+    "the status gives a hidden turn away": ("secrets", [("@rules.bot", OWN_STATUS)]),
+    "a handler trips over what a view lacks": (
+        "seats",
+        [
+            ("order = ", "class Fate(Component):\n    gm_only = True\n    bias: int = 0\n\n\n" + FATED + "order = "),
+            (EMIT, "    assert turn.world.find(Fate, action.actor)\n" + EMIT),
+        ],
+    ),
+    "an offer is not a player's to take": (
+        "seats",
+        [
+            (
+                "    target: Name\n\n\n@rules.event",
+                "    target: Name\n    luck: turnlog.Dictated[int] = 0\n\n\n@rules.event",
+            ),
+            ("Strike(actor, target) for", "Strike(actor, target, 1) for"),
+        ],
+    ),
+    "an ability has a faulty key": ("abilities", [("order = ", LIBRARY.format("'[Zap]\\ndo.hurts = 1'"))]),
+    "an ability meets a faulty word": (
+        "exceptions",
+        [("order = ", ZERO + LIBRARY.format('\'[Zap]\\ndo.say = "zap"\\ndo.when = "zero() > 0"\''))],
     ),
     "a handler raises": ("exceptions", [(EMIT, "    assert total < 9\n" + EMIT)]),
 }

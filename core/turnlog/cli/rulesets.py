@@ -97,15 +97,18 @@ def _listing(catalog: Catalog, name: str) -> dict[str, Any]:
 
 @app.command()
 @click.argument("name")
+@click.option(
+    "--pack-for", metavar="RULESET", help="Start a pack of abilities for that ruleset, which holds only data."
+)
 @json_option
-def new_ruleset(name: str, as_json: bool) -> None:
+def new_ruleset(name: str, pack_for: str | None, as_json: bool) -> None:
     """Write a small, working plugin package in ./turnlog-NAME.
 
     NAME has lower-case letters, digits and hyphens.
     """
     from turnlog.testing.scaffold import scaffold
 
-    folder, written = scaffold(name, Path())
+    folder, written = scaffold(name, Path(), pack_for)
     if as_json:
         say_json({"folder": str(folder), "files": [str(path) for path in written]})
         return
@@ -113,7 +116,9 @@ def new_ruleset(name: str, as_json: bool) -> None:
         f"cd {folder}",
         'pip install -e ".[test]"',
         "pytest",
-        f"turnlog check-ruleset {folder.name.removeprefix('turnlog-')}",
+        "turnlog play examples/try.turns"
+        if pack_for
+        else f"turnlog check-ruleset {folder.name.removeprefix('turnlog-')}",
     ]
     say([Line("Wrote", "heading"), *(Line(str(path), depth=1) for path in written), BLANK, Line("Next", "heading")])
     say(Line(step, depth=1) for step in steps)

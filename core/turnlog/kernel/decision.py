@@ -68,7 +68,8 @@ class Decision:
     """How many of the journal's writes were made by events. A replay would miss any other."""
     needs_victory_check: frozenset[str] = frozenset()
     """The scenes in which a side may have lost its last actor."""
-    waits = False
+    waits: frozenset[int] = frozenset()
+    """The tickets of the actions that it leaves to go on in a later record."""
     """The action goes on in a later record."""
     scene = ""
     """Where the latest event happened."""

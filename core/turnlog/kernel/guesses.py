@@ -1,30 +1,49 @@
 """Telling whether something that a player works out rests on numbers that they may not read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from turnlog.kernel.look import Look
 from turnlog.kernel.vitals import is_personal
-from turnlog.registry.stack import Stack
-from turnlog.state.rows import stack_for, whereabouts
-from turnlog.state.world import World
+from turnlog.registry.specs import SheetField
+from turnlog.state.rows import whereabouts
 
 
-def with_other_numbers(look: Look, actors: Sequence[str]) -> Iterator[Look]:
-    """A private sheet holds stand-ins. An answer that changes when they are much higher or lower is only a guess."""
-    for scale, plus in ((3, 20), (0, 1)):
+def partly_unknown(look: Look, names: Iterable[str]) -> list[str]:
+    """Those whose sheets hold stand-ins in this view. The name "" is the world's own."""
+    return sorted(name for name in set(names) if look.viewer is not None and _unread(look, name))
+
+
+def with_other_numbers(look: Look, names: Sequence[str]) -> Iterator[Look]:
+    """An answer that changes when the stand-ins are much higher or lower is only a guess."""
+    for higher in (True, False):
         world = look.world.temporary_copy()
-        for actor in actors:
-            _change_numbers(look.stack, whereabouts(world, actor), actor, scale, plus)
+        for name in names:
+            place = whereabouts(world, name)
+            for line in _unread(look, name):
+                assert line.component is not None
+                row = place.get(line.component, name) if line.of in ("actor", "") else place.find(line.component, name)
+                if row:
+                    other = _another(line, getattr(row, line.field.attribute), higher)
+                    place.put(row.but(**{line.field.attribute: other}), name)
         yield Look(look.stack, world, look.viewer)
 
 
-def _change_numbers(stack: Stack, world: World, actor: str, scale: int, plus: int) -> None:
-    stack = stack_for(stack, world)
-    for line in stack.sheet("actor").values():
-        if line.component and is_personal(stack, line):
-            row = world.get(line.component, actor)
-            value = getattr(row, line.field.attribute)
-            if isinstance(value, int | Fraction):
-                other = not value if isinstance(value, bool) else value * scale + plus
-                world.put(row.but(**{line.field.attribute: other}), actor)
+def _unread(look: Look, name: str) -> list[SheetField]:
+    there = look.at(whereabouts(look.world, name).scene)
+    kind, is_private = there.world.kind_of(name) if name else "", there.is_private(name)
+    lines = there.stack.sheet(kind).values() if kind is not None else ()
+    return [
+        line for line in lines if line.component and (line.secret or (is_private and is_personal(there.stack, line)))
+    ]
+
+
+def _another(line: SheetField, value: Any, higher: bool) -> Any:
+    if isinstance(value, bool):
+        return not value
+    if rungs := line.field.kind.rungs:
+        return rungs[-1 if higher else 0]
+    if isinstance(value, int | Fraction):
+        return 3 * value + 20 if higher else int(value != 1)
+    return value

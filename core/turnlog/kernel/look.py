@@ -260,10 +260,10 @@ class Look:
         return self.world.get(FightState).winner
 
     def window(self, cls: type[W]) -> W | None:
-        """The innermost open reaction window, if it is of this class."""
-        spec = self.stack.window_of[cls]
-        row = self.open_window_row() if OpenWindow in self.world.tables else None
-        window: W | None = spec.shape.build(row.values) if row and row.kind == spec.name else None
+        """The innermost open reaction window, if it is of this class. With `Window`, whichever is open."""
+        row = self.open_window_row()
+        shape = self.stack.windows[row.kind].shape if row else None
+        window: W | None = shape.build(row.values) if row and shape and issubclass(shape.cls, cls) else None
         return window
 
     def open_window_row(self) -> OpenWindow | None:
@@ -277,7 +277,7 @@ class Look:
             is_own = line.owner in self.stack.owners
             if line.readout and is_own:
                 values[field] = plain(line.readout(self, name))
-            elif line.component and not (self.viewer is not None and (line.field.secret or line.component.gm_only)):
+            elif line.component and not (self.viewer is not None and line.secret):
                 row = self.world.get(line.component, name) if line.of in ("actor", "") else None
                 if row := row or self.world.find(line.component, name):
                     value = getattr(row, line.field.attribute)

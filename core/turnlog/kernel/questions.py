@@ -7,7 +7,7 @@ import attrs
 
 from turnlog.errors import TurnlogError
 from turnlog.kernel import vocabulary as core
-from turnlog.kernel.guesses import with_other_numbers
+from turnlog.kernel.guesses import partly_unknown, with_other_numbers
 from turnlog.kernel.look import Look, Refused
 from turnlog.kernel.refusal import Refusal, to_json
 from turnlog.kernel.routing import names_in, require_in_place, route, spec_of
@@ -58,9 +58,10 @@ def answer(look: Look, question: Question, extras: Extras = NO_EXTRAS) -> Reply:
         require_in_place(stack, world, spec, extras)
         question = spec.shape.rename(spec.shape.coerce(question), look.resolve)
         result = how.handler(look, question)
-        for name in () if isinstance(result, Sheet) else filter(look.is_private, names_in(spec, question)):
+        for name in () if isinstance(result, Sheet) else partly_unknown(look, ["", *names_in(spec, question)]):
             if any(_outcome(how.handler, other, question) != result for other in with_other_numbers(look, [name])):
-                look.refuse(core.ROSTER, "that depends on {name}'s numbers, which are private; ask the GM", name=name)
+                why = "that depends on {name}'s numbers, which are private; ask the GM"
+                look.refuse(core.ROSTER, why, name=name or "the GM")
     except Refused as refused:
         refusal = Refusal.of(refused)
         return Reply(spec.name, _typed(spec, question), {}, refused.rule.id, refusal.text, refused=refusal)

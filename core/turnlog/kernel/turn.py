@@ -288,7 +288,6 @@ class Turn(Look):
     def hold(self) -> int:
         """A ticket to `resume` this action in a later record, with its unused dice, adjustments and waivers."""
         self.rolls.holding |= {self.rolls.ticket}
-        self.decision.waits = True
         return self.rolls.ticket
 
     @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.metadata import entry_points
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -71,6 +72,11 @@ class Hooks:
     @_hookspec
     def turnlog_ruleset(self) -> "Ruleset":
         """Returns the plugin's ruleset."""
+        raise NotImplementedError
+
+    @_hookspec
+    def turnlog_abilities(self, rulesets: Sequence[str]) -> Iterable[Path]:
+        """TOML files of abilities that `give` may take from, in a game of these rulesets."""
         raise NotImplementedError
 
     @_hookspec(firstresult=True)

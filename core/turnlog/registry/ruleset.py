@@ -449,6 +449,8 @@ class Ruleset(AbilityRegistrar):
     def rename(self, old: str, new: str | None, *, since: int, of: specs.Stored = "event") -> None:
         """Says what something that old logs hold is called from version `since` on. With None, it is left out."""
         self._check_upgrade(old, since, of)
+        if new is None and of == "window":
+            raise RulesetError(f"the window {old} may be open in an old log, so it cannot be left out: keep its class")
         self.upgrades.append(specs.Upgrade(of, old, since, new))
 
     def _check_upgrade(self, name: str, since: int, of: str) -> None:

@@ -138,6 +138,15 @@ class SheetField:
     def name(self) -> str:
         return self.field.name
 
+    @property
+    def secret(self) -> bool:
+        return self.field.secret or bool(self.component and self.component.gm_only)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it can be changed by so much: a whole number, or a ladder of them."""
+        return self.component is not None and (self.field.kind.form == "N" or bool(self.field.kind.rungs))
+
 
 @attrs.frozen(eq=False)
 class HealthSpec:

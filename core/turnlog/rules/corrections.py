@@ -149,7 +149,8 @@ def _with_changes_made(look: Look, name: str, typed: Mapping[str, Any], sheet: M
             if isinstance(old, bool) or not isinstance(old, int | Fraction):
                 template = "{name}'s {field} is {old?{old}|not set}, so there is no number to change; set it with ="
                 look.refuse(CORRECTION, template, name=name, field=field, old=old)
-            value = exact(old + (value if key.endswith("+") else -value))
+            line, change = lines.find(field), value if key.endswith("+") else -value
+            value = exact(line.field.kind.moved(old, change) if line else old + change)
             if key.endswith("+") and (most := _most(look, name, field)) is not None:
                 value = min(value, max(most, old))
         values[field] = value
@@ -180,7 +181,9 @@ def _kit_values(look: Look, name: str, typed: Mapping[str, Any]) -> dict[str, An
 @evolves_sheet(rules)
 def corrected(world: World, event: Corrected | OpenlyCorrected | Altered, stack: Stack) -> None:
     kind = world.kind_of(event.name) or ""
-    values = sheets.by_line(stack, kind, event.values)
+    kit, lines = world.get(Inventory, event.name), stack.sheet(kind)
+    on_kit = {field for field in event.values if not lines.find(field) and (kit.counter(field) or field in kit.notes)}
+    values = sheets.all_by_line(stack, kind, {name: each for name, each in event.values.items() if name not in on_kit})
     sheets.fill(world, event.name, values)
     if kind != "actor":
         return

@@ -352,10 +352,8 @@ def _read_changes(stack: Stack, typed: Mapping[str, Fraction]) -> tuple[dict[str
             shifts[checked_shift(stack, name.removeprefix("shift."), amount, "shift")] = amount
         elif name[-1] in "+-":
             line = stack.sheet("actor").find(name[:-1])
-            numbers = [
-                key for key, each in stack.sheet("actor").items() if each.component and each.field.kind.form == "N"
-            ]
-            if line is None or line.component is None or line.field.kind.form != "N":
+            numbers = [key for key, each in stack.sheet("actor").items() if each.is_numeric]
+            if line is None or not line.is_numeric:
                 raise InputError(f"effect has an {unknown('numeric stat', name[:-1], numbers)}")
             sheets.require_one_meaning(stack, "actor", name[:-1])
             changes[qualified(line)] = -amount if name[-1] == "-" else amount
@@ -371,7 +369,7 @@ def _require_changeable(look: Look, bearer: str, line: SheetField, value: Any, c
             EFFECT, "{bearer} has no {stat} of their own to change; set one first", bearer=bearer, stat=line.name
         )
     if change.denominator != 1:
-        line.field.coerce(value + change)
+        line.field.coerce(line.field.kind.moved(value, change))
 
 
 def _signed(change: Fraction) -> str:

@@ -62,17 +62,20 @@ class Modified(Event):
 def base_values(world: World, actor: str, standing: sheets.Values) -> sheets.Values:
     """The bases of some stats, given how they stand."""
     bases = world.get(Bases, actor).stats
-    return {line: _base(value, bases.get(qualified(line))) for line, value in standing.items()}
+    return {line: _base(line, value, bases.get(qualified(line))) for line, value in standing.items()}
 
 
-def _base(standing: Any, known: tuple[Any, Any] | None) -> Any:
+def _base(line: SheetField, standing: Any, known: tuple[Any, Any] | None) -> Any:
     """What play has done to a stat since it was last worked out, such as a wound, was done to its base."""
     if known is None:
         return standing
     base, result = known
     if standing == result:
         return base
-    return base + standing - result if all(map(_is_number, (base, standing, result))) else standing
+    if not all(map(_is_number, (base, standing, result))):
+        return standing
+    rungs = line.field.kind.rungs
+    return line.field.kind.moved(base, rungs.index(standing) - rungs.index(result) if rungs else standing - result)
 
 
 def recompute(stack: Stack, world: World, actor: str, stats: Iterable[str], corrected: bool = False) -> None:
@@ -82,9 +85,9 @@ def recompute(stack: Stack, world: World, actor: str, stats: Iterable[str], corr
     for line, standing in sheets.read(world, actor, sheets.by_line(stack, "actor", dict.fromkeys(stats))).items():
         stat = qualified(line)
         known = bases.pop(stat, None)
-        base = standing if corrected else _base(standing, known)
+        base = standing if corrected else _base(line, standing, known)
         source, start, added = _modifiers(world, actor, stat, base)
-        results[line] = _within_limits(line, start + sum(added.values()) if _is_number(start) else start)
+        results[line] = _changed(line, start, sum(added.values())) if _is_number(start) else start
         if source or added:
             bases[stat] = (base, results[line])
     sheets.fill(world, actor, results)
@@ -110,13 +113,11 @@ def _modifiers(world: World, actor: str, stat: str, base: Any) -> tuple[str, Any
     return (held.arm, held.stats[stat], added) if stat in held.stats else ("", base, added)
 
 
-def _within_limits(line: SheetField, value: Any) -> Any:
-    if not _is_number(value):
-        return value
+def _changed(line: SheetField, start: Any, by: Any) -> Any:
     bounds = line.field.marker(Between) or Between()
     low = -limits.NUMBER if bounds.low is None else bounds.low
     high = limits.NUMBER if bounds.high is None else bounds.high
-    return exact(min(max(value, low), high))
+    return exact(min(max(line.field.kind.moved(start, by), low), high))
 
 
 def _is_number(value: Any) -> bool:
@@ -130,7 +131,9 @@ def workings(look: Look, actor: str) -> Iterator[Modified]:
     for line, base in base_values(world, actor, sheets.public(standing)).items():
         source, start, added = _modifiers(world, actor, qualified(line), base)
         terms: Terms = ()
-        if _is_number(start) and added:
+        if line.field.kind.rungs and added:
+            terms = ((source or "base", start), (" and ".join(added), standing[line] - start))
+        elif _is_number(start) and added:
             terms = ((source or "base", start), *((name, exact(change)) for name, change in added.items()))
             if past_the_limit := sum(number for _, number in terms) - standing[line]:
                 terms += (("limit", -past_the_limit),)

@@ -23,6 +23,8 @@ def let_the_game_decide(turn: Turn) -> None:
 
 def account_for_reports(turn: Turn) -> None:
     """Keeps the reported dice and overrides that a later record will need, and tells of those that nothing used."""
+    if turn.rolls.holding:
+        turn.decision.waits = turn.rolls.holding
     if turn.rolls.own is None and turn.rolls.resumed is None:
         return
     for event, rule, origin in turn.rolls.accounts(turn.origin, turn.stack.book.secret_rolls):

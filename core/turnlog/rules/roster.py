@@ -244,7 +244,7 @@ def filled(world: World, event: SheetFilled, stack: Stack) -> None:
     world.create(event.actor, "actor")
     sheets.note_stated(world, event.actor, sheets.by_line(stack, "actor", dict.fromkeys(event.given)))
     world.put(Standing(event.side), event.actor)
-    sheets.fill(world, event.actor, sheets.by_line(stack, "actor", event.values))
+    sheets.fill(world, event.actor, sheets.all_by_line(stack, "actor", event.values))
     for line in stack.sheets["actor"].values():
         if line.component and not line.optional and not world.find(line.component, event.actor):
             world.put(line.component(), event.actor)

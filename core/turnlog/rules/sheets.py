@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from turnlog.errors import InputError
+from turnlog.errors import ForgottenStat, InputError
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import CORRECTION, rules
 from turnlog.registry.namespace import qualified
@@ -53,9 +53,19 @@ def by_name(stack: Stack, values: Values) -> dict[str, Any]:
 
 
 def by_line(stack: Stack, kind: str, stored: Mapping[str, Any]) -> Values:
-    """An event's values. Those that no ruleset has any longer are left out."""
+    """Those of an event's values that are on the sheet."""
     lines = stack.sheet(kind)
     return {line: value for name, value in stored.items() if (line := lines.find(name)) and line.component}
+
+
+def all_by_line(stack: Stack, kind: str, stored: Mapping[str, Any]) -> Values:
+    """An event's values, none of which may be lost."""
+    values = by_line(stack, kind, stored)
+    if len(values) < len(stored):
+        for name in stored:
+            if not by_line(stack, kind, {name: None}):
+                raise ForgottenStat(name)
+    return values
 
 
 def read(world: World, name: str, lines: Iterable[SheetField]) -> Values:
@@ -94,9 +104,5 @@ def with_defaults(stack: Stack, given: Values) -> Values:
     return values | given
 
 
-def is_secret(line: SheetField) -> bool:
-    return line.field.secret or bool(line.component and line.component.gm_only)
-
-
 def public(values: Values) -> Values:
-    return {line: value for line, value in values.items() if not is_secret(line)}
+    return {line: value for line, value in values.items() if not line.secret}

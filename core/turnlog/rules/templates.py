@@ -9,7 +9,9 @@ from turnlog.kernel import vocabulary as core
 from turnlog.kernel.look import Look
 from turnlog.kernel.turn import Turn
 from turnlog.kernel.vocabulary import Outside, rules
+from turnlog.registry.hooks import evolves_sheet
 from turnlog.registry.namespace import qualified
+from turnlog.registry.stack import Stack
 from turnlog.rules import sheets
 from turnlog.rules.counters import InventoryGiven, require_free_on_the_sheet
 from turnlog.rules.modifiers import base_values
@@ -124,6 +126,7 @@ def make_template(turn: Turn, action: MakeTemplate) -> None:
     turn.emit(InventoryGiven(inventory_key(action.name), model.kit), core.ROSTER)
 
 
-@rules.evolve
-def template_made(world: World, event: TemplateMade) -> None:
+@evolves_sheet(rules)
+def template_made(world: World, event: TemplateMade, stack: Stack) -> None:
+    sheets.all_by_line(stack, "actor", event.template.stats)
     world.home.put(event.template, row_key(fold(event.name)))

@@ -53,6 +53,12 @@ class WindowAnswered(Event):
     verb: str
 
 
+@rules.event("window-changed", quiet=True, gm_only=True)
+class WindowChanged(Event):
+    kind: str
+    values: Mapping[str, Any]
+
+
 @rules.event("window-closed", quiet=True, gm_only=True)
 class WindowClosed(Event):
     pass
@@ -84,6 +90,11 @@ def answered(world: World, event: WindowAnswered) -> None:
     taken = row.until_first and event.verb != "pass"
     awaiting = () if taken else tuple(name for name in row.awaiting if name != event.actor)
     world.update(OpenWindow, key, awaiting=awaiting, answers=(*row.answers, (event.actor, event.verb)))
+
+
+@rules.evolve
+def changed(world: World, event: WindowChanged) -> None:
+    world.update(OpenWindow, row_key(world.count(OpenWindow)), values=event.values)
 
 
 @rules.evolve
@@ -124,6 +135,13 @@ def open_window(turn: Turn, window: Window, rule: Rule, awaiting: Sequence[str],
         turn.emit(
             WindowOpened(spec.name, waiting, " or ".join(spec.answers), about, concerns, window.is_discreet), rule
         )
+
+
+def change_window(turn: Turn, window: Window, rule: Rule) -> None:
+    """Puts a changed copy in the open window's place. It is how an answer hands its result to `closes`."""
+    if turn.window(type(window)) is None:
+        raise ValueError(f"the open window is not a {type(window).__name__}")
+    turn.emit(WindowChanged(turn.stack.window_of[type(window)].name, plain(window)), rule)
 
 
 def admit(turn: Turn) -> None:

@@ -118,6 +118,7 @@ class Either(Compound):
         self.form = "|".join(dict.fromkeys(member.form for member in self.present))
         self.always_valid = frozenset(each for member in members for each in member.always_valid)
         self.choices = tuple(choice for member in members for choice in member.choices)
+        self.rungs = self.present[0].rungs if len(self.present) == 1 else ()
 
     def read(self, raw: str) -> Any:
         if is_quoted(raw) and isinstance(self.members[-1], Text):

@@ -21,6 +21,8 @@ class Kind:
 
     form = "VALUE"
     choices: tuple[str, ...] = ()
+    rungs: tuple[int, ...] = ()
+    """For a choice among numbers, such as die sizes: those numbers, the lowest first."""
     refers = False
     """Whether the value can name an entity."""
     restores = False
@@ -49,6 +51,14 @@ class Kind:
     def rename(self, value: Any, resolve: Rename) -> Any:
         """The value with each name spelt as the world spells it."""
         return value
+
+    def moved(self, value: Any, by: Any) -> Any:
+        """So much more. On a ladder it is so many rungs, as far as either end."""
+        if not self.rungs:
+            return value + by
+        if by != int(by):
+            raise InputError(f"a step on the ladder {self.form} is a whole number")
+        return self.rungs[min(max(self.rungs.index(value) + int(by), 0), len(self.rungs) - 1)]
 
 
 class Whole(Kind):
@@ -111,6 +121,7 @@ class Choice(Kind):
         self.allowed = frozenset(values)
         self.choices = tuple(map(str, values))
         self.form = "|".join(self.choices)
+        self.rungs = tuple(sorted(values)) if all(type(value) is int for value in values) else ()
 
     def read(self, raw: str) -> Any:
         word = keyword(unquote(raw)).removeprefix("+")

@@ -10,6 +10,7 @@ from turnlog.errors import InputError
 from turnlog.registry.specs import ActionSpec
 from turnlog.registry.stack import Stack, checked_shift
 from turnlog.rules.abilities.model import roll_name
+from turnlog.rules.abilities.packs import names_to_give
 from turnlog.schema.extras import NO_EXTRAS, RESERVED, Extras
 from turnlog.schema.literals import quote, unquote, write
 from turnlog.schema.markers import OtherFields
@@ -126,12 +127,10 @@ def as_typed(keywords: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _roll_and_roller(stack: Stack, field: str, path: str, counted: Container[str]) -> tuple[str, str]:
     typed, _, roller = path.partition(".")
-    if path and keyword(typed) not in stack.rolls and f"dice.{keyword(typed)}" not in counted:
-        named = {roll_name(name) for game in stack.games.values() for name in game.ability_rules.names(game)}
-        if keyword(typed) not in named:
-            raise InputError(
-                unknown("roll", typed, [*stack.rolls, *named] if nearest(typed, named, 0.8) else stack.rolls)
-            )
+    is_declared = not path or keyword(typed) in stack.rolls or f"dice.{keyword(typed)}" in counted
+    if not is_declared and keyword(typed) not in map(roll_name, names_to_give(stack)):
+        named = set(map(roll_name, names_to_give(stack)))
+        raise InputError(unknown("roll", typed, [*stack.rolls, *named] if nearest(typed, named, 0.8) else stack.rolls))
     if roller and not fold(unquote(roller)):
         raise InputError(f"it is written {field}=, {field}.ROLL= or {field}.ROLL.ACTOR=")
     return keyword(typed), unquote(roller)

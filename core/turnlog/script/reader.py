@@ -16,6 +16,7 @@ from turnlog.registry.ruleset import Ruleset
 from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.files import tables_in
 from turnlog.rules.abilities.model import roll_name
+from turnlog.rules.abilities.packs import names_to_give
 from turnlog.rules.abilities.verbs import OfferAbilities
 from turnlog.rules.counters import SetCounter
 from turnlog.rules.roster import Add
@@ -147,10 +148,8 @@ class _Reader:
         """Whether a counter or a note of this name has been met, or is one that a game may give."""
         if name in self.counted or name in self._counted_in_play:
             return True
-        stock = (each for game in self.stack.games.values() for each in game.ability_rules.names(game))
-        return not self.stack.sheet("actor").find(str(name)) and str(name).removesuffix("-uses") in map(
-            sheet_key, stock
-        )
+        given = map(sheet_key, names_to_give(self.stack))
+        return not self.stack.sheet("actor").find(str(name)) and str(name).removesuffix("-uses") in given
 
     def take(self, text: str, source: _Source) -> None:
         for number, line in _filled_lines(text):

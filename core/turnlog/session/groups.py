@@ -9,7 +9,7 @@ from turnlog.kernel.play import who_is_next
 from turnlog.kernel.routing import candidates, spec_of
 from turnlog.log.record import Record
 from turnlog.registry.stack import Stack
-from turnlog.rules.abilities.verbs import Give, Take
+from turnlog.rules.abilities.verbs import Give, Take, packs_needed
 from turnlog.rules.arms import GiveArm
 from turnlog.rules.counters import SetCounter
 from turnlog.schema.data import AnyAction
@@ -35,7 +35,9 @@ def members_meant(world: World, action: AnyAction, extras: Extras) -> list[str]:
 
 
 def supplied(stack: Stack, world: World, action: AnyAction) -> list[AnyAction]:
-    """What a ruleset would have declared first, for a template that the action names and the game does not have."""
+    """What is to be declared first, for a template or an ability that the action names and the game does not have."""
+    if isinstance(action, Give):
+        return packs_needed(Look(stack, world.home), action)
     if not (suppliers := [handler for game in stack.games.values() for handler in game.suppliers]):
         return []
     for field in spec_of(stack, action).shape.referring:

@@ -61,8 +61,4 @@ def _numbers(stack: Stack) -> list[str]:
         (f"{line.owner}.{line.name}" if len(stack.games) > 1 else name, line)
         for name, line in stack.sheet("actor").items()
     )
-    return [
-        name
-        for name, line in lines
-        if line.component and line.field.kind.form == "N" and (line.is_stat or (line.owner, line.name) in healths)
-    ]
+    return [name for name, line in lines if line.is_numeric and (line.is_stat or (line.owner, line.name) in healths)]

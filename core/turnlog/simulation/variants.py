@@ -97,7 +97,7 @@ def _new_value(line: SheetField, value: Any, old: Any) -> Any:
         return line.field.coerce(value)
     if old is None:
         raise InputError("there is no value on the sheet to add to")
-    return line.field.coerce(old + value.by)
+    return line.field.coerce(line.field.kind.moved(old, value.by))
 
 
 def corrections(stack: Stack, world: World, who: str, typed: str, value: Any) -> Iterator[Step]:

@@ -89,9 +89,7 @@ class Table(RuleBasedStateMachine):
     def _stat(self, pick: int) -> str:
         look = self.game.look()
         lines = (line for line in look.stack.sheet("actor").values() if line.owner in look.stack.owners)
-        return _nth(
-            [qualified(line) for line in lines if line.component and line.lasts and line.field.kind.form == "N"], pick
-        )
+        return _nth([qualified(line) for line in lines if line.lasts and line.is_numeric], pick)
 
     def _post(self, line: str, seat: str | None = None) -> None:
         self.trial = self.trial.with_lines([*self.trial.lines, line])

@@ -16,11 +16,13 @@ from turnlog.script.directives import DEFAULT_CAP
 from turnlog.script.reader import read_text
 from turnlog.script.words import split_line
 from turnlog.state.rows import Campaign
-from turnlog.testing import elsewhere, leaks
+from turnlog.testing import elsewhere, leaks, library
+from turnlog.testing.copies import copied_secret, secrets_of
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.probing import probe, probed_setups
 from turnlog.testing.random_play import play_at_random, play_with_bots
 from turnlog.testing.reach import Reach
+from turnlog.testing.seats import seat_faults
 from turnlog.testing.trial import Found, Trial, digest
 from turnlog.testing.twins import twin_leaks
 from turnlog.text.prose import BLANK, Line, as_text
@@ -35,6 +37,8 @@ CHECKS = {
     "ending": "games end",
     "explain": "every event cites a rule and can be explained",
     "secrets": "secrets stay out of views, and change nothing in them",
+    "seats": "players can play from their seats, and ask for odds",
+    "abilities": "its abilities can be read",
 }
 SHRINKING_TRIES = 400
 BOT_LINES_CHECKED = 150
@@ -113,6 +117,7 @@ def check_ruleset(
     for setup in _setups(found, list(scripts), local):
         kit.check(setup, games, seed)
         setups.append(setup)
+    kit.check_abilities(games, seed)
     kit.check_in_a_scene(seed)
     kit.check_together()
     kit.probe(setups, games, seed)
@@ -151,7 +156,12 @@ class _Kit:
         self._first = self._first or setup
         hidden, unending = leaks.with_a_hidden_actor(setup), []
         for game in range(seed * games + 1, (seed + 1) * games + 1):
-            self._examine(*play_at_random(_seeded(setup, game), Random(game), self.reach))
+            seeded = _seeded(setup, game)
+            trial, found = play_at_random(seeded, Random(game), self.reach)
+            self._examine(trial, found, *([seat_faults] if game % 4 == 1 or games < 4 else []))
+            for secret in () if found else secrets_of(self.reach.ruleset, seeded):
+                if copied := copied_secret(secret, trial):
+                    self._add(*copied)
             if game % 2 or games == 1:
                 if hidden:
                     self._examine(
@@ -168,6 +178,16 @@ class _Kit:
             advice = "emit ActorOut when someone falls, and offer legal actions that lead there"
             message = f"played on by its bot, most games are not over after {DEFAULT_CAP:,} actions: {advice}"
             self._add(setup, ("ending", message))
+
+    def check_abilities(self, games: int, seed: int) -> None:
+        if self._first is None:
+            return
+        ruleset, setup = self.reach.ruleset, _seeded(self._first, seed)
+        if fault := next(library.unreadable(ruleset, setup), None):
+            self._add(*fault)
+            return
+        for given in library.with_abilities(ruleset, setup, games, Random(seed)):
+            self._examine(*play_at_random(given, Random(seed), self.reach), seat_faults)
 
     def check_in_a_scene(self, seed: int) -> None:
         """The first setup again, as a scene whose actors then go on to a second."""
@@ -200,7 +220,7 @@ class _Kit:
         if not self.sound:
             self.report.skipped["process"] = "no game got far enough"
             return
-        for trial, found in leaks.secret_field_leaks(self.sound):
+        for trial, found in leaks.secret_result_leaks(self.sound):
             self._add(trial, found)
         if not elsewhere.can_travel(self.sound[0].plugins):
             self.report.skipped["process"] = "the ruleset is not at the top level of a module"

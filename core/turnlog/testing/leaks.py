@@ -12,6 +12,7 @@ from turnlog.rules.roster import Add
 from turnlog.schema.sentences import prose
 from turnlog.session.game import Game
 from turnlog.state.world import World
+from turnlog.testing.copies import DISTINCT_VALUES, has_word, leaves, one_of_each_side
 from turnlog.testing.trial import Found, Trial, event_spec
 from turnlog.text.explain import explanation_json
 from turnlog.viewer.page import replay_page
@@ -20,7 +21,6 @@ from turnlog.visibility.audience import Viewer
 from turnlog.visibility.views import state_of
 
 MARKED = "Zyxquor"
-DISTINCT_VALUES = 3
 
 
 def with_a_hidden_actor(setup: Trial) -> Trial | None:
@@ -55,54 +55,51 @@ def hidden_name_leaks(trial: Trial) -> Iterator[Found]:
             return
 
 
-def secret_field_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]:
-    """A Secret field leaks if, whatever its value, a player finds that value in the same place."""
+def without_the_hidden(trial: Trial) -> Trial:
+    return trial.with_lines([line for line in trial.lines if MARKED not in line])
+
+
+def secret_result_leaks(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Found]]:
+    """An event's Secret field or a secret roll leaks if, whatever it comes to, players find that in the same place."""
     places: dict[str, set[str]] = {}
     values: dict[str, set[str]] = {}
     first: dict[str, tuple[Trial, int]] = {}
     for trial in trials:
-        game = trial.play()
-        for record, viewer, world in _with_secrets(game):
-            seen = Record(record.n, record.payload, record.schema, viewer)
-            public = {fact.name: {"its sentence": fact.text, **fact.fields} for fact in seen.events}
-            shown = list(_leaves({"event": public, "state": state_of(game.stack, world, viewer)}, ""))
-            for fact in record.events:
-                if fact.name not in public:
-                    continue
-                for field in event_spec(game, fact).shape.secrets:
-                    secret, text = f"{fact.name}.{field.name}", prose(fact.fields.get(field.name))
-                    word = re.compile(rf"(?<![\w,.]){re.escape(text)}(?![\w]|[,.]\d)")
-                    found = {place for place, value in shown if word.search(value)}
-                    places[secret] = places.get(secret, found) & found
-                    values.setdefault(secret, set()).add(text)
-                    first.setdefault(secret, (trial, record.n))
+        for n, secret, text, found in _sightings(trial.play()):
+            places[secret] = places.get(secret, found) & found
+            values.setdefault(secret, set()).add(text)
+            first.setdefault(secret, (trial, n))
     for secret, where in places.items():
         if where and len(values[secret]) >= DISTINCT_VALUES:
-            told = f"{secret} is Secret, but players always find its value in {min(where)}"
-            yield _up_to(*first[secret]), ("secrets", told)
+            trial, n = first[secret]
+            yield trial.up_to(n), ("secrets", f"{secret}, but players always find its value in {min(where)}")
 
 
-def _with_secrets(game: Game) -> Iterator[tuple[Record, Viewer, World]]:
-    if not any(spec.shape.secrets for spec in game.stack.event_of.values()):
+def _sightings(game: Game) -> Iterator[tuple[int, str, str, set[str]]]:
+    """Each secret result: its record, what it is, its value, and where some player finds that value."""
+    if not (game.stack.book.secret_rolls or any(spec.shape.secrets for spec in game.stack.event_of.values())):
         return
     world = World()
     for record in game.log.records():
         world = game.replayer.step(world, record)
-        if (actors := world.names("actor")) and any(event_spec(game, fact).shape.secrets for fact in record.events):
-            yield record, Viewer(actors[0], Look(game.stack, world).side(actors[0])), world
+        secrets = [
+            (f"{fact.name}.{field.name} is Secret", fact.name, prose(fact.fields.get(field.name)))
+            for fact in record.events
+            for field in event_spec(game, fact).shape.secrets
+        ]
+        rolls = (roll for roll in record.rolls if roll.name in game.stack.book.secret_rolls and roll.faces)
+        secrets += [(f"the roll {roll.name} is secret", "", str(sum(roll.faces))) for roll in rolls]
+        told, shown = {""}, list[tuple[str, Any]]()
+        for viewer in one_of_each_side(Look(game.stack, world)) if secrets else ():
+            for fact in Record(record.n, record.payload, record.schema, viewer).events:
+                told.add(fact.name)
+                shown += leaves({"its sentence": fact.text, **fact.fields}, f"event {fact.name}")
+            shown += ((_anyones(place), each) for place, each in leaves(state_of(game.stack, world, viewer), "state"))
+        for secret, event, text in secrets:
+            if event in told and shown:
+                yield record.n, secret, text, {place for place, each in shown if has_word(prose(each), text)}
 
 
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
-    """Each value with where it is. Whose sheet it is on is left out, because that changes from event to event."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _leaves(
-                item, path + " *" if path.count(" ") == 1 and path.startswith("state") else f"{path} {key}".strip()
-            )
-    else:
-        yield path, prose(value)
-
-
-def _up_to(trial: Trial, n: int) -> Trial:
-    actions = [step.line for step in trial.script().steps if step.is_action]
-    return trial.with_lines(trial.lines[: actions[n - 1]])
+def _anyones(place: str) -> str:
+    """Whose sheet it is on is left out, because that changes from event to event."""
+    return re.sub(r"^(state \S+) .+ (\S+)$", r"\1 * \2", place)

@@ -24,7 +24,7 @@ from turnlog.script.words import one_line
 from turnlog.session.lines import line_of
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.reach import Reach
-from turnlog.testing.trial import Found, Trial, classify
+from turnlog.testing.trial import Found, Trial, classify, with_field
 from turnlog.visibility import views
 
 STEPS = 20
@@ -72,8 +72,8 @@ def probed_setups(setups: Sequence[Trial], reach: Reach, games: int) -> Iterator
 
 def _under(setup: Trial, ruleset: str, setting: str) -> Trial:
     uses = re.compile(rf"\s*use\s+{re.escape(ruleset)}(?=\s|$)", re.IGNORECASE)
-    stated = re.compile(rf'\s+{re.escape(setting.partition("=")[0])}=("[^"]*"|\S+)|\s+#.*')
-    return setup.with_lines([f"{stated.sub('', line)} {setting}" if uses.match(line) else line for line in setup.lines])
+    option, _, value = setting.partition("=")
+    return setup.with_lines([with_field(line, option, value) if uses.match(line) else line for line in setup.lines])
 
 
 def probe(setup: Trial, reach: Reach, inventor: Inventor) -> tuple[Trial, Found] | None:

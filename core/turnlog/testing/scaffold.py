@@ -1,4 +1,4 @@
-"""Writing a new ruleset's package from the files in `template/`."""
+"""Writing a new package, for a ruleset or a pack of abilities, from the files in `template/`."""
 
 import re
 from importlib.resources import files
@@ -10,16 +10,19 @@ from turnlog.errors import InputError
 from turnlog.log.files import reporting
 from turnlog.schema.names import keyword, shorten
 
+_EVERY_PACKAGE = {"pyproject.toml": "pyproject.toml.in", "README.md": "README.md.in"}
 _FILES = {
-    "pyproject.toml": "pyproject.toml.in",
-    "README.md": "README.md.in",
-    "$module/__init__.py": "ruleset.py.in",
-    "examples/duel.turns": "duel.turns.in",
-    "tests/test_$module.py": "test_ruleset.py.in",
+    "ruleset": {
+        **_EVERY_PACKAGE,
+        "$module/__init__.py": "ruleset.py.in",
+        "examples/duel.turns": "duel.turns.in",
+        "tests/test_$module.py": "test_ruleset.py.in",
+    },
+    "pack": {**_EVERY_PACKAGE, "$module/abilities.toml": "abilities.toml.in", "examples/try.turns": "try.turns.in"},
 }
 
 
-def scaffold(typed: str, parent: Path) -> tuple[Path, list[Path]]:
+def scaffold(typed: str, parent: Path, pack_for: str | None = None) -> tuple[Path, list[Path]]:
     """The new folder, and the files in it."""
     name = keyword(typed).removeprefix("turnlog-")
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > 60:
@@ -32,10 +35,11 @@ def scaffold(typed: str, parent: Path) -> tuple[Path, list[Path]]:
     if folder.exists():
         raise InputError(f"{folder} already exists, and is left as it is")
     names, written = {"name": name, "module": f"turnlog_{name.replace('-', '_')}"}, []
+    kind, names["ruleset"] = ("pack", Catalog().load(pack_for).name) if pack_for else ("ruleset", name)
     with reporting(folder):
-        for target, source in _FILES.items():
+        for target, source in _FILES[kind].items():
             written.append(folder / Template(target).substitute(names))
             written[-1].parent.mkdir(parents=True, exist_ok=True)
-            text = files("turnlog.testing").joinpath("template", source).read_text("utf-8")
+            text = files("turnlog.testing").joinpath("template", kind, source).read_text("utf-8")
             written[-1].write_text(Template(text).substitute(names), "utf-8")
     return folder, written

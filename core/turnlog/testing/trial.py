@@ -52,6 +52,16 @@ class Trial:
     def with_lines(self, lines: Sequence[str]) -> "Trial":
         return attrs.evolve(self, lines=tuple(lines))
 
+    def up_to(self, n: int) -> "Trial":
+        """The shortest start of it that makes n records."""
+        script = self.script()
+        game = Game.start(script.stack, script.seed or 0)
+        for step in (each for each in script.steps if isinstance(each.what, AnyAction)):
+            perform(game, step)
+            if len(game.log) >= n and not step.file:
+                return self.with_lines(self.lines[: step.line])
+        return self
+
     def script(self) -> Script:
         return Script.parse(self.text, folder=self.folder, plugins=self.plugins)
 
@@ -87,6 +97,12 @@ class Trial:
             yield "codec", str(error)
 
 
+def with_field(line: str, field: str, value: str) -> str:
+    """A script's line with FIELD=VALUE in place of what it had, and without its comment."""
+    stated = rf'\s+{re.escape(field)}=("[^"]*"|\S+)|\s+#.*'
+    return f"{re.sub(stated, '', line)} {field}={value}"
+
+
 def classify(error: PluginError) -> Found:
     told = str(error)
     signs = {"without citing": "explain", "cannot be stored": "codec", "only evolve may": "replay"}
@@ -96,6 +112,8 @@ def classify(error: PluginError) -> Found:
 def offers(look: Look, actor: str) -> list[AnyAction]:
     try:
         return list(islice(Legal(look, actor), OFFERS_READ))
+    except InputError as error:
+        raise PluginError(f"what {actor} may do cannot be listed: {error}") from error
     except TurnlogError:
         raise
     except Exception as error:

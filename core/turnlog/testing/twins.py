@@ -1,4 +1,4 @@
-"""Two games that differ only in a hidden actor's sheet must look the same, until that actor bears on anyone."""
+"""Two games that differ only in a hidden actor must look the same, until that actor bears on anyone."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -18,7 +18,8 @@ from turnlog.schema.literals import write
 from turnlog.session.game import Game
 from turnlog.session.lines import line_of
 from turnlog.session.playthrough import perform
-from turnlog.testing.leaks import MARKED
+from turnlog.testing.copies import has_word
+from turnlog.testing.leaks import MARKED, without_the_hidden
 from turnlog.testing.trial import Found, Trial, offers
 from turnlog.text.explain import ruling
 from turnlog.viewer.moments import Painter
@@ -30,33 +31,51 @@ _TURN_TAKING = ("turn-started", "turn-ended", "turn-resumed", "tie-broken", "ini
 
 
 def twin_leaks(trial: Trial, random: Random) -> Iterator[tuple[Trial, Found]]:
-    """`trial` sets up a game with a hidden actor, who will do nothing but let their turns go by."""
-    first = _Twin(trial)
-    hidden = [name for name in first.look.actors() if MARKED in name]
-    watcher = next(
-        (name for name in first.look.actors() if first.look.side(name) not in map(first.look.side, hidden)), None
-    )
-    if not hidden or watcher is None or not first.look.stack.routine:
+    """`trial` sets up a game with a hidden actor, who will do nothing but let their turns go by.
+
+    In its twin that actor has another sheet, and then, if the setup ties them to no one, is not there at all.
+    """
+    first, second = _Twin(trial), _Twin(trial)
+    look = first.look
+    hidden = [name for name in look.actors() if MARKED in name]
+    watcher = next((name for name in look.actors() if look.side(name) not in map(look.side, hidden)), None)
+    if not hidden or watcher is None or not look.stack.routine:
         return
-    second, changed = _Twin(trial), []
-    for field, value in first.look.sheet(hidden[0]).items():
-        if (line := first.look.stack.sheet("actor").get(field)) is None:
-            continue
-        other = _another(line, value, random)
+    changed = []
+    for field, value in look.sheet(hidden[0]).items():
+        other = _another(line, value, random) if (line := look.stack.sheet("actor").get(field)) else None
         if other is not None and second.accepts(Set(hidden[0], {field: other})):
             second.declare(Set(hidden[0], {field: other}))
             changed.append(f"{field}={write(other)}")
-    if not all(map(second.look.in_play, hidden)):
+    if all(map(second.look.in_play, hidden)):
+        yield from _compared(
+            first, second, watcher, random, f"with the hidden {hidden[0]} at {' '.join(changed)} instead"
+        )
+    others = [name for name in look.actors() if name not in hidden]
+    if any(MARKED in line and any(has_word(line.replace(",", " "), name) for name in others) for line in trial.lines):
         return
+    if len(look.opponents(watcher)) <= len(hidden):
+        trial = trial.with_lines([*trial.lines, f"core.add Decoy like={write(hidden[0])} hidden=no"])
+        first = _Twin(trial)
+        second = _Twin(trial.with_lines([*trial.lines, *(f"core.remove {write(name)}" for name in hidden)]))
+    else:
+        first, second = _Twin(trial), _Twin(without_the_hidden(trial))
+    yield from _compared(first, second, watcher, random, f"without the hidden {hidden[0]}")
+
+
+def _compared(first: "_Twin", second: "_Twin", watcher: str, random: Random, how: str) -> Iterator[tuple[Trial, Found]]:
     for _ in range(STEPS):
         unsettled = first.unsettled | second.unsettled
         if (was := first.seen_by(watcher, unsettled)) != (now := second.seen_by(watcher, unsettled)):
             where = next(name for name in was if was[name] != now[name])
-            told = f"with the hidden {hidden[0]} at {' '.join(changed)} instead, {watcher} sees a difference in {where}"
-            yield trial.with_lines([*trial.lines, *first.lines]), ("secrets", told)
+            told = f"{how}, {watcher} sees a difference in {where}"
+            yield first.trial.with_lines([*first.trial.lines, *first.lines]), ("secrets", told)
             return
         action = first.choose(random)
-        if action is None or not all([twin.play(action) for twin in (first, second)]):  # noqa: C419 (both must play it)
+        if action is None or not all([twin.play(action, watcher) for twin in (first, second)]):  # noqa: C419 (both must)
+            return
+        # A side with someone hidden left fights on, and a card that they drew is not there for others.
+        if first.look.ended != second.look.ended or first.unseen_dice != second.unseen_dice:
             return
 
 
@@ -75,7 +94,11 @@ class _Twin:
 
     def __init__(self, trial: Trial) -> None:
         script = trial.script()
-        self.game, self.lines = Game.unkeyed(script.stack), list[str]()
+        self.trial, self.game, self.lines = trial, Game.unkeyed(script.stack), list[str]()
+        self.unseen_dice: list[tuple[int, ...]] = []
+        """The secret rolls of those who are not hidden."""
+        self.meanwhile: dict[str, Any] = {}
+        """How things stood for the watcher just after the latest action, when a hidden turn may have begun."""
         self.played: list[int] = []
         """The record of each action that both twins played."""
         self.unsettled: set[int] = set()
@@ -89,6 +112,10 @@ class _Twin:
     def look(self) -> Look:
         return views.look_as(self.game.stack, views.current(self.game.world), None)
 
+    def _look_as(self, watcher: str) -> Look:
+        viewer = viewer_named(self.game.log, watcher)
+        return views.look_as(self.game.stack, views.current(self.game.world, viewer), viewer)
+
     def accepts(self, action: AnyAction) -> bool:
         try:
             return self.look.allows(action)
@@ -97,21 +124,28 @@ class _Twin:
 
     def declare(self, action: AnyAction) -> Record:
         self.lines.append(line_of(self.game, action))
-        return self.game.declare(action, NO_EXTRAS)
+        record = self.game.declare(action, NO_EXTRAS)
+        secret = (roll for roll in record.rolls if roll.name in self.game.stack.book.secret_rolls)
+        self.unseen_dice += [roll.faces for roll in secret if MARKED not in roll.by]
+        return record
 
     def choose(self, random: Random) -> AnyAction | None:
         upcoming = who_is_next(self.look)
         actors = [actor for actor in upcoming.actors if MARKED not in actor] if upcoming else []
-        offered = [action for actor in actors[:1] for action in offers(self.look, actor) if MARKED not in repr(action)]
+        every = (action for actor in actors[:1] for action in offers(self.look, actor))
+        offered = [action for action in every if MARKED not in repr(action) and upcoming and action != upcoming.then]
         return random.choice(offered) if offered and random.random() < 0.7 else upcoming.then if upcoming else None
 
-    def play(self, action: AnyAction) -> bool:
+    def play(self, action: AnyAction, watcher: str) -> bool:
         """Declares it, and lets any hidden turns go by. False once the hidden actor has borne on someone."""
         record = self.declare(action)
         self.played.append(record.n)
+        self.meanwhile = views.standing(self._look_as(watcher))
         if not self._is_untouched(record):
             return False
-        while (upcoming := who_is_next(self.look)) and upcoming.then and MARKED in (upcoming.then.actor or ""):
+        while (upcoming := who_is_next(self.look)) and any(MARKED in actor for actor in upcoming.actors[:1]):
+            if upcoming.then is None or MARKED not in (upcoming.then.actor or ""):
+                return False
             # What happens as the next turn starts has to wait for the hidden one, which might have prevented it.
             self.unsettled.add(len(self.played) - 1)
             record = self.declare(upcoming.then)
@@ -136,5 +170,7 @@ class _Twin:
         return {
             "the records": [(each.to_json() | {"n": 0}, ruling(each)) for each in records],
             "the state": views.state_of(game.stack, game.world, viewer),
+            "whose turn it is, or the status": self.meanwhile,
+            "what they may do": offers(self._look_as(watcher), watcher),
             "the page": (moments, list(painter.backdrops)),
         }

@@ -9,7 +9,9 @@ from turnlog.errors import InputError
 from turnlog.registry.abilities import Topic
 from turnlog.registry.checks import summary
 from turnlog.registry.stack import Stack
+from turnlog.rules.abilities.files import sources_in
 from turnlog.rules.abilities.model import Ability
+from turnlog.rules.abilities.packs import PackFile, pack_with, packs_for
 from turnlog.rules.abilities.reading import ability_from, source_of
 from turnlog.rules.abilities.vocabulary import vocabulary
 from turnlog.schema.data import AbilityStep
@@ -28,17 +30,24 @@ def account_of(ability: Ability) -> dict[str, Any]:
 
 def library_of(game: Stack) -> list[Ability]:
     names = vocabulary(game).library.names()
-    return [ability_from(game, source_of(game, name, {"like": name})) for name in names]
+    own = [ability_from(game, source_of(game, name, {"like": name})) for name in names]
+    return own + [each for pack in packs_for(game) for each in _in_pack(game, pack) if each.name not in names]
+
+
+def _in_pack(game: Stack, pack: PackFile) -> list[Ability]:
+    return [ability_from(game, source) for source in sources_in(game, pack.name, pack.file).values()]
 
 
 def abilities_named(game: Stack, typed: str) -> tuple[list[Ability], str]:
-    """One from the library, or all of a stock creature's; and the text that defines them."""
+    """One from the library or a pack, or all of a stock creature's; and the text that defines them."""
     library, creatures = vocabulary(game).library, {fold(name): name for name in game.ability_rules.creatures()}
     if name := library.spelling(typed):
         return [ability_from(game, source_of(game, name, {"like": name}))], library.text(name)
     if name := creatures.get(fold(typed)):
         creature = game.ability_rules.creature(game, name)
         return [ability_from(game, source) for _, source in creature.kit.abilities], creature.text
+    if pack := pack_with(game, typed):
+        return [each for each in _in_pack(game, pack) if fold(each.name) == fold(typed)], f"# From {pack.name}"
     raise InputError(unknown("ability or creature", typed, [*library.names(), *creatures.values()]))
 
 

@@ -4,6 +4,7 @@ Turns belong to actors, not to places in a list: a row per actor says when they 
 falling and changing initiative cost no one a turn.
 """
 
+from itertools import chain
 from typing import Annotated
 
 import attrs
@@ -64,6 +65,10 @@ class Ordered(Event):
     too_late: tuple[str, ...]
 
 
+class NextRoundOrdered(Event):
+    queue: tuple[str, ...]
+
+
 class AskTurn(Question):
     """Whose turn it is."""
 
@@ -94,6 +99,18 @@ class Queue(Component):
     fleeting = True
     overt = True
     names: tuple[str, ...] = ()
+    following: tuple[str, ...] = ()
+    """The order of the next round, once that has been prepared."""
+
+
+class Unfinished(Component):
+    """Turns that have begun and are not going on."""
+
+    fleeting = True
+    overt = True
+    held: tuple[str, ...] = ()
+    interrupted: tuple[str, ...] = ()
+    """The latest first."""
 
 
 class Round(Component):
@@ -143,11 +160,13 @@ def as_seen(look: Look) -> Round:
 
 def next_in_the_open(look: Look, number: int) -> tuple[str | None, int]:
     """Who would be next, and in which round, if no one were hidden."""
-    queue = [actor for actor in look.world.get(Queue).names if not look.is_hidden(actor)]
-    turns = (
-        (actor, each) for each in (number, number + 1) for actor in queue if has_turn_left(look.world, actor, each)
+    world, queue = look.world, look.world.get(Queue)
+    turns = chain(
+        ((actor, number) for actor in world.get(Unfinished).interrupted if look.in_play(actor)),
+        ((actor, number) for actor in queue.names if has_turn_left(world, actor, number)),
+        ((actor, number + 1) for actor in queue.following or queue.names if has_turn_left(world, actor, number + 1)),
     )
-    return next(turns, (None, number))
+    return next((each for each in turns if not look.is_hidden(each[0])), (None, number))
 
 
 def _rolled(world: World, event: InitiativeRolled) -> None:
@@ -162,11 +181,19 @@ def _unsettled(world: World, event: InitiativeRolled | ActorAdded | ActorRemoved
 
 def _ordered(world: World, event: Ordered) -> None:
     """An empty queue keeps the order, and only opens a round."""
+    following = world.get(Queue).following
     if event.queue:
-        world.put(Queue(event.queue))
+        world.put(Queue(event.queue, event.queue if following else ()))
+    elif following:
+        world.put(Queue(following))
     for actor in event.too_late:
         world.put(Acted(event.round), actor)
     world.put(Round(True, event.round))
+
+
+def next_round_ordered(world: World, event: NextRoundOrdered) -> None:
+    world.update(Queue, following=event.queue)
+    world.update(Round, stale=False)
 
 
 def _started(world: World, event: TurnStarted) -> None:

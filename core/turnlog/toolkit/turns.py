@@ -13,6 +13,7 @@ from turnlog.registry.specs import Next, Rule
 from turnlog.schema.data import Action
 from turnlog.state.characters import Grouped
 from turnlog.toolkit.budget import ActionSpent, ActionsUsed, TurnBudget
+from turnlog.toolkit.holding import Contest, Holding, TurnResumed
 from turnlog.toolkit.rounds import (
     EVOLVERS,
     Acted,
@@ -20,6 +21,7 @@ from turnlog.toolkit.rounds import (
     End,
     Initiative,
     InitiativeRolled,
+    NextRoundOrdered,
     Ordered,
     Queue,
     Rank,
@@ -29,10 +31,12 @@ from turnlog.toolkit.rounds import (
     TieBreaks,
     TieBroken,
     Ties,
+    Unfinished,
     as_seen,
     has_turn_left,
     next_in_queue,
     next_in_the_open,
+    next_round_ordered,
     whose_turn,
 )
 from turnlog.toolkit.turn_panel import turn_panel
@@ -46,6 +50,8 @@ class TurnOrder:
     With `actions`, a turn has so many, which `turn.spend_action` counts.
     `choose(look, waiting)` picks who goes next from those who have yet to act; None leaves it to initiative.
     A group rolls once. If it was spread over a map, or met on the road, it shares a turn; with `groups`, any does.
+    `new_round(turn, number)` runs before each round. With `each_round`, initiative is then rolled afresh.
+    `holding` adds the verbs `hold` and `interrupt`. It may be `f(turn, actor, other)`, a contest to get in first.
     """
 
     def __init__(
@@ -59,8 +65,11 @@ class TurnOrder:
         actions: int | None = None,
         choose: Callable[[Look, list[str]], str | None] | None = None,
         groups: bool = False,
+        new_round: Callable[[Turn, int], None] | None = None,
+        each_round: bool = False,
+        holding: bool | Contest = False,
     ) -> None:
-        self._groups = groups
+        self._groups, self._new_round, self._each_round = groups, new_round, each_round
         self._last_steps: list[Callable[[Turn, str], bool]] = []
         self._initiative = _rolling(initiative) if isinstance(initiative, str) else initiative
         self._rule, self._ties, self._actions, self._choose = rule, ties, actions, choose
@@ -72,6 +81,11 @@ class TurnOrder:
         rules.event("initiative-rolled", text, working="{working}")(InitiativeRolled)
         rules.event("tie-broken", "{first} and {second} both have {total}; {first} goes first, by {by}.")(TieBroken)
         rules.event("ordered", quiet=True, gm_only=True)(Ordered)
+        if new_round or each_round:
+            rules.event("next-round-ordered", quiet=True, gm_only=True)(NextRoundOrdered)
+            rules.evolve(next_round_ordered)
+        if holding:
+            Holding(rules, rule, holding if callable(holding) else None)
         rules.question("turn")(AskTurn)
         rules.answer(rule, "{actor?Round {round}: it is {actor}'s turn|It is no one's turn}.")(whose_turn)
         rules.state(lasts=False)(Rank)
@@ -104,7 +118,7 @@ class TurnOrder:
 
     def is_up(self, look: Look, actor: str) -> bool:
         """Whether it is their turn, or their group's. Before `start`, it is anyone's."""
-        now = look.world.get(Round)
+        now = as_seen(look)
         return not now.started or now.current == actor or self._shares_turn(look, actor, now)
 
     def in_turn(self, look: Look, actor: str) -> bool:
@@ -149,9 +163,10 @@ class TurnOrder:
         rolled = self._initiative(turn, actor)
         turn.emit(InitiativeRolled(actor, rolled.total, rolled.working, rolled.ties, rolled.bonus), self._rule)
 
-    def _roll_for_the_rest(self, turn: Turn, actors: Sequence[str]) -> None:
+    def _roll_for_all(self, turn: Turn, *, afresh: bool) -> None:
         world = turn.world
-        for actor, leader in yet_to_roll(turn, actors, lambda each: world.get(Rank, each).initiative is not None):
+        rolled = set() if afresh else {actor for actor, rank in world.all(Rank).items() if rank.initiative is not None}
+        for actor, leader in yet_to_roll(turn, turn.actors(), rolled.__contains__):
             if leader is None:
                 self._roll_for(turn, actor)
             else:
@@ -163,6 +178,8 @@ class TurnOrder:
             turn.refuse(self._rule, "the fight has already started, and is in round {round}", round=self.round(turn))
         if not turn.actors():
             turn.refuse(self._rule, "there is no one to take a turn")
+        if self._new_round:
+            self._new_round(turn, 1)
         self._pass_on(turn)
 
     def _end(self, turn: Turn, action: End) -> None:
@@ -199,9 +216,14 @@ class TurnOrder:
                 turn.emit(TurnEnded(now.current, now.number), self._rule)
 
     def _pass_on(self, turn: Turn) -> bool:
-        now = turn.world.get(Round)
+        now, unfinished = turn.world.get(Round), turn.world.get(Unfinished)
+        if unfinished.interrupted:
+            turn.emit(TurnResumed(unfinished.interrupted[0]), self._rule)
+            return True
         if now.stale or not now.started:
             self._order(turn, now)
+        if self._new_round or self._each_round:
+            self._prepare_next_round(turn)
         number, actor = self.round(turn), self._next_actor(turn)
         if actor is None:
             if not any(map(turn.in_play, turn.world.get(Queue).names)):
@@ -209,13 +231,24 @@ class TurnOrder:
             number += 1
             turn.emit(Ordered((), number, ()), self._rule)
             actor = self._next_actor(turn)
-        if actor is not None:
+        if actor in unfinished.held:
+            turn.emit(TurnEnded(actor, turn.world.get(Acted, actor).round), self._rule)
+        elif actor is not None:
             turn.announce([TurnStarted(actor, number, silent=turn.ended)], self._rule, lambda: _seeming(turn, number))
         return actor is not None
 
-    def _order(self, turn: Turn, now: Round) -> None:
+    def _prepare_next_round(self, turn: Turn) -> None:
+        """As soon as only the hidden have yet to act, since to players the round is then over."""
+        if turn.world.get(Queue).following or not turn.actors() or not all(map(turn.is_hidden, self.waiting(turn))):
+            return
+        if self._new_round:
+            self._new_round(turn, self.round(turn) + 1)
+        self._roll_for_all(turn, afresh=self._each_round)
+        turn.emit(NextRoundOrdered(self._sorted(turn)), self._rule)
+
+    def _sorted(self, turn: Turn) -> tuple[str, ...]:
+        """Everyone by initiative. It says how each new tie is broken."""
         world, actors = turn.world, turn.actors()
-        self._roll_for_the_rest(turn, actors)
         ranks = {actor: self._rank(turn, actor) for actor in actors}
         longest = max(map(len, ranks.values()), default=0)
         keys = {actor: [-number for _, number in rank] + [0] * (longest - len(rank)) for actor, rank in ranks.items()}
@@ -230,6 +263,11 @@ class TurnOrder:
                 labelled = zip(fuller, keys[first], keys[second], strict=False)
                 by = next((label for (label, _), ours, theirs in labelled if ours != theirs), "the order of adding")
                 turn.emit(TieBroken(first, second, -keys[first][0], by), self._rule)
+        return queue
+
+    def _order(self, turn: Turn, now: Round) -> None:
+        self._roll_for_all(turn, afresh=False)
+        world, queue, known = turn.world, self._sorted(turn), turn.world.get(Queue).names
         number = now.number if now.started else 0 if any(world.get(TieBreaks, actor).bonus for actor in queue) else 1
         # A newcomer whose moment in this round has gone by waits for the next.
         reached = max(
@@ -249,7 +287,7 @@ class TurnOrder:
         now = as_seen(look)
         if not now.started:
             return Next((), Start(), "not started: anyone may act") if look.actors() else None
-        return _turn_of(now.current, now.number) if now.current else None
+        return _turn_of(now.current, now.number, look.world.get(Unfinished).held) if now.current else None
 
     def _legal(self, look: Look, actor: str) -> Iterator[Action]:
         if self.current(look) == actor:
@@ -257,8 +295,9 @@ class TurnOrder:
 
 
 @lru_cache(maxsize=1024)
-def _turn_of(actor: str, number: int) -> Next:
-    return Next((actor,), End(actor), f"round {number}")
+def _turn_of(actor: str, number: int, holding: tuple[str, ...]) -> Next:
+    others = tuple(each for each in holding if each != actor)
+    return Next((actor, *others), End(actor), f"round {number}", others)
 
 
 def yet_to_roll(

@@ -11,6 +11,7 @@ from turnlog.rules.windows import is_discreet
 from turnlog.schema.data import Component, marked_fields, per_class
 from turnlog.schema.markers import SECRET
 from turnlog.schema.names import fold, parts_of
+from turnlog.schema.shape import shape_of
 from turnlog.state.characters import Effect, Effects, OpenSheet, Private
 from turnlog.state.rows import SCENE_ONLY, Away, OpenWindow, Scene, Standing, stack_for, whereabouts
 from turnlog.state.secrets import Concealed, LastSeen, has_unseen_changes, last_seen_row, names_in_fields
@@ -235,9 +236,16 @@ def _scrubbed(value: Any, names_one: Any) -> Any:
 
 
 def without_secrets(value: Any) -> Any:
-    """A component or event with None in each Secret field."""
-    fields = marked_fields(type(value), SECRET)
-    return value.but(**dict.fromkeys(fields)) if fields else value
+    """An event with None in each Secret field. A row has its defaults there, since handlers also run on views."""
+    stand_ins = _stand_ins(type(value))
+    return value.but(**stand_ins) if stand_ins else value
+
+
+@per_class
+def _stand_ins(cls: Any) -> dict[str, Any]:
+    if not (secret := marked_fields(cls, SECRET)) or not issubclass(cls, Component):
+        return dict.fromkeys(secret)
+    return {field.attribute: None if field.required else field.default for field in shape_of(cls, False).secrets}
 
 
 @per_class

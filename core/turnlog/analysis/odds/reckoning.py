@@ -13,7 +13,7 @@ from turnlog.analysis.odds.trial import Played, Trial
 from turnlog.dice.matters import TooManyOutcomes
 from turnlog.dice.sources import PairedDice
 from turnlog.errors import InputError, PluginError
-from turnlog.kernel.guesses import with_other_numbers
+from turnlog.kernel.guesses import partly_unknown, with_other_numbers
 from turnlog.kernel.look import Look
 from turnlog.kernel.vocabulary import Holding
 from turnlog.log.record import Record
@@ -83,12 +83,12 @@ def reckon(
 
     try:
         sums, sampled = work_out(look)
-        asked, spreads, private = sums.asked, sums.spreads(), _private_among(look, sums.named)
+        asked, spreads, private = sums.asked, sums.spreads(), partly_unknown(look, ["", *sums.named])
         others = [work_out(other)[0] for other in (with_other_numbers(look, private) if private else ())]
-    except PluginError:
+    except PluginError as error:
         if look.viewer is None:
             raise
-        raise InputError(f"these odds cannot be worked out from what {look.viewer} knows; ask the GM") from None
+        raise InputError(f"these odds cannot be worked out from what {look.viewer} knows; ask the GM") from error
     if sums.refused and sum(sums.refused.values()) == sums.whole and (len(steps) == 1 or not sums.values):
         raise InputError(f"it would be refused: {next(iter(sums.refused))}")
     notes = list(sums.notes)
@@ -97,7 +97,7 @@ def reckon(
     supposed = [other.spreads() for other in others]
     known = {name: spread for name, spread in spreads.items() if all(each.get(name) == spread for each in supposed)}
     if known != spreads:
-        notes.append(f"{LEFT_OUT}: those of {', '.join(private)}.")
+        notes.append(f"{LEFT_OUT}: those of {', '.join(name or 'the GM' for name in private)}.")
     if sums.stepped and not (sums.values or of) and any(getattr(step.what, "target", None) for step in steps):
         notes.insert(0, NOTHING_COMES)
     refusals = sums.refused.most_common(3) if all(other.refused == sums.refused for other in others) else []
@@ -107,10 +107,6 @@ def reckon(
         for event in sorted(asked.repeated)
     ]
     return Odds(about, known, sampled, 1 - sums.whole, notes), asked
-
-
-def _private_among(look: Look, names: set[str]) -> list[str]:
-    return sorted({name for name in names for each in look.world.everywhere() if look.at(each.scene).is_private(name)})
 
 
 class _Sums:

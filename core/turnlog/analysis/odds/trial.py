@@ -69,7 +69,7 @@ def _then(played: Played, action: AnyAction, extras: Extras, dice: Dice) -> Play
 
 def _unfinished(before: frozenset[int], decision: Decision) -> frozenset[int]:
     resumed = (event.tickets for event, _, _ in decision.events if type(event) is Resumed) if before else ()
-    return before.difference(*resumed) | ({decision.id} if decision.waits and not decision.refusal else set())
+    return before.difference(*resumed) | (set() if decision.refusal else decision.waits)
 
 
 def _unanswered(played: Played, dice: Dice, coming: AnyAction | None = None) -> Played:

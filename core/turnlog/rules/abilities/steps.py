@@ -78,7 +78,7 @@ class EffectStep(AbilityStep):
 
 def stat_changes(look: Look, changes: Amounts, values: Values) -> dict[str, Fraction]:
     lines = look.stack.sheet("actor")
-    numbers = [name for name, line in lines.items() if line.component and line.field.kind.form == "N"]
+    numbers = [name for name, line in lines.items() if line.is_numeric]
     for name in changes:
         if lines.spelling(name) not in numbers:
             raise InputError(f"changes has an {unknown('numeric stat', name, numbers)}")

@@ -19,6 +19,7 @@ from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.files import AbilityFile, read_file, sources_in
 from turnlog.rules.abilities.game import Usage
 from turnlog.rules.abilities.holding import Held, abilities_of
+from turnlog.rules.abilities.packs import pack_with, packs_for
 from turnlog.rules.abilities.reading import ability_from, source_of
 from turnlog.rules.abilities.steps import stat_changes
 from turnlog.rules.abilities.triggers import StandingAnswers, answer, choices, go_on_asking, open_choice
@@ -28,7 +29,7 @@ from turnlog.rules.admission import require_fight
 from turnlog.rules.counters import CounterSized, Holder, inventory_of, inventory_row
 from turnlog.rules.modifiers import recompute
 from turnlog.rules.roster import ActorAdded
-from turnlog.schema.data import Action, Component, Event, GmAction
+from turnlog.schema.data import Action, AnyAction, Component, Event, GmAction
 from turnlog.schema.markers import AbilityName, Between, Loaded, Name, Unlisted
 from turnlog.schema.names import fold, unknown
 from turnlog.state.characters import Effects, Inventory, Refresh
@@ -50,6 +51,7 @@ class OfferAbilities(Outside):
 
     file: str
     text: Annotated[AbilityFile | None, Loaded("file", read_file)] = None
+    new_only: Annotated[bool, "a name that the game already has keeps its meaning"] = False
 
 
 @rules.action("give", anytime=True)
@@ -119,7 +121,22 @@ def offer(turn: Turn, action: OfferAbilities) -> None:
     if action.text is None:
         raise InputError(f'a file of abilities is read when its line is: declare "abilities {action.file}" as text')
     sources = sources_in(turn.stack, PureWindowsPath(action.file).name, action.text)
+    if action.new_only:
+        sources = {name: source for name, source in sources.items() if not is_on_offer(turn, name)}
     turn.emit(AbilitiesOffered(len(sources), sources), ABILITY)
+
+
+def is_on_offer(look: Look, typed: str) -> bool:
+    """Whether a file that was offered has it, or a ruleset's library."""
+    libraries = (vocabulary(game).library for game in look.stack.games.values())
+    offered = map(fold, look.world.home.get(Offered).sources)
+    return any(each.spelling(typed) for each in libraries) or fold(typed) in offered
+
+
+def packs_needed(look: Look, action: Give) -> list[AnyAction]:
+    """The files of installed packs to offer first, so that the log keeps what is given."""
+    packs = (pack_with(look.stack, name) for name in action.names if not is_on_offer(look, name))
+    return [OfferAbilities(pack.name, pack.file, new_only=True) for pack in dict.fromkeys(packs) if pack]
 
 
 def definition(look: Look, typed: str, **changed: Any) -> tuple[str, str]:
@@ -133,6 +150,7 @@ def definition(look: Look, typed: str, **changed: Any) -> tuple[str, str]:
         if name := library.spelling(typed) or "":
             return name, source_of(game, name, {"like": name, **changed})
     known = [*offered, *(name for game in games for name in vocabulary(game).library.names())]
+    known += [name for pack in packs_for(look.stack) for name in pack.abilities if fold(name) != fold(typed)]
     raise InputError(
         unknown("ability", typed, known) if known else 'no abilities are on offer; read a file with "abilities FILE"'
     )
