@@ -7,6 +7,7 @@ and `<!-- append: NAME -->` adds it to the file. After `<!-- from: PATH -->`, a 
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +18,7 @@ import turnlog
 from support import ROOT
 from turnlog import testing, toolkit
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(set(ROOT.glob("docs/**/*.md")) - set(ROOT.glob("docs/reference/*")))]
 BLOCK = re.compile(r"(?:<!-- (file|append|from): (\S+) -->\n)?^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 OFFLINE_INSTALL = f"{sys.executable} -m pip install -q --no-index --no-deps --no-build-isolation --target site ."
 
@@ -42,7 +43,9 @@ def check_console(text, folder):
         assert re.search(pattern, " ".join(ran.stdout.split())), f"{command}\n{ran.stdout}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: f"{page.parent.name}/{page.stem}".removeprefix(f"{ROOT.name}/")
+)
 def test_a_pages_examples_run_as_printed_and_its_links_lead_somewhere(page, tmp_path):
     (tmp_path / "replays").symlink_to(ROOT / "replays")
     (tmp_path / "docs").symlink_to(ROOT / "docs")
@@ -75,5 +78,13 @@ def test_every_public_name_is_in_the_manual():
 def test_the_toolkits_page_has_every_method_of_its_classes():
     page = (ROOT / "docs" / "toolkit.md").read_text("utf-8")
     classes = (toolkit.TurnOrder, toolkit.Downfall, toolkit.Skills, toolkit.Battlemap, toolkit.hexes.HexGrid)
+    classes += (toolkit.Deck, toolkit.Rerolls)
     names = [*toolkit.grid.__all__, *(name for cls in classes for name in dir(cls) if name[0] != "_")]
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", page)] == []
+
+
+def test_the_generated_reference_is_what_the_code_gives():
+    generated = runpy.run_path(str(ROOT / "docs/site/generate.py"))["pages"]()
+    committed = {page.name: page.read_text("utf-8") for page in ROOT.glob("docs/reference/*")}
+    stale = [name for name in {*generated, *committed} if generated.get(name) != committed.get(name)]
+    assert not stale, "run: python docs/site/generate.py"
