@@ -130,6 +130,25 @@ FAULTS = {
             ("2, 6, skill)\n", "2, 6, skill) + turn.world.get(Fighter, action.actor).curse\n"),
         ],
     ),
+    "a Secret stat shows once sheets are open": (
+        "secrets",
+        [
+            ("    skill: int = 1\n", "    skill: int = 1\n    curse: turnlog.Secret[int] = 0\n"),
+            ("    hit: bool\n", "    hit: bool\n    curse: int = 0\n"),
+            ("total >= needed), STRIKE)", "total >= needed, turn.world.get(Fighter, action.actor).curse), STRIKE)"),
+        ],
+    ),
+    "a refusal prints a Secret stat": (
+        "secrets",
+        [
+            ("    skill: int = 1\n", "    skill: int = 1\n    curse: turnlog.Secret[int] = 0\n"),
+            (
+                SPEND,
+                "    curse = turn.world.get(Fighter, action.actor).curse\n"
+                "    turn.require(order.may_act(turn, action.actor), TURNS, 'cursed by {by}', by=curse)\n" + SPEND,
+            ),
+        ],
+    ),
     "the event of a secret roll forgets Secret": (
         "secrets",
         [

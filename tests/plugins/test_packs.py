@@ -33,6 +33,7 @@ def installed(turnlog, tmp_path, monkeypatch):
 def test_a_new_pack_passes_its_own_tests_and_is_listed(installed):
     assert "1 passed" in installed("pytest", "-q", "turnlog-bog").stdout
     assert "Second Breath: Twice" in installed("turnlog", "abilities", "srd5").stdout
+    assert 'do.heal = "1d4"' in installed("turnlog", "abilities", "srd5", "second breath").stdout
     assert "Second Breath" not in installed("turnlog", "abilities", "wod").stdout
 
 

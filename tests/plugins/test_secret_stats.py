@@ -73,3 +73,24 @@ def test_an_event_may_have_the_name_of_one_of_the_cores():
 
     script = "use own\nadd A\nA: go\n" + "".join(f"expect {name} n=1\n" for name in names)
     assert Encounter.from_text(script, plugins=[own]).audit().ok
+
+
+def test_a_private_zero_prints_as_any_other_private_number():
+    own = Ruleset("own")
+    rule = own.rule("all", "It happens.")
+
+    @own.event("stung", "{actor} stings for {venom}{venom?, and it burns}.")
+    class Stung(Event):
+        actor: Name
+        venom: int
+
+    @own.action("sting")
+    class Sting(Action):
+        pass
+
+    @own.decide
+    def sting(turn, action: Sting):
+        turn.emit(Stung(action.actor, 0), rule)
+
+    game = Encounter.from_text("use own\nadd A\nadd B\nA: sting", plugins=[own])
+    assert game.record(3, viewer="B").event("stung").text == "A stings for ?."

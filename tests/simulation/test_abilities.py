@@ -2,6 +2,7 @@
 
 import pytest
 
+import turnlog
 from turnlog import Scenario, simulate
 
 ABILITIES = """
@@ -35,3 +36,10 @@ def test_what_helps_is_used_and_what_harms_is_not(duel):
 def test_a_side_that_spends_nothing_does_worse(duel):
     study = simulate(duel, 12, vary={"a.bot": ["default", "spend-nothing"]}, workers=1)
     assert study.difference("a").high < 0 and not any(study.uses(1)["A"].values())
+
+
+@pytest.mark.parametrize("seed", [3, 7])
+def test_a_bot_does_not_pay_again_for_an_effect_that_it_has(seed):
+    cast = 'add A side=a\nadd B side=b at=1,0\ncounter A Willpower 3\ngive A "Resist Pain"\nhurt A 3'
+    game = turnlog.Encounter.from_text(f"use wod\nseed {seed}\n{cast}\nautoplay cap=4")
+    assert game.state()["actors"]["A"]["willpower"] >= 2

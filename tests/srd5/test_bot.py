@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import turnlog
 from turnlog import Encounter, Scenario, simulate
 from turnlog.bots import sparring
 from turnlog_srd5.bot import field, threats
@@ -173,3 +174,9 @@ def test_a_polymorphed_ogre_finds_room_to_change_back():
     text = "use srd5\nadd Ann class=wizard level=9 spells=Polymorph at=0,0\nadd Ogre like=Ogre at=2,0"
     text += "\nAnn: cast Polymorph on=Ogre choice=Frog dice=1\nadd Bob side=heroes at=3,0\nhurt Ogre 3\nask actor Ogre"
     Encounter.from_text(f"{text}\nexpect actor size=large hp=57 at=1,0")
+
+
+def test_a_caster_with_no_attack_still_protects_themselves():
+    cast = "add Mage class=wizard level=5 int=16 str=6 spells=Blur initiative=20\nadd Orc like=Orc count=3 initiative=1"
+    game = turnlog.Encounter.from_text(f"use srd5\nseed 1\n{cast}\nstart\nautoplay cap=1")
+    assert "Blur" in game.state()["actors"]["Mage"]["effects"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from turnlog import Encounter
+from turnlog import Encounter, InputError
 from turnlog.catalog import Catalog
 from turnlog.text.abilities import abilities_named, library_of
 from turnlog_srd5.book import LIBRARY
@@ -63,3 +63,21 @@ def test_the_library_is_as_whole_as_the_manual_says():
         f"| Monsters | {len(MONSTERS.names()) - partly} | {partly} | 0 |",
     ]
     assert "\n".join(rows) in (Path(__file__).parents[2] / "docs/rulesets/srd5.md").read_text("utf-8")
+
+
+def test_a_shapechanger_named_without_its_form_is_given_one_to_try():
+    assert "Vampire, Vampire Form" in Encounter("srd5").declare("add V like=Vampire").refused.text
+
+
+@pytest.mark.parametrize("amount", ["max(0, 9 - 1d6)", "1 if (level)d4 > 2 else 0"])
+def test_dice_that_must_be_rolled_first_are_a_fault_of_the_file(amount, tmp_path):
+    (tmp_path / "own.toml").write_text(f'[Ward]\ndo.heal = "{amount}"\n')
+    with pytest.raises(InputError, match=r"own.toml:2: .* roll them first"):
+        Encounter("srd5").declare(f'abilities "{tmp_path / "own.toml"}"')
+
+
+def test_the_odds_of_a_record_do_not_count_its_pass_as_refused():
+    cast = "add Wizard class=wizard level=3 spells=Shield\nadd Orc like=Orc"
+    game = Encounter.from_text(f"use srd5\n{cast}\nOrc: attack Wizard dice=15\nWizard: pass")
+    odds = game.odds(record=3)
+    assert float(odds["attacked.hit"]["yes"]) == 0.8 and not [note for note in odds.notes if "refused" in note]

@@ -122,7 +122,9 @@ def act(
     action is refused or the post is stale. With --as, LINE may be several lines: a whole turn.
     """
     if unquoted:
-        raise InputError('put the whole line in quotes, as in: turnlog act LOG "Runner: move to=wall"')
+        raise InputError(
+            'act takes one line; put the whole line in quotes, as in: turnlog act LOG "Runner: move to=wall"'
+        )
     encounter = Encounter.open(log, plugins=plugins)
     encounter.log.require_whole()
     if as_actor is None:

@@ -411,7 +411,8 @@ class Look:
         if fold(typed) in stock:
             return stock[fold(typed)]
         templates = [each.name for each in home.all(Template).values()]
-        if guess := nearest(typed, templates) or nearest(typed, stock.values(), 0.75):
+        forms = [name for key, name in stock.items() if key.startswith(f"{fold(typed)},")]
+        if guess := nearest(typed, templates) or next(iter(forms), None) or nearest(typed, stock.values(), 0.75):
             raise Refused(core.NAME, None, {"name": typed, "kinds": "template or actor", "nearest": guess})
         return self.resolve(typed)
 

@@ -57,10 +57,17 @@ def _prints(template: str, fields: Container[str]) -> bool:
     return any(name in fields for name in sentences.fields_in(sentences.parse(template)))
 
 
+class _HiddenZero(str):
+    """It prints as any other private number does, and a sentence that turns on it still takes the right branch."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
 def _masked(value: Any) -> Any:
     """Any number may be one from the sheet."""
+    if type(value) in (int, Fraction):
+        return "?" if value else _HiddenZero("?")
     if not value or isinstance(value, str | bool):
         return value
-    if isinstance(value, int | Fraction):
-        return "?"
     return value if isinstance(value, tuple) and all(isinstance(each, str) for each in value) else ()

@@ -27,7 +27,7 @@ class Autoplay(Directive):
     """Let bots play until the scene is won, or someone else is awaited."""
 
     names: Annotated[tuple[str, ...], "actors, sides or expeditions; by default, all in the latest scene"] = ()
-    bot: Annotated[str | None, "default, random, lookahead, or a ruleset's name"] = None
+    bot: Annotated[str | None, "default, hold-back, spend-nothing, random, lookahead, or a ruleset's name"] = None
     cap: Annotated[int | None, Between(1, 100_000), f"the most actions; {DEFAULT_CAP:,} if not given"] = None
 
 

@@ -96,4 +96,5 @@ def notable_runs(tally: Tally) -> dict[str, int]:
 
 
 def costs_of(tally: Tally, side: str) -> dict[str, Estimate]:
-    return {name: moments.mean for (whose, name), moments in tally.costs.items() if whose == side and moments.squares}
+    means = {name: moments.mean for (whose, name), moments in tally.costs.items() if whose == side and moments.squares}
+    return {name: each._replace(low=max(each.low, 0)) if each.value > 0 else each for name, each in means.items()}

@@ -105,8 +105,11 @@ class Solver:
             notes.append(f"No value gives {target:.0%}: the rate steps over it.")
         if len(directions) > 1:
             notes.append("The rate does not move one way: it both rises and falls, so other values may serve too.")
-        elif not directions and len(rates) > 1:
+        elif len(rates) > 1 and lowest.value == highest.value:
             notes.append("The rate does not clearly move with this value at all.")
+        elif not directions and len(rates) > 1:
+            span = f"The rates run from {lowest.value:.1%} to {highest.value:.1%}"
+            notes.append(f"{span}, but these runs are too few to be sure which value is nearest; more would help.")
         alike = [p for p, rate in rates.items() if p != best and directions and rate.low <= target <= rate.high]
         if alike:
             others = ", ".join(change_told(name, self._values[place]) for place in alike)

@@ -17,7 +17,7 @@ from turnlog.script.reader import read_text
 from turnlog.script.words import split_line
 from turnlog.state.rows import Campaign
 from turnlog.testing import elsewhere, leaks, library
-from turnlog.testing.copies import copied_secret, secrets_of
+from turnlog.testing.copies import copied_secret, secrets_of, with_open_sheets
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.probing import probe, probed_setups
 from turnlog.testing.random_play import play_at_random, play_with_bots
@@ -160,7 +160,7 @@ class _Kit:
             trial, found = play_at_random(seeded, Random(game), self.reach)
             self._examine(trial, found, *([seat_faults] if game % 4 == 1 or games < 4 else []))
             for secret in () if found else secrets_of(self.reach.ruleset, seeded):
-                if copied := copied_secret(secret, trial):
+                if copied := copied_secret(secret, trial) or copied_secret(secret, with_open_sheets(trial)):
                     self._add(*copied)
             if game % 2 or games == 1:
                 if hidden:

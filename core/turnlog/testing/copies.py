@@ -53,6 +53,12 @@ def secrets_of(ruleset: Ruleset, setup: Trial) -> Iterator[Secret]:
             yield Secret(f"{spec.name}'s {field.name}", field, _on_lines(uses, field.name))
 
 
+def with_open_sheets(trial: Trial) -> Trial:
+    """A private sheet masks the numbers of an event, and would hide a leak that shows once a GM opens it."""
+    adds = [step.line for step in trial.script().steps if isinstance(step.what, Add) and not step.file]
+    return _on_lines(adds, "private")(trial, False)
+
+
 def _on_lines(numbers: Sequence[int], field: str) -> Callable[[Trial, Any], Trial]:
     def given(trial: Trial, value: Any) -> Trial:
         lines = enumerate(trial.lines, 1)
@@ -125,6 +131,8 @@ def _read_by_players(game: Game, secret: Secret, value: Any) -> dict[Place, Any]
             seen = Record(record.n, record.payload, record.schema, viewer)
             # A total gives a bonus away only to someone who sees the dice.
             sees_dice = len(seen.rolls) == len(record.rolls)
+            if seen.refused:
+                read[record.n, viewer.name, "a refusal"] = seen.refused.text
             for fact in seen.events:
                 fields = {f"{fact.name}.{name}": each for name, each in fact.fields.items()}
                 fields |= {f"the sentence of {fact.name}": " ".join((fact.text, *fact.working))}

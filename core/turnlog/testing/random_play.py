@@ -1,6 +1,7 @@
 """Making scripts to check, by letting chance and bots play."""
 
 from random import Random
+from typing import cast
 
 from turnlog.bots.choices import Bot
 from turnlog.bots.driver import EVERYONE, Driver
@@ -57,6 +58,11 @@ def _next_action(game: Game, lines: list[str], stale: list[AnyAction], random: R
         raise game.stack.book.blame(error, "saying who acts next") from error
     if upcoming is None and (look.ended or look.stack.routine):
         return EndScene() if look.scene else None
+    if (row := look.open_window_row()) and upcoming and random.random() < 0.3:
+        # Offered or not, so that its refusals are read too.
+        answer = look.stack.verbs.get(random.choice(look.stack.windows[row.kind].answers))
+        if answer and sum(field.required for field in answer.shape.fields) == 1:
+            return cast(AnyAction, answer.shape.cls(upcoming.actors[0]))
     if stale and random.random() < 0.15:
         return random.choice(stale)
     anyone = [name for kind in look.stack.acting_kinds for name in look.world.names(kind)]

@@ -47,7 +47,7 @@ def abilities_named(game: Stack, typed: str) -> tuple[list[Ability], str]:
         creature = game.ability_rules.creature(game, name)
         return [ability_from(game, source) for _, source in creature.kit.abilities], creature.text
     if pack := pack_with(game, typed):
-        return [each for each in _in_pack(game, pack) if fold(each.name) == fold(typed)], f"# From {pack.name}"
+        return [each for each in _in_pack(game, pack) if fold(each.name) == fold(typed)], pack.text_of(typed)
     raise InputError(unknown("ability or creature", typed, [*library.names(), *creatures.values()]))
 
 

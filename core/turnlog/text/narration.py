@@ -25,7 +25,7 @@ def narrate(record: Record) -> Iterator[Line]:
     """The line, and under it each thing that happened."""
     extras = record.extras
     origin = [f"{extras.bot} bot"] * bool(extras.bot) + [f"replays record {extras.replays}"] * bool(extras.replays)
-    origin += [f"{extras.seat}{', queued' * extras.queued}"] * extras.by_player
+    origin += [f"{extras.seat or 'a player'}{', queued' * extras.queued}"] * extras.by_player
     yield Line(record.line + (f"  # {', '.join(origin)}" if origin else ""), "line", label=str(record.n))
     for rolls, fact in story(record):
         for text in dice_told([roll for roll in rolls if roll.faces]) if rolls else ():

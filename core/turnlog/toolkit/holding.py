@@ -57,7 +57,7 @@ class Holding:
         rules.action("hold")(Hold)
         rules.action("interrupt", rolls={"interrupt": None} if contest else {})(Interrupt)
         rules.event("turn-held", "{actor} holds their turn.")(TurnHeld)
-        rules.event("turn-taken", "{actor} stops holding, and acts now.")(TurnTaken)
+        rules.event("turn-taken", "{actor} stops holding and acts now, before the turn in hand goes on.")(TurnTaken)
         rules.event("turn-not-taken", "{actor} is too slow to interrupt {other}, and goes on holding.")(TurnNotTaken)
         rules.event("turn-resumed", quiet=True)(TurnResumed)
         for decider in (self._hold, self._interrupt):

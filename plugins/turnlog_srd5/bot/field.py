@@ -163,7 +163,7 @@ class Field:
                 # A foe who cannot be hurt for a while is no loss, so long as there are others to fight.
                 defence = min(each.defence, 0) if sign < 0 and len(self.foes) > 1 else each.defence
                 # To be safe only by leaving the fight wins nothing.
-                defence *= sign < 0 or each.offence > -LOST_TO_THE_FIGHT * self.threat_of(bearer)
+                defence *= sign < 0 or each.offence >= -LOST_TO_THE_FIGHT * self.threat_of(bearer)
                 offence = max(each.offence, -self.threat_of(bearer))
                 total += (offence + attackers * defence + each.upkeep) * each.rounds_within(horizon)
         return sign * total

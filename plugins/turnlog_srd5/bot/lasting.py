@@ -10,6 +10,7 @@ from turnlog_srd5.book import hp_of
 from turnlog_srd5.bot.promises import Promise, promise_of
 from turnlog_srd5.bot.threats import threat
 from turnlog_srd5.conditions import conditions
+from turnlog_srd5.deeds import deed_of
 from turnlog_srd5.dying import is_dying
 from turnlog_srd5.harming import DamageStep, SaveStep
 from turnlog_srd5.shapes import ShapeStep
@@ -17,6 +18,8 @@ from turnlog_srd5.steps import ActStep, ExtraActionStep, MoveStep, PushStep, Tel
 
 OTHER_HELP = 2.0
 """In hit points a round, of a friend's effect that answers moments, and whose good cannot be measured."""
+SHARE_OF_A_CURSE = 0.3
+"""Of its bearer's harm in a round, for a harmful effect of the same kind."""
 SPARE_HIT_POINT = 0.4
 """Of a summoned creature's, against one of a friend's."""
 KEPT_UP, STILL_HELD, UNDISTURBED, IN_AN_AURA, IN_AN_AREA = 0.85, 0.55, 0.5, 0.8, 0.4
@@ -97,8 +100,12 @@ class _Measurer:
                 offence = _threat(after, who, rival) - _threat(before, who, rival)
                 defence = _threat(before, rival, who) - _threat(after, rival, who)
                 upkeep = 0 if is_nested else self._upkeep(before, after, who, chance)
-                if not (offence or defence or upkeep) and _helps_otherwise(after, who, begun):
-                    upkeep = OTHER_HELP * (after.side(who) == after.side(self.user))
+                if not (offence or defence or upkeep) and _answers_moments(after, who, begun):
+                    is_a_foe = after.side(who) != after.side(self.user)
+                    is_a_curse = who != self.user and deed_of(after, frame).is_harmful
+                    upkeep = (
+                        -SHARE_OF_A_CURSE * _threat(after, who, rival) if is_a_curse else 0 if is_a_foe else OTHER_HELP
+                    )
                 is_own = who != self.target
                 # What one side of a pair gains, the other is not also said to lose.
                 if (offence or defence or upkeep) and (who in frame.targets or upkeep):
@@ -152,7 +159,7 @@ def _threat(look: Look, attacker: str, target: str) -> float:
     return threat(form_of(look, attacker), form_of(look, target)).harm
 
 
-def _helps_otherwise(look: Look, who: str, begun: list[Effect]) -> bool:
+def _answers_moments(look: Look, who: str, begun: list[Effect]) -> bool:
     triggers = (each for held in abilities_of(look, who) if held.effect in begun for each in held.ability.triggers)
     steps = (step for each in triggers if each.topic.name != "check-rolled" for step in each.do.steps())
     return any(step.needs_a_moment or isinstance(step, DamageStep | SaveStep) for step in steps)

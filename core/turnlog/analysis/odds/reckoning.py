@@ -52,7 +52,8 @@ def odds_of_record(game: Game, n: int, viewer: Viewer | None, of: Sequence[str],
     steps = [
         Step(0, restore_action(game.stack, each)[0], each.extras.without_dice().but(replays=None))
         for each in records
-        if each.declaration_seen and not each.refused
+        # Whoever is awaited is taken to pass anyway, and on other dice there may be nothing to pass on.
+        if each.declaration_seen and not each.refused and (each.n == n or each.action != "pass")
     ]
     before = look_as(game.stack, latest(_without_held_dice(game.replayer.world_at(n - 1))), viewer)
     odds, asked = reckon(before, steps, f"record {n}, {records[0].line}", of, runs)

@@ -118,6 +118,7 @@ class _Compiler:
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _ARITHMETIC:
                 return self._binary(_ARITHMETIC[type(sign)], left, right)
             case ast.Compare(left=left, ops=[sign], comparators=[right]) if type(sign) in _COMPARISONS:
+                _require_no_dice([left, right], "a comparison takes")
                 return self._binary(_COMPARISONS[type(sign)], left, right)
             case ast.Compare(left=left, ops=[sign, *signs], comparators=[middle, *rest]) if signs:
                 halves: list[ast.expr] = [ast.Compare(left, [sign], [middle]), ast.Compare(middle, signs, rest)]
@@ -161,6 +162,8 @@ class _Compiler:
         parts, word = list(map(self.compile, arguments)), self.names.words.get(name)
         if name == "dice" and arguments and isinstance(written := getattr(arguments[0], "value", None), str):
             parse_expression(written)
+        if name in ("min", "max"):
+            _require_no_dice(arguments, f"{name} takes")
         if name in _FUNCTIONS:
             return lambda look, values: _FUNCTIONS[name](*[part(look, values) for part in parts])
         if word is None:
@@ -171,6 +174,15 @@ class _Compiler:
         except TypeError:
             raise InputError(f"{name} takes ({', '.join(list(signature.parameters)[1:])})") from None
         return lambda look, values: word(look, *[part(look, values) for part in parts])
+
+
+def _require_no_dice(operands: list[ast.expr], what: str) -> None:
+    for operand in operands:
+        match operand:
+            case ast.Call(func=ast.Name(id="dice")) | ast.BinOp(op=ast.MatMult()):
+                raise InputError(f'{what} numbers, not dice; roll them first in a step such as let.rolled = "1d6"')
+            case ast.BinOp(left=left, right=right):
+                _require_no_dice([left, right], what)
 
 
 def _as_it_was(value: Any) -> Any:

@@ -35,16 +35,17 @@ class Library:
 
 @lru_cache(maxsize=32)
 def _entries(paths: tuple[Path, ...]) -> dict[str, tuple[str, str]]:
-    entries: dict[str, tuple[str, str]] = {}
-    for text in (path.read_text("utf-8") for path in paths):
-        headers = list(_HEADER.finditer(text))
-        ends = [*(header.start() for header in headers[1:]), len(text)]
-        in_file: dict[str, str] = {}
-        for header, end in zip(headers, ends, strict=False):
-            name = header[1] or header[2]
-            in_file[name] = in_file.get(name, "") + text[header.start() : end]
-        entries |= {fold(name): (name, entry) for name, entry in in_file.items()}
-    return entries
+    return {key: entry for path in paths for key, entry in entries_in(path.read_text("utf-8")).items()}
+
+
+def entries_in(text: str) -> dict[str, tuple[str, str]]:
+    """Each name and its tables' text, by the name as `fold` spells it."""
+    headers, entries = list(_HEADER.finditer(text)), dict[str, str]()
+    ends = [*(header.start() for header in headers[1:]), len(text)]
+    for header, end in zip(headers, ends, strict=False):
+        name = header[1] or header[2]
+        entries[name] = entries.get(name, "") + text[header.start() : end]
+    return {fold(name): (name, entry) for name, entry in entries.items()}
 
 
 @cache

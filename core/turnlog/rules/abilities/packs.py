@@ -11,6 +11,7 @@ from turnlog.errors import InputError, RulesetError
 from turnlog.registry.readers import hookimpl, hooks_of
 from turnlog.registry.stack import Stack
 from turnlog.rules.abilities.files import AbilityFile, read_file, tables_in
+from turnlog.rules.abilities.library import entries_in
 from turnlog.schema.names import fold, keyword
 
 GROUP = "turnlog.abilities"
@@ -21,6 +22,10 @@ class PackFile(NamedTuple):
     name: str
     file: AbilityFile
     abilities: tuple[str, ...]
+
+    def text_of(self, typed: str) -> str:
+        """The whole file, if the ability does not stand under headers of its own."""
+        return entries_in(self.file.text).get(fold(typed), ("", self.file.text))[1]
 
 
 class _DataOnly:

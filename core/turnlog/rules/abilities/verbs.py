@@ -150,7 +150,9 @@ def definition(look: Look, typed: str, **changed: Any) -> tuple[str, str]:
         if name := library.spelling(typed) or "":
             return name, source_of(game, name, {"like": name, **changed})
     known = [*offered, *(name for game in games for name in vocabulary(game).library.names())]
-    known += [name for pack in packs_for(look.stack) for name in pack.abilities if fold(name) != fold(typed)]
+    if pack := pack_with(look.stack, typed):
+        raise InputError(f'"{typed}" is in the pack {pack.name}; add them without it, and then give it with "give"')
+    known += [name for each in packs_for(look.stack) for name in each.abilities]
     raise InputError(
         unknown("ability", typed, known) if known else 'no abilities are on offer; read a file with "abilities FILE"'
     )
