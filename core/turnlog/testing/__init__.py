@@ -1,5 +1,6 @@
 """Help for testing a ruleset."""
 
-from turnlog.testing.conformance import Fault, Report, check_ruleset
+from turnlog.testing.conformance import check_ruleset
+from turnlog.testing.report import Fault, Report
 
 __all__ = ["Fault", "Report", "check_ruleset"]

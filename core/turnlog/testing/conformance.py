@@ -5,9 +5,6 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any
-
-import attrs
 
 from turnlog.catalog import Catalog, Plugin, listed
 from turnlog.errors import InputError, PluginError, TurnlogError
@@ -17,85 +14,20 @@ from turnlog.script.reader import read_text
 from turnlog.script.words import split_line
 from turnlog.state.rows import Campaign
 from turnlog.testing import elsewhere, leaks, library
-from turnlog.testing.copies import copied_secret, secrets_of, with_open_sheets
+from turnlog.testing.copies import Secret, copied_secret, secrets_of, with_open_sheets
 from turnlog.testing.inventing import Inventor
 from turnlog.testing.probing import probe, probed_setups
 from turnlog.testing.random_play import play_at_random, play_with_bots
 from turnlog.testing.reach import Reach
+from turnlog.testing.report import Fault, Report
 from turnlog.testing.seats import seat_faults
 from turnlog.testing.trial import Found, Trial, digest
 from turnlog.testing.twins import twin_leaks
-from turnlog.text.prose import BLANK, Line, as_text
 
-CHECKS = {
-    "exceptions": "no handler raises an exception",
-    "replay": "replay equals live play",
-    "process": "another process plays to the same log and state",
-    "codec": "actions and events survive the log and the script",
-    "legal": "offered actions are accepted",
-    "refusals": "refusals change nothing",
-    "ending": "games end",
-    "explain": "every event cites a rule and can be explained",
-    "secrets": "secrets stay out of views, and change nothing in them",
-    "seats": "players can play from their seats, and ask for odds",
-    "abilities": "its abilities can be read",
-}
 SHRINKING_TRIES = 400
 BOT_LINES_CHECKED = 150
 
 _USUAL_CAST = ("add Red1 side=red", "add Red2 side=red", "add Blue1 side=blue", "add Blue2 side=blue")
-
-
-@attrs.frozen
-class Fault:
-    check: str
-    message: str
-    script: str
-    """The shortest that was found to show it."""
-
-
-@attrs.define
-class Report:
-    """True if the ruleset passed. Printing it gives the command's report."""
-
-    ruleset: str
-    games: int = 0
-    faults: list[Fault] = attrs.Factory(list)
-    skipped: dict[str, str] = attrs.Factory(dict)
-    unreached: dict[str, list[str]] = attrs.Factory(dict)
-    """The `verbs`, `events`, `questions` and `options` that no game came to, and that are therefore unchecked."""
-
-    @property
-    def ok(self) -> bool:
-        return not self.faults
-
-    def lines(self) -> Iterator[Line]:
-        failed = {fault.check for fault in self.faults}
-        yield Line(f"{self.ruleset}: {'passed' if self.ok else 'FAILED'} in {self.games} games", "heading")
-        for check, promise in CHECKS.items():
-            if check in self.skipped and check not in failed:
-                yield Line(f"skipped  {promise}: {self.skipped[check]}", "detail", 1)
-            else:
-                yield Line(
-                    f"{'FAILED' if check in failed else 'ok':<9}{promise}", "refusal" if check in failed else "good", 1
-                )
-        if any(self.unreached.values()):
-            yield from (BLANK, Line("Never reached, and so not checked (a rules.setup() or --script can lead there):"))
-            yield from (Line(f"{part}: {', '.join(names)}", depth=1) for part, names in self.unreached.items() if names)
-        for fault in self.faults:
-            yield from (BLANK, Line(fault.message, "refusal"), Line("This script shows it:"))
-            yield from (Line(line, depth=2) for line in fault.script.splitlines())
-
-    def to_json(self) -> dict[str, Any]:
-        faults = [attrs.asdict(fault) for fault in self.faults]
-        verdict = {"ruleset": self.ruleset, "ok": self.ok, "games": self.games}
-        return verdict | {"faults": faults, "skipped": self.skipped, "unreached": self.unreached}
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __str__(self) -> str:
-        return as_text(self.lines())
 
 
 def check_ruleset(
@@ -160,8 +92,7 @@ class _Kit:
             trial, found = play_at_random(seeded, Random(game), self.reach)
             self._examine(trial, found, *([seat_faults] if game % 4 == 1 or games < 4 else []))
             for secret in () if found else secrets_of(self.reach.ruleset, seeded):
-                if copied := copied_secret(secret, trial) or copied_secret(secret, with_open_sheets(trial)):
-                    self._add(*copied)
+                self._look_for_copies(secret, trial, len(seeded.lines))
             if game % 2 or games == 1:
                 if hidden:
                     self._examine(
@@ -229,6 +160,15 @@ class _Kit:
             message = "another process gives another log or state: something depends on a set's order, or on a global"
             self._add(self._differing_elsewhere(prefixes) or odd, ("process", message))
 
+    def _look_for_copies(self, secret: Secret, played: Trial, setup_lines: int) -> None:
+        def examine(trial: Trial) -> Iterator[Found]:
+            return (copied[1] for copied in [copied_secret(secret, trial)] if copied)
+
+        for trial in (played, with_open_sheets(played)):
+            if all(fault.check != "secrets" for fault in self.report.faults) and (found := next(examine(trial), None)):
+                shortest, _ = _shrunk(trial, found, examine, setup_lines)
+                self._add(*(copied_secret(secret, shortest) or (shortest, found)))
+
     def _compare_twins(self, trial: Trial, random: Random) -> None:
         # Any exception is the other checks' to find and shrink.
         with suppress(PluginError, InputError):
@@ -278,9 +218,11 @@ def _seeded(setup: Trial, seed: int) -> Trial:
     return setup.with_lines([*setup.lines[:uses], f"seed {seed}", *setup.lines[uses:]])
 
 
-def _shrunk(trial: Trial, found: Found, examine: Callable[[Trial], Iterator[Found]]) -> tuple[Trial, Found]:
-    """Drops ever smaller runs of lines, from the end, for as long as the same check fails."""
-    keep, size, tries = _opening(trial), len(trial.lines) // 2, 0
+def _shrunk(
+    trial: Trial, found: Found, examine: Callable[[Trial], Iterator[Found]], keep: int = 0
+) -> tuple[Trial, Found]:
+    """Drops ever smaller runs of lines, from the end, for as long as the same check fails. It keeps the first few."""
+    keep, size, tries = keep or _opening(trial), len(trial.lines) // 2, 0
     while size and tries < SHRINKING_TRIES:
         length = len(trial.lines)
         for end in range(length, keep, -size):

@@ -138,9 +138,14 @@ def _first_with_turn_left(world: World, cursor: int, number: int) -> int:
     return cursor
 
 
+def cursor_in(look: Look) -> int:
+    """A view's queue lacks the hidden, so the true cursor would point past some who have yet to act."""
+    return look.world.get(Round).cursor if look.viewer is None else 0
+
+
 def next_in_queue(look: Look) -> str | None:
     now, queue = look.world.get(Round), look.world.get(Queue).names
-    place = _first_with_turn_left(look.world, now.cursor, now.number)
+    place = _first_with_turn_left(look.world, cursor_in(look), now.number)
     return queue[place] if place < len(queue) else None
 
 

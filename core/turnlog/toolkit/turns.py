@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import filterfalse, pairwise
+from itertools import filterfalse
 
 from turnlog.dice.expressions import parse_expression
 from turnlog.kernel.look import Look
@@ -14,6 +14,7 @@ from turnlog.schema.data import Action
 from turnlog.state.characters import Grouped
 from turnlog.toolkit.budget import ActionSpent, ActionsUsed, TurnBudget
 from turnlog.toolkit.holding import Contest, Holding, TurnResumed
+from turnlog.toolkit.ranks import by_initiative
 from turnlog.toolkit.rounds import (
     EVOLVERS,
     Acted,
@@ -33,6 +34,7 @@ from turnlog.toolkit.rounds import (
     Ties,
     Unfinished,
     as_seen,
+    cursor_in,
     has_turn_left,
     next_in_queue,
     next_in_the_open,
@@ -137,8 +139,8 @@ class TurnOrder:
 
     def waiting(self, look: Look) -> list[str]:
         """Those who have yet to begin a turn in this round, by initiative."""
-        world, now = look.world, look.world.get(Round)
-        return [actor for actor in world.get(Queue).names[now.cursor :] if has_turn_left(world, actor, now.number)]
+        world, number = look.world, look.world.get(Round).number
+        return [actor for actor in world.get(Queue).names[cursor_in(look) :] if has_turn_left(world, actor, number)]
 
     def end_turn(self, turn: Turn, actor: str) -> None:
         """What `end` does, for a verb of the game's own that also ends a turn."""
@@ -244,30 +246,11 @@ class TurnOrder:
         if self._new_round:
             self._new_round(turn, self.round(turn) + 1)
         self._roll_for_all(turn, afresh=self._each_round)
-        turn.emit(NextRoundOrdered(self._sorted(turn)), self._rule)
-
-    def _sorted(self, turn: Turn) -> tuple[str, ...]:
-        """Everyone by initiative. It says how each new tie is broken."""
-        world, actors = turn.world, turn.actors()
-        ranks = {actor: self._rank(turn, actor) for actor in actors}
-        longest = max(map(len, ranks.values()), default=0)
-        keys = {actor: [-number for _, number in rank] + [0] * (longest - len(rank)) for actor, rank in ranks.items()}
-        queue, known = tuple(sorted(actors, key=keys.__getitem__)), world.get(Queue).names
-        settled = set(pairwise(known))
-        in_the_open = [actor for actor in queue if not turn.is_hidden(actor)]
-        settled |= set(pairwise(actor for actor in known if not turn.is_hidden(actor)))
-        for first, second in dict.fromkeys((*pairwise(in_the_open), *pairwise(queue))):
-            fellows = world.find(Grouped, first) and world.find(Grouped, first) == world.find(Grouped, second)
-            if keys[first][0] == keys[second][0] and (first, second) not in settled and not fellows:
-                fuller = ranks[first] if len(ranks[first]) >= len(ranks[second]) else ranks[second]
-                labelled = zip(fuller, keys[first], keys[second], strict=False)
-                by = next((label for (label, _), ours, theirs in labelled if ours != theirs), "the order of adding")
-                turn.emit(TieBroken(first, second, -keys[first][0], by), self._rule)
-        return queue
+        turn.emit(NextRoundOrdered(by_initiative(turn, self._rule, self._ties)), self._rule)
 
     def _order(self, turn: Turn, now: Round) -> None:
         self._roll_for_all(turn, afresh=False)
-        world, queue, known = turn.world, self._sorted(turn), turn.world.get(Queue).names
+        world, queue, known = turn.world, by_initiative(turn, self._rule, self._ties), turn.world.get(Queue).names
         number = now.number if now.started else 0 if any(world.get(TieBreaks, actor).bonus for actor in queue) else 1
         # A newcomer whose moment in this round has gone by waits for the next.
         reached = max(
@@ -276,11 +259,6 @@ class TurnOrder:
         newcomers = set(queue) - set(known) if now.started and not self._choose else set()
         too_late = tuple(actor for actor in queue[:reached] if actor in newcomers and not world.find(Acted, actor))
         turn.emit(Ordered(queue, number, too_late), self._rule)
-
-    def _rank(self, look: Look, actor: str) -> Ties:
-        rolled = look.world.find(TieBreaks, actor)
-        ties = rolled.ties if rolled else self._ties(look, actor) if self._ties else ()
-        return ("initiative", look.world.get(Rank, actor).initiative or 0), *ties
 
     def next(self, look: Look) -> Next | None:
         """The ruleset's routine, for one that adds a step of its own to call."""
