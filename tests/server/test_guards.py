@@ -95,7 +95,7 @@ def test_not_even_the_gm_reads_a_file_that_was_not_uploaded(empty, tmp_path, mon
         answers += [empty.act(line), empty.act("include outer.turns"), empty.act(f"Ann: queue {json.dumps(line)}")]
         for adopt in (False, True):
             answers += [empty.post("whatif", json={"replace": {"1": line}, "adopt": adopt, "reason": "to see"})]
-        assert "obstacle" in ok(empty.post("odds", json={"line": line}))
+        assert "obstacle" in ok(empty.post("preview", json={"line": line, "odds": True}))
     assert {each.status_code for each in answers} <= {400, 403}
     assert not any("swordfish" in each.text.lower() for each in answers) and len(empty.records()) == 1
 
@@ -103,7 +103,7 @@ def test_not_even_the_gm_reads_a_file_that_was_not_uploaded(empty, tmp_path, mon
 def test_a_player_cannot_read_even_an_upload(gm, ann):
     ok(gm.put("files/cast.turns", content="add Cat"))
     assert ann.act("include cast.turns").status_code == 403
-    assert "Cat" not in ann.post("odds", json={"line": "include cast.turns"}).text
+    assert "Cat" not in ann.post("preview", json={"line": "include cast.turns", "odds": True}).text
     assert ann.get("files/cast.turns").status_code == 405
     assert ok(gm.act("include cast.turns"))["line"] == "add Cat"
 
@@ -173,7 +173,7 @@ def test_a_slow_line_is_stopped_while_another_seat_plays_on(tmp_path, monkeypatc
         pondering = pool.submit(ann.act, "Ann: ponder")
         ok(bob.act("roll 1d6"))
         assert pondering.result().status_code == 413 and "limit" in pondering.result().text
-        assert ann.post("odds", json={"line": "Ann: ponder"}).status_code == 413
+        assert ok(ann.post("preview", json={"line": "Ann: ponder", "odds": True})) == {}
         assert "limit" in ok(ann.act("roll 1d6\nAnn: ponder"))["remarks"][0]
         ok(ann.act('Ann: queue "ponder"'))
         assert [each["action"] for each in gm.records(after=2)] == ["roll", "roll", "queue", "withdraw"]

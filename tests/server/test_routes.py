@@ -14,7 +14,7 @@ from turnlog.server.preparing import _setup_of
 from turnlog.server.table import Table
 
 ANYONES = [("GET", each) for each in ("state", "records", "stream", "view", "feed")]
-ANYONES += [("POST", each) for each in ("act", "odds", "preview", "complete")]
+ANYONES += [("POST", each) for each in ("act", "preview", "complete")]
 GMS = [
     ("GET", "starts"),
     ("GET", "seats"),
@@ -91,17 +91,18 @@ def test_no_route_tells_a_player_of_the_hidden(gm, ann, bob):
     for line in ("", "G", "Ann: attack ", "Bob: attack ", "Ghost: attack ", "ask range Ann "):
         assert "Ghost" not in str(ok(ann.post("complete", json={"line": line})))
     for line in ("Ann: attack {}", "{}: attack Ann", "Ann: attack {}x", "remove {}"):
-        for route in ("odds", "preview", "complete"):
+        for route, more in (("preview", {"odds": True}), ("preview", {}), ("complete", {})):
             ghost, wight = (
-                ann.post(route, json={"line": line.format(name), "actor": name}).text.replace(name, "X")
+                ann.post(route, json={"line": line.format(name), "actor": name, **more}).text.replace(name, "X")
                 for name in ("Ghost", "Wight")
             )
             assert ghost == wight
     assert "Ghost" in bob.get("state").text
     assert ok(gm.get("records", params={"as": "Ann"})) == ann.records()
-    assert not ok(ann.post("odds", json={"line": "Ann: attack Bob"}))["odds"]
+    asking = {"line": "Ann: attack Bob", "odds": True}
+    assert "to hit" not in ok(ann.post("preview", json=asking)).get("odds", "")
     ok(gm.act("set Bob private=no"))
-    assert ok(ann.post("odds", json={"line": "Ann: attack Bob"}))["odds"]
+    assert "to hit" in ok(ann.post("preview", json=asking))["odds"]
 
 
 def test_a_stream_resumes_by_number_and_leaks_nothing(gm, ann):

@@ -13,9 +13,8 @@ from turnlog.errors import InputError
 from turnlog.log.log import Log
 from turnlog.schema.literals import split, unquote
 from turnlog.schema.names import keyword
+from turnlog.server import LOOPBACK
 from turnlog.text.prose import Line
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @app.command()
@@ -24,7 +23,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="8000 if not given; 0 picks one."
 )
-@click.option("--host", default=_LOOPBACK[0], metavar="H", help="Where to listen; by default, this computer only.")
+@click.option("--host", default=LOOPBACK[0], metavar="H", help="Where to listen; by default, this computer only.")
 @click.option("--url", metavar="U", help="The address that players open, if it is behind a proxy or has a name.")
 @click.option("--trust-dice", is_flag=True, help="Let players report dice of their own.")
 @click.option("--webhook", metavar="URL", envvar="TURNLOG_WEBHOOK", help="Post what all may see to a Discord webhook.")
@@ -62,7 +61,7 @@ def serve(
             say(
                 [Line("The table is open. This is the GM's link, so keep it to yourself:"), Line(f"{address}/#{token}")]
             )
-        if host not in _LOOPBACK and not address.startswith("https:"):
+        if host not in LOOPBACK and not address.startswith("https:"):
             complain("Without TLS, others on this network can read the links and take their seats.")
         if host in ("0.0.0.0", "::") and not url:
             complain("Give --url with this computer's address, so that players' links lead here.")

@@ -71,7 +71,6 @@ def routes(table: Table, news: News, network: Network, webhook: Webhook | None) 
         Route("/api/stream", stream),
         Route("/api/view", anyone(partial(playing.view, drawn=Views(table.uploads)))),
         Route("/api/feed", anyone(playing.feed)),
-        Route("/api/odds", anyone(playing.odds), methods=["POST"]),
         Route("/api/preview", anyone(playing.preview), methods=["POST"]),
         Route("/api/complete", anyone(playing.complete), methods=["POST"]),
         Route("/api/starts", gm(preparing.starts)),

@@ -7,6 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from turnlog.server import LOOPBACK
+
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
@@ -23,7 +25,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, host: str, url: str) -> None:
         self._app, self._url = app, urlsplit(url)
-        self._names = {"localhost", "127.0.0.1", "::1", host.lower(), self._url.hostname}
+        self._names = {*LOOPBACK, host.lower(), self._url.hostname}
         self._takes_any_address = _is_address(host) and ip_address(host).is_unspecified
 
     def allow(self, name: str) -> None:

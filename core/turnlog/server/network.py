@@ -7,9 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from turnlog.errors import InputError
+from turnlog.server import LOOPBACK
 from turnlog.server.calls import Call
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def own_address() -> str:

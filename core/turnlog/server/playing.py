@@ -4,7 +4,6 @@ from typing import Any
 
 from starlette.responses import Response
 
-from turnlog.analysis.odds.reckoning import odds_of_lines
 from turnlog.errors import InputError, NotAllowedError
 from turnlog.kernel.questions import Reply
 from turnlog.log.log import Log
@@ -73,20 +72,6 @@ def view(call: Call, drawn: views.Views) -> dict[str, Any]:
         have = call.query.get("have", "").split(",")
         now = drawn.now(encounter, call.seat, call.query.get("actor"), call.query.get("scene"), have)
     return about | now | {"started": True, "trustsDice": call.table.trust_dice}
-
-
-def odds(call: Call) -> dict[str, Any]:
-    """They are worked out on a copy, so the game goes on meanwhile."""
-    body = call.fields(line=str, actor=str)
-    with call.table.turn(call.holder) as encounter:
-        look = encounter.look(viewer=views.viewer_for(encounter, call.seat, body["actor"]))
-    look.world.shared.meter = limits.Meter(is_gm=False)
-    try:
-        with confined_to(None):
-            found = odds_of_lines(look, [body["line"] or ""], (), limits.ODDS_RUNS, most=limits.ODDS_TRIALS)
-    except InputError as error:
-        return {"obstacle": str(error)[:1].upper() + str(error)[1:]}
-    return found.to_json() | {"summary": found.summary()}
 
 
 def preview(call: Call) -> dict[str, Any]:

@@ -14,18 +14,18 @@ from turnlog.schema.sentences import render
 from turnlog.script.actions import read_action
 from turnlog.script.steps import Counted
 from turnlog.script.words import one_line
+from turnlog.server.limits import ODDS_RUNS, ODDS_TRIALS
 from turnlog.text.prose import printable
 from turnlog.viewer.moments import Painter, Shape
 
 _MOST_WINDOWS = 20
-_TRIALS, _RUNS = 1_500, 100
 
 
 def preview(look: Look, line: str, with_odds: bool) -> dict[str, Any]:
     """`look` is the seat's own, so nothing here can tell a secret. The odds can take long, so they are asked apart."""
     try:
         if with_odds:
-            return {"odds": printable(odds_of_lines(look, [line], (), _RUNS, most=_TRIALS).in_short())}
+            return {"odds": printable(odds_of_lines(look, [line], (), ODDS_RUNS, most=ODDS_TRIALS).in_short())}
         action, extras = read_action(look.stack, one_line(line), Path(), Counted(look.world))
         return {} if extras.added else _course_of(look, action)
     except InputError as error:

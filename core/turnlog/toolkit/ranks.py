@@ -21,7 +21,8 @@ def by_initiative(turn: Turn, rule: Rule, ties: Callable[[Look, str], Ties] | No
     for first, second in _neighbours(turn, queue):
         fellows = world.find(Grouped, first) and world.find(Grouped, first) == world.find(Grouped, second)
         if keys[first][0] == keys[second][0] and (first, second) not in settled and not fellows:
-            labelled = zip(max(ranks[first], ranks[second], key=len), keys[first], keys[second], strict=False)
+            fuller: Ties = max(ranks[first], ranks[second], key=len)
+            labelled = zip(fuller, keys[first], keys[second], strict=False)
             by = next((label for (label, _), ours, theirs in labelled if ours != theirs), "the order of adding")
             turn.emit(TieBroken(first, second, -keys[first][0], by), rule)
     return queue

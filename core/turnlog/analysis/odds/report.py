@@ -108,12 +108,6 @@ class Odds:
             yield from (BLANK, Line("It has no hit, check, damage or total. Ask about a field with --of EVENT.FIELD."))
         yield from (BLANK, *(Line(note, "detail") for note in self.notes)) if self.notes else ()
 
-    def summary(self) -> list[str]:
-        """The heading of each thing that was measured, without its chart, and then the notes, if it has odds."""
-        if not self.spreads and not any(note.startswith((NOTHING_COMES, LEFT_OUT)) for note in self.notes):
-            return []
-        return [*(next(self._spread(name, spread)).text for name, spread in self.spreads.items()), *self.notes]
-
     def in_short(self) -> str:
         """One line for a player, such as "65% to hit, about 8 damage"."""
         parts: list[str] = []

@@ -15,6 +15,8 @@ from turnlog.schema.literals import decode
 
 _MOST_FAULTS = 20
 _USUAL_SLIPS = (
+    ("\u00a0", "it has a no-break space, as text that is copied from a page may; type the spaces again"),
+    ("^```", "leave out the lines of backticks"),
     ("[“”‘]", "it has curly quotes, and TOML takes only straight ones"),
     (r"^\s*\[[^\"']*\w[ ']\w", 'a name with a space or an apostrophe needs quotes, as in ["Flame Slam"]'),
     (r"(?i)=\s*(yes|no|true|false)\s*$", "write true or false, in lower case"),
