@@ -32,12 +32,21 @@ def knowing(look: Look, name: str) -> Sides:
     watchers = look.stack.in_sight(look, name)
     if watchers is None:
         return None
-    sides, seeing = set(map(look.side, look.world.names("actor"))), {look.side(name)}
+    world, seeing = look.world, {look.side(name)}
+    by_side = world.derived(Standing, _by_side).items()
+    sides = {side for side, members in by_side if any(world.kind_of(each) == "actor" for each in members)}
     for watcher in watchers:
         seeing.add(look.side(watcher))
         if seeing == sides:
             break
     return None if seeing == sides else frozenset(seeing)
+
+
+def _by_side(standings: dict[str, Standing]) -> dict[str, list[str]]:
+    by_side: dict[str, list[str]] = {}
+    for name, standing in standings.items():
+        by_side.setdefault(standing.side, []).append(name)
+    return by_side
 
 
 def reading_sheet(look: Look, actor: str) -> Sides:
