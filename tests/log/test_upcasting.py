@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pytest
 
 from turnlog import Action, Component, Encounter, Event, Name, Options, Ruleset, RulesetError, Turn, Window, World
+from turnlog.toolkit import TurnOrder
 
 
 def first_version():
@@ -164,3 +165,14 @@ def test_the_open_window_is_found_by_its_base_class(upgraded):
     assert upgraded.look().window(Window).target == "B"
     upgraded.declare("B: pass")
     assert upgraded.look().window(Window) is None
+
+
+def test_two_games_may_each_have_a_window_of_one_name(tmp_path):
+    other = Ruleset("quoits")
+    other.window("duck", "{hoop} comes.", answers=[])(type("Hoop", (Window,), {"__annotations__": {"hoop": int}}))
+    darts = first_version()
+    TurnOrder(other, other.rule("turns", "In turn."), "1d6")
+    TurnOrder(darts, darts.rule("turns", "In turn."), "1d6")
+    script = "use quoits\nuse darts\nadd A\nadd B\nscene Pub rules=darts\nA: toss B"
+    Encounter.from_text(script, plugins=[other, darts]).save(tmp_path / "log")
+    assert Encounter.load(tmp_path / "log", plugins=[other, darts]).state()["awaiting"] == ("B",)

@@ -143,10 +143,12 @@ class Upcaster:
 
     def _with_todays_window(self, made: dict[str, Any]) -> dict[str, Any]:
         kind, steps = _followed(made["kind"], self._windows)
-        spec = next((game.windows[kind] for game in self._games if kind in game.windows), None)
-        if spec is None:
+        named = [game.windows[kind] for game in self._games if kind in game.windows]
+        if not named:
             raise name_is_gone(self.schema, self.stack.book.rulesets, "window", made["kind"])
         values = self._converted(made["values"], steps)
+        # Two of a log's games may each have a window of this name.
+        spec = min(named, key=lambda each: len(values.keys() ^ each.shape.names))
         self._require_fields(spec, "window", values, bool(steps))
         return {**made, "kind": kind, "values": values}
 
