@@ -26,7 +26,7 @@ def pages() -> dict[str, str]:
     rulesets = [core.rules, *map(Catalog().load, BUNDLED)]
     made = {"commands": _commands(), "python": _python()}
     made |= {each.name: _vocabulary(each.name, reference_lines(reference(each))) for each in rulesets}
-    return {f"{name}.md": _tidy([NOTICE, "", *lines]) for name, lines in made.items()}
+    return {f"{name}.md": _tidy([title, "", NOTICE, *lines]) for name, (title, *lines) in made.items()}
 
 
 def _tidy(lines: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ exclude_docs: |
   site/
   __pycache__/
 hooks:
-  - links.py
+  - hooks.py
 theme:
   name: readthedocs
   highlightjs: false
