@@ -159,4 +159,5 @@ def test_a_hidden_turn_at_the_end_of_a_round_does_not_show():
 def test_a_player_whose_turn_only_seems_to_have_come_is_offered_what_they_would_be():
     game = noon("Kid: end", CAST + "add Cur side=gang hidden=yes\n", "KH 9S 2C QS")
     assert game.state()["next"] == ("Cur",)
-    assert "Shoot" in repr(list(turnlog.Legal(game.look(viewer="Doc"), "Doc")))
+    offered = {type(each).__name__ for each in turnlog.Legal(game.look(viewer="Doc"), "Doc")}
+    assert offered == {"Shoot", "Hold", "End"}

@@ -88,7 +88,7 @@ class Holding:
         (other, number), unfinished = _seemingly_up(look), look.world.get(Unfinished)
         if look.open_window_row():
             return
-        if look.world.get(Round).current == actor and not unfinished.interrupted:
+        if as_seen(look).current == actor and not unfinished.interrupted:
             yield Hold(actor)
         elif actor in unfinished.held and look.world.get(Beaten, actor) != Beaten(other or "", number):
             yield Interrupt(actor)
