@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from turnlog import limits
 from turnlog.dice.sources import Faces
 from turnlog.kernel.turn import Turn
+from turnlog.schema.kinds import Choice
 
 DieSize = Literal[4, 6, 8, 10, 12]
 """For a stat. Like any `Literal` of numbers, it moves by rungs under `+=`, effects and `--rank`."""
@@ -13,7 +14,7 @@ DieSize = Literal[4, 6, 8, 10, 12]
 
 def step(size: int, by: int, rungs: Sequence[int] = get_args(DieSize)) -> int:
     """The size so many rungs up, or down if `by` is negative, as far as either end."""
-    return rungs[min(max(rungs.index(size) + by, 0), len(rungs) - 1)]
+    return int(Choice(tuple(rungs)).moved(size, by))
 
 
 def exploding(turn: Turn, roll: str, sides: int, *, by: str | None = None) -> Faces:

@@ -101,11 +101,10 @@ class _Measurer:
                 defence = _threat(before, rival, who) - _threat(after, rival, who)
                 upkeep = 0 if is_nested else self._upkeep(before, after, who, chance)
                 if not (offence or defence or upkeep) and _answers_moments(after, who, begun):
-                    is_a_foe = after.side(who) != after.side(self.user)
-                    is_a_curse = who != self.user and deed_of(after, frame).is_harmful
-                    upkeep = (
-                        -SHARE_OF_A_CURSE * _threat(after, who, rival) if is_a_curse else 0 if is_a_foe else OTHER_HELP
-                    )
+                    if who != self.user and deed_of(after, frame).is_harmful:
+                        upkeep = -SHARE_OF_A_CURSE * _threat(after, who, rival)
+                    elif after.side(who) == after.side(self.user):
+                        upkeep = OTHER_HELP
                 is_own = who != self.target
                 # What one side of a pair gains, the other is not also said to lose.
                 if (offence or defence or upkeep) and (who in frame.targets or upkeep):
