@@ -7,7 +7,7 @@ import attrs
 from turnlog.bots.choices import Bot, Legal, Spending, View, random_bot
 from turnlog.bots.driver import Choices, choices_of, first_allowed
 from turnlog.bots.futures import Futures
-from turnlog.rules.abilities.holding import abilities_of
+from turnlog.rules.abilities.holding import Held, abilities_of
 from turnlog.rules.abilities.steps import EffectStep
 from turnlog.rules.abilities.triggers import open_choice
 from turnlog.rules.abilities.using import ability_named, costs_of, is_usable
@@ -54,16 +54,20 @@ def without_trials(bot: Bot) -> Bot:
 def _uses(view: View, legal: Legal) -> list[Use]:
     if not (open_choice(view) or any(is_usable(each.ability) for each in abilities_of(view, view.actor))):
         return []
-    return [each for each in legal.each(Use) if _is_worth_trying(view, each)]
+    named = ((each, ability_named(view, each.actor, each.name, each.on)) for each in legal.each(Use))
+    return [use for use, held in named if not _is_in_force(view, held, use) and _is_affordable(view, held)]
 
 
-def _is_worth_trying(view: View, use: Use) -> bool:
-    """Trial games are too rough to show that an effect which its targets already have gains nothing."""
-    held = ability_named(view, use.actor, use.name, use.on)
+def _is_in_force(view: View, held: Held, use: Use) -> bool:
+    """Whether it only gives effects that its targets have. Trial games are too rough to show that it gains nothing."""
     lines, targets = held.ability.basics.do.lines, use.on or (use.actor,)
-    effects = [
-        each.step.effect for each in lines if type(each.step) is EffectStep and not (each.step.stacks or each.to)
-    ]
-    if lines and len(effects) == len(lines) and all(view.effect(who, name) for who in targets for name in effects):
-        return False
+    return bool(lines) and all(
+        type(line.step) is EffectStep
+        and not (line.step.stacks or line.to)
+        and all(view.effect(target, line.step.effect) for target in targets)
+        for line in lines
+    )
+
+
+def _is_affordable(view: View, held: Held) -> bool:
     return all(map(view.may_spend, costs_of(view, held.ability, held.values(view))))

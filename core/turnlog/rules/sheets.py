@@ -60,11 +60,12 @@ def by_line(stack: Stack, kind: str, stored: Mapping[str, Any]) -> Values:
 
 def all_by_line(stack: Stack, kind: str, stored: Mapping[str, Any]) -> Values:
     """An event's values, none of which may be lost."""
-    values = by_line(stack, kind, stored)
-    if len(values) < len(stored):
-        for name in stored:
-            if not by_line(stack, kind, {name: None}):
-                raise ForgottenStat(name)
+    lines, values = stack.sheet(kind), Values()
+    for name, value in stored.items():
+        line = lines.find(name)
+        if line is None or line.component is None:
+            raise ForgottenStat(name)
+        values[line] = value
     return values
 
 
