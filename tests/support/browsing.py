@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
@@ -52,15 +53,21 @@ start
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def launched_chromium():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium and not os.environ.get("CI"):
         pytest.skip("there is no chromium on the PATH")
     assert chromium, "CI must install chromium"
-    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE)
+    with launched_chromium() as launched:
+        yield launched
     expect.set_options(timeout=None)
 
 

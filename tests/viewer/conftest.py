@@ -1,18 +1,12 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
+
+from support.browsing import launched_chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("there is no chromium on the PATH")
-    assert chromium, "CI must install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+    with launched_chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="module")
